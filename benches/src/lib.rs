@@ -1,0 +1,11 @@
+//! What the benchmarks and experiments share.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+/// The path of `file` in the data folder that `MICROTOPIC_DATA` names.
+pub fn data(file: &str) -> Result<PathBuf> {
+    let folder = std::env::var_os("MICROTOPIC_DATA").context("set MICROTOPIC_DATA to the data folder")?;
+    Ok(PathBuf::from(folder).join(file))
+}

@@ -1,0 +1,7 @@
+//! Microblog posts, from files to token ids.
+
+mod post;
+mod term;
+
+pub use post::Post;
+pub use term::{Term, TermKind};
