@@ -1,0 +1,62 @@
+/// Why a metric has no value for its input. Positions count from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Two lists that pair up item by item differ in length.
+    #[error("the two lists must pair up, but one has {first} items and the other {second}")]
+    LengthMismatch {
+        /// The length of the first list.
+        first: usize,
+        /// The length of the second list.
+        second: usize,
+    },
+    /// There is too little to measure.
+    #[error("too few {what}: found {found}, need at least {needed}")]
+    TooFew {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        found: usize,
+        /// The fewest that give a value.
+        needed: usize,
+    },
+    /// A number in a list is NaN, infinite or out of range.
+    #[error("{what} has {value} at position {index}, but must hold {expected}")]
+    InvalidValue {
+        /// The list.
+        what: &'static str,
+        /// The position in it.
+        index: usize,
+        /// The number found.
+        value: f64,
+        /// The numbers allowed.
+        expected: &'static str,
+    },
+    /// A list holds one value throughout, so nothing can correlate with it.
+    #[error("every value of {what} is the same, so the correlation is undefined")]
+    Constant {
+        /// The list.
+        what: &'static str,
+    },
+}
+
+pub(crate) fn same_length(first: usize, second: usize) -> Result<(), Error> {
+    if first == second { Ok(()) } else { Err(Error::LengthMismatch { first, second }) }
+}
+
+pub(crate) fn at_least(needed: usize, what: &'static str, found: usize) -> Result<(), Error> {
+    if found >= needed { Ok(()) } else { Err(Error::TooFew { what, found, needed }) }
+}
+
+/// Refuses the first of `values` that is not `valid`.
+pub(crate) fn check_values(
+    what: &'static str,
+    values: &[f64],
+    expected: &'static str,
+    valid: impl Fn(f64) -> bool,
+) -> Result<(), Error> {
+    match values.iter().position(|&value| !valid(value)) {
+        Some(index) => Err(Error::InvalidValue { what, index, value: values[index], expected }),
+        None => Ok(()),
+    }
+}
