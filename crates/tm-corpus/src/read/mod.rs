@@ -85,8 +85,10 @@ impl<'a> Reader<'a> {
         source.read_until(b'\n', &mut first)?;
         let tabs = first.contains(&b'\t');
         let source: Box<dyn Read + Send> = Box::new(Cursor::new(first).chain(source));
-        let mut rows =
-            csv::ReaderBuilder::new().delimiter(if tabs { b'\t' } else { b',' }).quoting(!tabs).from_reader(source);
+        let mut rows = csv::ReaderBuilder::new()
+            .delimiter(if tabs { b'\t' } else { b',' })
+            .quoting(!tabs)
+            .from_reader(source);
         let header = rows.headers().map_err(std::io::Error::from)?.clone();
         let find = |column: &Column| {
             match column {
