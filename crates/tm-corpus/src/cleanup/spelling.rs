@@ -1,0 +1,55 @@
+//! The one spelling that all ways to type a word are counted under.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Cleanup, Normalization};
+
+/// Appends the standard spelling of a word or tag to `out`.
+pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
+    let typed = word.chars().filter_map(|c| match c {
+        _ if options.pretokenized => Some(c),
+        '’' | '‘' | '`' | '´' | 'ʼ' => Some('\''),
+        '‐' | '‑' => Some('-'),
+        '＃' => Some('#'),
+        '＠' => Some('@'),
+        '\u{AD}' | '\u{2060}' => None,
+        _ => Some(c),
+    });
+    // Latin letters with their accents composed are in every form already.
+    let is_normal = word.chars().all(|c| c.is_ascii() || matches!(c, 'À'..='ÿ' | '’'));
+    match options.normalization {
+        Normalization::Nfc if !is_normal => push_folded(options, typed.nfc(), out),
+        Normalization::Nfkc if !is_normal => push_folded(options, typed.nfkc(), out),
+        _ => push_folded(options, typed, out),
+    }
+}
+
+fn push_folded(options: &Cleanup, chars: impl Iterator<Item = char>, out: &mut String) {
+    let start = out.len();
+    let mut last_two = [' '; 2];
+    let mut push = |c: char| {
+        if !(options.shorten_stretched && last_two == [c; 2] && c.is_alphabetic()) {
+            out.push(c);
+        }
+        last_two = [last_two[1], c];
+    };
+    for c in chars {
+        match c {
+            _ if !options.lowercase => push(c),
+            _ if c.is_ascii() => push(c.to_ascii_lowercase()),
+            // Unicode's rule would leave a loose dot above the `i`.
+            'İ' => push('i'),
+            _ => c.to_lowercase().for_each(&mut push),
+        }
+    }
+    // Greek has another small sigma for the end of a word.
+    if options.lowercase && out[start..].ends_with('σ') && out.len() - start > 'σ'.len_utf8() {
+        out.pop();
+        out.push('ς');
+    }
+}
+
+/// Whether some byte stands three times in a row.
+pub(super) fn is_stretched(word: &str) -> bool {
+    word.as_bytes().array_windows().any(|[a, b, c]| a == b && b == c)
+}

@@ -1,0 +1,181 @@
+//! A corpus before its terms are counted and numbered for good.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashMap;
+
+use super::{Corpus, Details, Phrases, Stream, Token, TokenKind};
+use crate::{Cleaner, Term, TermKind, Vocabulary};
+
+/// What decides which posts and terms models learn from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Limits {
+    pub(super) min_count: u64,
+    pub(super) max_post_share: f64,
+    pub(super) max_vocabulary: usize,
+    pub(super) deduplicate: bool,
+}
+
+/// A value for each id of each [`TokenKind`].
+pub(super) type ByToken<T> = [Vec<T>; 4];
+
+/// Terms numbered as they were met, one vocabulary for each [`TokenKind`]. None is rare yet.
+#[derive(Default)]
+pub(super) struct Names(pub(super) [Vocabulary; 4]);
+
+impl Names {
+    #[inline]
+    pub(super) fn find(&self, term: Term) -> Option<Token> {
+        let kind = token_kind(term.kind);
+        Some(Token { kind, id: self.0[kind as usize].id(term.text)?, starts_sentence: term.starts_sentence })
+    }
+
+    pub(super) fn intern(&mut self, term: Term) -> Token {
+        let kind = token_kind(term.kind);
+        Token { kind, id: self.0[kind as usize].intern(term.text), starts_sentence: term.starts_sentence }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(Vocabulary::len).sum()
+    }
+
+    pub(super) fn name(&self, kind: TokenKind, id: u32) -> &str {
+        self.0[kind as usize].name(id)
+    }
+
+    pub(super) fn table<T: Clone>(&self, value: T) -> ByToken<T> {
+        self.0.each_ref().map(|names| vec![value.clone(); names.len()])
+    }
+}
+
+#[inline]
+fn token_kind(kind: TermKind) -> TokenKind {
+    match kind {
+        TermKind::Word => TokenKind::Word,
+        TermKind::Hashtag => TokenKind::Hashtag,
+        TermKind::Stop => TokenKind::Stop,
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) names: Names,
+    pub(super) stream: Stream,
+    pub(super) details: Details,
+}
+
+/// A term of the draft on its way to its final id.
+#[derive(Clone, Copy)]
+struct Entry {
+    count: u64,
+    /// The first bytes of its name, which settle most ties without a look at the name.
+    prefix: u64,
+    kind: TokenKind,
+    id: u32,
+}
+
+impl Draft {
+    pub(super) fn finish(mut self, mut cleaner: Cleaner, limits: Limits, phrases: Option<Phrases>) -> Corpus {
+        let originals = if limits.deduplicate { self.originals() } else { Vec::new() };
+        let is_original = |post: usize| originals.get(post).is_none_or(|&first| first as usize == post);
+        let trained: Vec<u32> = (0..self.stream.len())
+            .filter(|&post| is_original(post) && !self.details.is_foreign(post))
+            .map(|post| post as u32)
+            .collect();
+        if let Some(phrases) = phrases {
+            cleaner = cleaner.with_phrases(phrases.learn_and_join(&mut self, &trained).into_iter());
+        }
+
+        let ranked = self.rank(&trained, limits);
+        let mut renumbered = self.names.table((TokenKind::Rare, 0));
+        for (kind, entries) in TokenKind::ALL.into_iter().zip(&ranked) {
+            for (id, entry) in (0..).zip(entries) {
+                renumbered[entry.kind as usize][entry.id as usize] = (kind, id);
+            }
+        }
+        let mut stream = Stream::default();
+        for post in 0..self.stream.len() {
+            stream.push_post(self.stream.tokens(post).map(|token| {
+                let (kind, id) = renumbered[token.kind as usize][token.id as usize];
+                Token { kind, id, ..token }
+            }));
+        }
+        stream.shrink_to_fit();
+        self.details.shrink_to_fit();
+
+        let name = |entry: &Entry| self.names.name(entry.kind, entry.id);
+        Corpus {
+            cleaner,
+            limits,
+            vocabularies: ranked.each_ref().map(|entries| entries.iter().map(name).collect()),
+            counts: ranked.each_ref().map(|entries| entries.iter().map(|entry| entry.count).collect()),
+            rare_hashtags: ranked[TokenKind::Rare as usize].iter().map(|e| e.kind == TokenKind::Hashtag).collect(),
+            stream,
+            details: self.details,
+            originals,
+        }
+    }
+
+    /// The first post with the same tokens as each post. Empty and foreign posts stand for themselves.
+    fn originals(&self) -> Vec<u32> {
+        let mut firsts = HashMap::with_hasher(foldhash::fast::RandomState::default());
+        (0..self.stream.len())
+            .map(|post| match self.stream.units(post) {
+                units if units.is_empty() || self.details.is_foreign(post) => post as u32,
+                units => *firsts.entry(units).or_insert(post as u32),
+            })
+            .collect()
+    }
+
+    /// How often each term stands in `posts`.
+    pub(super) fn counts(&self, posts: &[u32]) -> ByToken<u64> {
+        let mut counts = self.names.table(0);
+        for &post in posts {
+            self.stream.tokens(post as usize).for_each(|token| counts[token.kind as usize][token.id as usize] += 1);
+        }
+        counts
+    }
+
+    /// In how many of `posts` each term stands.
+    fn post_counts(&self, posts: &[u32]) -> ByToken<u32> {
+        let mut counts = self.names.table(0);
+        let mut last_seen = self.names.table(None);
+        for &post in posts {
+            for Token { kind, id, .. } in self.stream.tokens(post as usize) {
+                let is_first = last_seen[kind as usize][id as usize].replace(post) != Some(post);
+                counts[kind as usize][id as usize] += u32::from(is_first);
+            }
+        }
+        counts
+    }
+
+    /// The terms of each final kind, in the order of their final ids.
+    fn rank(&self, trained: &[u32], limits: Limits) -> ByToken<Entry> {
+        let counts = self.counts(trained);
+        let post_counts = (limits.max_post_share < 1.0).then(|| self.post_counts(trained));
+        let most_posts = limits.max_post_share * trained.len() as f64;
+
+        let mut entries = Vec::with_capacity(self.names.len());
+        for kind in TokenKind::ALL {
+            for ((id, name), &count) in (0..).zip(self.names.0[kind as usize].iter()).zip(&counts[kind as usize]) {
+                let prefix = u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));
+                entries.push(Entry { count, prefix, kind, id });
+            }
+        }
+        entries.sort_unstable_by(|a, b| {
+            let name = |entry: &Entry| self.names.name(entry.kind, entry.id);
+            (Reverse(a.count), a.prefix).cmp(&(Reverse(b.count), b.prefix)).then_with(|| name(a).cmp(name(b)))
+        });
+
+        let mut ranked = ByToken::<Entry>::default();
+        for entry in entries {
+            let kind = entry.kind as usize;
+            let is_within_limits = entry.count >= limits.min_count.max(1)
+                && ranked[kind].len() < limits.max_vocabulary
+                && post_counts.as_ref().is_none_or(|posts| f64::from(posts[kind][entry.id as usize]) <= most_posts);
+            let is_kept = is_within_limits || entry.kind == TokenKind::Stop;
+            ranked[if is_kept { kind } else { TokenKind::Rare as usize }].push(entry);
+        }
+        ranked
+    }
+}

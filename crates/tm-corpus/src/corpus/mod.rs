@@ -1,0 +1,180 @@
+//! Posts as token ids.
+//!
+//! A [`CorpusBuilder`] cleans posts into a `Draft`, whose terms are numbered as they were met. Finishing the
+//! draft finds duplicates, counts the terms, applies the frequency limits and numbers the terms for good.
+
+mod builder;
+mod details;
+mod draft;
+mod error;
+mod intake;
+mod phrases;
+mod split;
+mod stream;
+mod view;
+
+use std::fmt;
+use std::path::Path;
+
+pub use builder::CorpusBuilder;
+use details::Details;
+use draft::{Draft, Limits};
+pub use error::CorpusError;
+pub use phrases::Phrases;
+use stream::Stream;
+pub use stream::{Token, TokenKind, Tokens};
+pub use view::PostView;
+
+use crate::{Cleaner, Post, ReadOptions, Reader, Vocabulary};
+
+/// Posts as token ids, with their vocabularies. It holds every post that it was given, in order, and no raw
+/// text. Ids go by falling frequency, and equally frequent terms by their bytes.
+///
+/// ```
+/// use tm_corpus::{Corpus, TokenKind};
+///
+/// let corpus = Corpus::from_texts(["The rain again #weather", "Rain, rain and wind #weather"])?;
+/// assert_eq!(corpus.words().iter().collect::<Vec<_>>(), ["rain"]);
+/// assert_eq!(corpus.counts(TokenKind::Word), [3]);
+/// assert_eq!(corpus.vocabulary(TokenKind::Rare).name(0), "wind");
+/// assert_eq!(corpus.token_count(), 5);
+/// # Ok::<(), tm_corpus::CorpusError>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Corpus {
+    cleaner: Cleaner,
+    limits: Limits,
+    /// One for each [`TokenKind`].
+    vocabularies: [Vocabulary; 4],
+    counts: [Vec<u64>; 4],
+    /// Whether each rare term is a hashtag.
+    rare_hashtags: Vec<bool>,
+    stream: Stream,
+    details: Details,
+    /// The first post with the same tokens as each post. Empty without de-duplication.
+    originals: Vec<u32>,
+}
+
+impl Corpus {
+    /// The longest text that a post may have: 16 MiB.
+    pub const MAX_POST_BYTES: usize = 16 << 20;
+
+    /// A builder with the default cleanup, under which terms that are seen once are rare.
+    pub fn builder() -> CorpusBuilder {
+        CorpusBuilder::default()
+    }
+
+    /// A corpus of texts or [`Post`]s, with the default settings.
+    ///
+    /// # Errors
+    /// As [`CorpusBuilder::build`].
+    pub fn from_texts(texts: impl IntoIterator<Item = impl Into<Post>>) -> Result<Self, CorpusError> {
+        Self::builder().build(texts)
+    }
+
+    /// A corpus of the posts in a file of any format that [`Reader`] knows, with the default settings.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or as [`CorpusBuilder::build`].
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self, CorpusError> {
+        let reader = Reader::open(path, &ReadOptions::default()).map_err(|e| CorpusError::Source(e.into()))?;
+        Self::builder().try_build(reader)
+    }
+
+    /// The number of posts.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.stream.len()
+    }
+
+    /// Whether it has no posts.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The number of word and hashtag tokens in the posts that are trained on.
+    pub fn token_count(&self) -> usize {
+        self.counts(TokenKind::Word).iter().chain(self.counts(TokenKind::Hashtag)).sum::<u64>() as usize
+    }
+
+    /// The words within the frequency limits.
+    pub fn words(&self) -> &Vocabulary {
+        self.vocabulary(TokenKind::Word)
+    }
+
+    /// The hashtags within the frequency limits, each with its `#`.
+    pub fn hashtags(&self) -> &Vocabulary {
+        self.vocabulary(TokenKind::Hashtag)
+    }
+
+    /// The authors, in the order of their first posts. The anonymous author has the empty name.
+    pub fn authors(&self) -> &Vocabulary {
+        &self.details.author_names
+    }
+
+    /// The names of one kind of token.
+    #[inline]
+    pub fn vocabulary(&self, kind: TokenKind) -> &Vocabulary {
+        &self.vocabularies[kind as usize]
+    }
+
+    /// How often each id of one kind stands in the posts that are trained on.
+    pub fn counts(&self, kind: TokenKind) -> &[u64] {
+        &self.counts[kind as usize]
+    }
+
+    /// The cleaner that gives a new post the terms that it would have here, learned phrases included.
+    pub fn cleaner(&self) -> &Cleaner {
+        &self.cleaner
+    }
+
+    /// The post at `index`.
+    ///
+    /// # Panics
+    /// If `index` is not less than [`len`](Self::len), as a slice does.
+    #[inline]
+    pub fn post(&self, index: usize) -> PostView<'_> {
+        assert!(index < self.len(), "no post {index} in a corpus of {}", self.len());
+        PostView { corpus: self, index }
+    }
+
+    /// Every post, in order.
+    #[inline]
+    pub fn posts(&self) -> impl ExactSizeIterator<Item = PostView<'_>> + DoubleEndedIterator + Clone {
+        (0..self.len()).map(|index| PostView { corpus: self, index })
+    }
+
+    /// A corpus of some posts, in the order given. Duplicates, frequency limits and ids are worked out afresh,
+    /// as if this corpus's [`cleaner`](Self::cleaner) had built it from those posts alone.
+    ///
+    /// # Panics
+    /// If an index is not less than [`len`](Self::len).
+    #[must_use]
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
+        let mut draft = Draft::default();
+        let mut known = self.vocabularies.each_ref().map(|names| vec![None; names.len()]);
+        for post in indices.into_iter().map(|index| self.post(index)) {
+            draft.details.push(self.details.row(post.index));
+            draft.stream.push_post(post.tokens().map(|token| {
+                let (kind, id) = *known[token.kind as usize][token.id as usize].get_or_insert_with(|| {
+                    let new = draft.names.intern(self.term(token));
+                    (new.kind, new.id)
+                });
+                Token { kind, id, ..token }
+            }));
+        }
+        draft.finish(self.cleaner.clone(), self.limits, None)
+    }
+}
+
+impl fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Corpus")
+            .field("posts", &self.len())
+            .field("tokens", &self.token_count())
+            .field("words", &self.words().len())
+            .field("hashtags", &self.hashtags().len())
+            .field("authors", &self.authors().len())
+            .finish_non_exhaustive()
+    }
+}

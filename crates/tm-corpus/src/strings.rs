@@ -1,0 +1,43 @@
+/// A list of strings in one allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Strings {
+    text: String,
+    ends: Vec<usize>,
+}
+
+impl Strings {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, string: &str) {
+        self.text.push_str(string);
+        self.ends.push(self.text.len());
+    }
+
+    /// The string at `index`, or the empty string past the end.
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> &str {
+        let start = self.ends.get(index.wrapping_sub(1)).copied().unwrap_or(0);
+        self.ends.get(index).map_or("", |&end| &self.text[start..end])
+    }
+
+    /// Sets the string at `index`, which is at or past the end. A list of empty strings takes no memory.
+    pub(crate) fn push_at(&mut self, index: usize, string: &str) {
+        if !string.is_empty() {
+            self.ends.resize(index, self.text.len());
+            self.push(string);
+        }
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        (0..self.len()).map(|index| self.get(index))
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.text.shrink_to_fit();
+        self.ends.shrink_to_fit();
+    }
+}

@@ -1,0 +1,159 @@
+//! Characters by the part that they play in a token, and a view of text that is safe to read past its end.
+
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    /// White space, controls, and invisible characters that part words.
+    Space,
+    Letter,
+    /// A letter of a script that is written without spaces, and so ends a word of any other script.
+    Unspaced(Script),
+    Digit,
+    /// An accent or a vowel sign, which belongs to the letter before it.
+    Mark,
+    /// An invisible character that may stand inside a word.
+    Joiner,
+    Symbol,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Script {
+    Han,
+    Hiragana,
+    Katakana,
+}
+
+impl Class {
+    #[inline]
+    pub(super) fn of(c: char) -> Self {
+        const ASCII: [Class; 128] = {
+            let mut classes = [Class::Space; 128];
+            let mut byte = b'!';
+            while byte <= b'~' {
+                classes[byte as usize] = match byte {
+                    b'a'..=b'z' | b'A'..=b'Z' => Class::Letter,
+                    b'0'..=b'9' => Class::Digit,
+                    _ => Class::Symbol,
+                };
+                byte += 1;
+            }
+            classes
+        };
+        ASCII.get(c as usize).copied().unwrap_or_else(|| Self::beyond_ascii(c))
+    }
+
+    fn beyond_ascii(c: char) -> Self {
+        use GeneralCategory::*;
+        match c {
+            // The commonest cases, which spares them the search of the Unicode tables.
+            '\u{2010}'..='\u{2027}' | '\u{1F300}'..='\u{1FAFF}' => Self::Symbol,
+            'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ʯ' | 'Ѐ'..='ҁ' | '가'..='힣' => Self::Letter,
+            '々'..='〇' | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' => Self::Unspaced(Script::Han),
+            '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFD}' => Self::Unspaced(Script::Han),
+            'ぁ'..='ゖ' | 'ゝ'..='ゟ' => Self::Unspaced(Script::Hiragana),
+            'ァ'..='ヺ' | 'ー'..='ヿ' | 'ｦ'..='ﾟ' => Self::Unspaced(Script::Katakana),
+            '\u{AD}' | '\u{200C}' | '\u{200D}' | '\u{2060}' => Self::Joiner,
+            // Variation selectors are marks by category, but say nothing of a word.
+            '\u{FE00}'..='\u{FE0F}' => Self::Space,
+            // This one emoji is a letter by category.
+            'ℹ' => Self::Symbol,
+            _ => match c.general_category() {
+                UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter => Self::Letter,
+                NonspacingMark | SpacingMark | EnclosingMark => Self::Mark,
+                DecimalNumber => Self::Digit,
+                SpaceSeparator | LineSeparator | ParagraphSeparator | Control | Format => Self::Space,
+                _ => Self::Symbol,
+            },
+        }
+    }
+
+    /// Whether it is a letter, digit or mark of a script that is written with spaces.
+    pub(super) fn is_in_word(self) -> bool {
+        matches!(self, Self::Letter | Self::Digit | Self::Mark)
+    }
+}
+
+pub(super) fn ends_sentence(c: char) -> bool {
+    matches!(c, '.' | '!' | '?' | '…' | '。' | '｡' | '！' | '？' | '؟' | '۔' | '।' | '॥' | '։' | '።' | '။' | '។')
+}
+
+/// A post's text. Positions are byte offsets; reading outside the text gives 0 or `None`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Text<'a>(pub(super) &'a str);
+
+impl<'a> Text<'a> {
+    #[inline]
+    pub(super) fn byte(self, at: usize) -> u8 {
+        self.0.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn byte_before(self, at: usize) -> u8 {
+        self.byte(at.wrapping_sub(1))
+    }
+
+    #[inline]
+    pub(super) fn bytes_from(self, at: usize) -> &'a [u8] {
+        self.0.as_bytes().get(at..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(super) fn char_at(self, at: usize) -> Option<char> {
+        self.0.get(at..)?.chars().next()
+    }
+
+    #[inline]
+    pub(super) fn char_before(self, at: usize) -> Option<char> {
+        self.0.get(..at)?.chars().next_back()
+    }
+
+    #[inline]
+    pub(super) fn class_at(self, at: usize) -> Class {
+        self.char_at(at).map_or(Class::Space, Class::of)
+    }
+
+    #[inline]
+    pub(super) fn class_before(self, at: usize) -> Class {
+        self.char_before(at).map_or(Class::Space, Class::of)
+    }
+
+    #[inline]
+    pub(super) fn has(self, at: usize, prefix: &str) -> bool {
+        self.bytes_from(at).starts_with(prefix.as_bytes())
+    }
+
+    /// The end of the run of bytes from `at` that pass `test`.
+    #[inline]
+    pub(super) fn skip_bytes(self, at: usize, test: impl Fn(u8) -> bool) -> usize {
+        at + self.bytes_from(at).iter().take_while(|&&byte| test(byte)).count()
+    }
+
+    /// The end of the run of characters from `at` that pass `test`.
+    #[inline]
+    pub(super) fn skip_chars(self, mut at: usize, mut test: impl FnMut(char) -> bool) -> usize {
+        while let Some(next) = self.char_at(at).filter(|&next| test(next)) {
+            at += next.len_utf8();
+        }
+        at
+    }
+
+    /// The end of the run of ASCII letters from `at`, found eight bytes at a time.
+    #[inline(always)]
+    pub(super) fn skip_ascii_letters(self, mut at: usize) -> usize {
+        const EACH: u64 = u64::MAX / 255;
+        while let Some(&bytes) = self.bytes_from(at).first_chunk() {
+            let bytes = u64::from_le_bytes(bytes);
+            let lower = (bytes | (EACH * 0x20)) & (EACH * 0x7F);
+            // Each sum carries into its byte's top bit once the byte reaches the bound.
+            let from_a = lower + EACH * u64::from(0x80 - b'a');
+            let past_z = lower + EACH * u64::from(0x7F - b'z');
+            let others = (!from_a | past_z | bytes) & (EACH * 0x80);
+            if others != 0 {
+                return at + others.trailing_zeros() as usize / 8;
+            }
+            at += 8;
+        }
+        self.skip_bytes(at, |byte| byte.is_ascii_alphabetic())
+    }
+}

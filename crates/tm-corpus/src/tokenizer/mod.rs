@@ -1,0 +1,182 @@
+//! Splits a post into typed tokens, in one pass and without copying.
+//!
+//! Each submodule knows one kind of token. Its functions take the text and a position, and return where such
+//! a token that starts there would end. None looks further ahead than a fixed distance, or than the run that
+//! is then consumed, which keeps the whole pass linear.
+
+mod chars;
+mod emoji;
+mod emoticon;
+mod entities;
+mod link;
+mod tag;
+mod word;
+
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use chars::{Class, Text};
+pub use entities::decode_entities;
+pub(crate) use entities::push_decoded;
+
+/// Splits `text` into tokens as they were typed. Only white space and invisible characters are left out.
+///
+/// HTML entities are not decoded, so that spans point into `text`: see [`decode_entities`].
+///
+/// ```
+/// use tm_corpus::{RawKind, tokenize};
+///
+/// let tokens: Vec<_> = tokenize("Late again:( #fail").map(|token| (token.text, token.kind)).collect();
+/// assert_eq!(tokens[2..], [(":(", RawKind::Emoticon), ("#fail", RawKind::Hashtag)]);
+/// ```
+#[inline]
+pub fn tokenize(text: &str) -> RawTokens<'_> {
+    RawTokens { text: Text(text), at: 0, sentence: Sentence::NotBegun }
+}
+
+/// A piece of a post, as typed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RawToken<'a> {
+    /// The token's text.
+    pub text: &'a str,
+    /// What it is.
+    pub kind: RawKind,
+    /// Its byte offset in the post.
+    pub start: usize,
+    /// Whether a sentence begins here. Marks, emoticons and emoji after a full stop stay with its sentence.
+    pub starts_sentence: bool,
+}
+
+impl RawToken<'_> {
+    /// The token's bytes in the post.
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
+    }
+}
+
+/// The kinds of [`RawToken`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RawKind {
+    /// `word`, `isn't`, `covid-19`, `U.S.`, `27th`
+    Word,
+    /// `#topic`
+    Hashtag,
+    /// `:-)`, `<3`, `o_O`
+    Emoticon,
+    /// One emoji sequence, with its modifiers and joined parts.
+    Emoji,
+    /// `@name`, `@name@example.social`
+    Mention,
+    /// `$AAPL`
+    Cashtag,
+    /// A web or e-mail address.
+    Link,
+    /// `42`, `3.5%`, `$5`, `10:30`
+    Number,
+    /// Marks and symbols.
+    Punctuation,
+}
+
+/// The iterator that [`tokenize`] returns.
+#[derive(Clone, Debug)]
+pub struct RawTokens<'a> {
+    text: Text<'a>,
+    at: usize,
+    sentence: Sentence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sentence {
+    /// Any token begins one: this is the start of a line.
+    NotBegun,
+    Open,
+    /// A full stop has passed, and the next word begins one.
+    Closed,
+}
+
+impl<'a> Iterator for RawTokens<'a> {
+    type Item = RawToken<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<RawToken<'a>> {
+        let start = self.at;
+        let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
+        self.at = end + 1;
+        let starts_sentence = std::mem::replace(&mut self.sentence, Sentence::Open) != Sentence::Open;
+        Some(RawToken { text: &self.text.0[start..end], kind: RawKind::Word, start, starts_sentence })
+    }
+}
+
+impl FusedIterator for RawTokens<'_> {}
+
+impl<'a> RawTokens<'a> {
+    fn next_of_any_kind(&mut self) -> Option<RawToken<'a>> {
+        let (first, class) = self.skip_space()?;
+        let start = self.at;
+        let (kind, end) = scan(self.text, start, first, class);
+        let text = &self.text.0[start..end];
+        self.at = end + usize::from(self.text.byte(end) == b' ');
+
+        let trails = matches!(kind, RawKind::Punctuation | RawKind::Emoticon | RawKind::Emoji);
+        let starts_sentence =
+            self.sentence == Sentence::NotBegun || (self.sentence == Sentence::Closed && !trails);
+        if kind == RawKind::Punctuation && text.contains(chars::ends_sentence) {
+            self.sentence = Sentence::Closed;
+        } else if starts_sentence {
+            self.sentence = Sentence::Open;
+        }
+        Some(RawToken { text, kind, start, starts_sentence })
+    }
+
+    /// Moves to the first character of the next token.
+    fn skip_space(&mut self) -> Option<(char, Class)> {
+        loop {
+            let next = self.text.char_at(self.at)?;
+            match Class::of(next) {
+                // A mark with no letter to sit on shows nothing.
+                Class::Space | Class::Joiner | Class::Mark => self.at += next.len_utf8(),
+                class => return Some((next, class)),
+            }
+            if matches!(next, '\n' | '\r' | '\u{2028}' | '\u{2029}') {
+                self.sentence = Sentence::NotBegun;
+            }
+        }
+    }
+}
+
+/// The kind and the end of the token that begins at `start` with the character `first`.
+fn scan(text: Text, start: usize, first: char, class: Class) -> (RawKind, usize) {
+    let as_kind = |kind| move |end| (kind, end);
+    let emoticon = || emoticon::end(text, start, first).map(as_kind(RawKind::Emoticon));
+    let emoji = || emoji::end(text, start, first).map(as_kind(RawKind::Emoji));
+    let link = || link::end(text, start).map(as_kind(RawKind::Link));
+    match class {
+        Class::Letter => link().or_else(emoticon).or_else(emoji).unwrap_or_else(|| word::word(text, start)),
+        Class::Digit => emoji().or_else(link).or_else(emoticon).unwrap_or_else(|| word::number(text, start)),
+        Class::Unspaced(script) => emoji().unwrap_or_else(|| word::unspaced(text, start, first, script)),
+        _ => emoji()
+            .or_else(|| tag::scan(text, start, first))
+            .or_else(emoticon)
+            .or_else(|| word::amount(text, start, first))
+            .unwrap_or_else(|| (RawKind::Punctuation, punctuation_end(text, start, first))),
+    }
+}
+
+/// A run of sentence marks such as `?!`, an arrow, or one symbol repeated.
+fn punctuation_end(text: Text, start: usize, first: char) -> usize {
+    let family = |mark| match mark {
+        '.' | ',' | '!' | '?' | '…' => '.',
+        '-' | '=' | '>' | '<' => '-',
+        other => other,
+    };
+    let mut end = start + first.len_utf8();
+    while let Some(next) = text.char_at(end).filter(|&next| family(next) == family(first)) {
+        if text.has(end, "<3") || emoji::end(text, end, next).is_some() {
+            break;
+        }
+        end += next.len_utf8();
+    }
+    end
+}
