@@ -11,11 +11,11 @@ mod term;
 mod tokenizer;
 mod vocabulary;
 
+pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, StepError, Terms};
+pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Token, TokenKind, Tokens};
 pub use lexicon::{Lexicon, LexiconError};
 pub use post::Post;
 pub use read::{Column, ReadError, ReadOptions, ReadSummary, Reader};
 pub use term::{Term, TermKind};
-pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, StepError, Terms};
-pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Token, TokenKind, Tokens};
 pub use tokenizer::{RawKind, RawToken, RawTokens, decode_entities, tokenize};
 pub use vocabulary::Vocabulary;

@@ -26,7 +26,8 @@ pub struct CorpusBuilder {
 
 impl Default for CorpusBuilder {
     fn default() -> Self {
-        let limits = Limits { min_count: 2, max_post_share: 1.0, max_vocabulary: usize::MAX, deduplicate: false };
+        let limits =
+            Limits { min_count: 2, max_post_share: 1.0, max_vocabulary: usize::MAX, deduplicate: false };
         Self { cleaner: None, limits, phrases: None }
     }
 }
@@ -76,7 +77,10 @@ impl CorpusBuilder {
     /// If a setting is out of range, a post is longer than [`Corpus::MAX_POST_BYTES`], or there are more than
     /// 2³² − 1 posts or 2²⁸ distinct terms.
     pub fn build(&self, posts: impl IntoIterator<Item = impl Into<Post>>) -> Result<Corpus, CorpusError> {
-        self.build_with(self.cleaner.clone().unwrap_or_default(), posts.into_iter().map(|post| Ok(post.into())))
+        self.build_with(
+            self.cleaner.clone().unwrap_or_default(),
+            posts.into_iter().map(|post| Ok(post.into())),
+        )
     }
 
     /// Builds a corpus from a source that can fail, such as a reader.
@@ -87,7 +91,8 @@ impl CorpusBuilder {
         &self,
         posts: impl IntoIterator<Item = Result<P, E>>,
     ) -> Result<Corpus, CorpusError> {
-        let posts = posts.into_iter().map(|post| post.map(P::into).map_err(|e| CorpusError::Source(e.into())));
+        let posts =
+            posts.into_iter().map(|post| post.map(P::into).map_err(|e| CorpusError::Source(e.into())));
         self.build_with(self.cleaner.clone().unwrap_or_default(), posts)
     }
 

@@ -109,7 +109,10 @@ impl Draft {
             limits,
             vocabularies: ranked.each_ref().map(|entries| entries.iter().map(name).collect()),
             counts: ranked.each_ref().map(|entries| entries.iter().map(|entry| entry.count).collect()),
-            rare_hashtags: ranked[TokenKind::Rare as usize].iter().map(|e| e.kind == TokenKind::Hashtag).collect(),
+            rare_hashtags: ranked[TokenKind::Rare as usize]
+                .iter()
+                .map(|e| e.kind == TokenKind::Hashtag)
+                .collect(),
             stream,
             details: self.details,
             originals,
@@ -131,7 +134,9 @@ impl Draft {
     pub(super) fn counts(&self, posts: &[u32]) -> ByToken<u64> {
         let mut counts = self.names.table(0);
         for &post in posts {
-            self.stream.tokens(post as usize).for_each(|token| counts[token.kind as usize][token.id as usize] += 1);
+            self.stream
+                .tokens(post as usize)
+                .for_each(|token| counts[token.kind as usize][token.id as usize] += 1);
         }
         counts
     }
@@ -157,8 +162,11 @@ impl Draft {
 
         let mut entries = Vec::with_capacity(self.names.len());
         for kind in TokenKind::ALL {
-            for ((id, name), &count) in (0..).zip(self.names.0[kind as usize].iter()).zip(&counts[kind as usize]) {
-                let prefix = u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));
+            for ((id, name), &count) in
+                (0..).zip(self.names.0[kind as usize].iter()).zip(&counts[kind as usize])
+            {
+                let prefix =
+                    u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));
                 entries.push(Entry { count, prefix, kind, id });
             }
         }
@@ -172,7 +180,9 @@ impl Draft {
             let kind = entry.kind as usize;
             let is_within_limits = entry.count >= limits.min_count.max(1)
                 && ranked[kind].len() < limits.max_vocabulary
-                && post_counts.as_ref().is_none_or(|posts| f64::from(posts[kind][entry.id as usize]) <= most_posts);
+                && post_counts
+                    .as_ref()
+                    .is_none_or(|posts| f64::from(posts[kind][entry.id as usize]) <= most_posts);
             let is_kept = is_within_limits || entry.kind == TokenKind::Stop;
             ranked[if is_kept { kind } else { TokenKind::Rare as usize }].push(entry);
         }

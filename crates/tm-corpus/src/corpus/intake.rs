@@ -58,13 +58,20 @@ fn read_batch(
     Ok(batch)
 }
 
-fn add_batch(draft: &mut Draft, batch: &[Post], cleaner: &Cleaner, is_foreign: IsForeign) -> Result<(), CorpusError> {
+fn add_batch(
+    draft: &mut Draft,
+    batch: &[Post],
+    cleaner: &Cleaner,
+    is_foreign: IsForeign,
+) -> Result<(), CorpusError> {
     let tasks: Vec<Cleaned> = batch
         .par_chunks(batch.len().div_ceil(TASKS_PER_BATCH))
         .map(|posts| Cleaned::new(posts, cleaner, is_foreign, &draft.names))
         .collect();
     for task in tasks {
-        if draft.names.len() + task.new_terms.len() > MAX_IDS || draft.stream.len() + batch.len() > u32::MAX as usize {
+        if draft.names.len() + task.new_terms.len() > MAX_IDS
+            || draft.stream.len() + batch.len() > u32::MAX as usize
+        {
             return Err(CorpusError::TooLarge);
         }
         task.add_to(draft);

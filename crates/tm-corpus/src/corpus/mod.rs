@@ -77,7 +77,8 @@ impl Corpus {
     /// # Errors
     /// If the file cannot be read, or as [`CorpusBuilder::build`].
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, CorpusError> {
-        let reader = Reader::open(path, &ReadOptions::default()).map_err(|e| CorpusError::Source(e.into()))?;
+        let reader =
+            Reader::open(path, &ReadOptions::default()).map_err(|e| CorpusError::Source(e.into()))?;
         Self::builder().try_build(reader)
     }
 

@@ -37,7 +37,8 @@ impl Phrases {
         let mut pairs: Vec<_> =
             self.learn(draft, trained).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
         pairs.sort_unstable();
-        let texts = pairs.iter().map(|((first, second), ids)| (*ids, format!("{first}{PHRASE_JOINER}{second}")));
+        let texts =
+            pairs.iter().map(|((first, second), ids)| (*ids, format!("{first}{PHRASE_JOINER}{second}")));
         join(draft, &texts.collect());
         pairs.into_iter().map(|(words, _)| words).collect()
     }
@@ -48,7 +49,9 @@ impl Phrases {
         // Emoji are no part of a phrase, nor is a phrase that the cleaner has joined already.
         let can_pair: Vec<bool> = (draft.names.0[TokenKind::Word as usize].iter().zip(&counts))
             .map(|(word, &count)| {
-                count >= self.min_count && word.starts_with(char::is_alphanumeric) && !word.contains(PHRASE_JOINER)
+                count >= self.min_count
+                    && word.starts_with(char::is_alphanumeric)
+                    && !word.contains(PHRASE_JOINER)
             })
             .collect();
 

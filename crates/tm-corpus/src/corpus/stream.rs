@@ -53,7 +53,8 @@ impl Stream {
     pub(super) fn push_post(&mut self, tokens: impl Iterator<Item = Token>) {
         for Token { kind, id, starts_sentence } in tokens {
             let is_long = id >= 1 << (16 - ID_SHIFT);
-            let code = id << ID_SHIFT | (kind as u32) << 2 | u32::from(starts_sentence) << 1 | u32::from(is_long);
+            let code =
+                id << ID_SHIFT | (kind as u32) << 2 | u32::from(starts_sentence) << 1 | u32::from(is_long);
             // Writing both units and taking one back spares a branch that cannot be predicted.
             self.units.extend_from_slice(&[code as u16, (code >> 16) as u16]);
             self.units.truncate(self.units.len() - usize::from(!is_long));

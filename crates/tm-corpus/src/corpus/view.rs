@@ -60,7 +60,11 @@ impl<'a> PostView<'a> {
     /// With de-duplication on, the index of the earlier post that has the same terms.
     #[inline]
     pub fn duplicate_of(&self) -> Option<usize> {
-        self.corpus.originals.get(self.index).map(|&first| first as usize).filter(|&first| first != self.index)
+        self.corpus
+            .originals
+            .get(self.index)
+            .map(|&first| first as usize)
+            .filter(|&first| first != self.index)
     }
 }
 

@@ -59,7 +59,9 @@ impl Class {
             // This one emoji is a letter by category.
             'ℹ' => Self::Symbol,
             _ => match c.general_category() {
-                UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter => Self::Letter,
+                UppercaseLetter | LowercaseLetter | TitlecaseLetter | ModifierLetter | OtherLetter => {
+                    Self::Letter
+                }
                 NonspacingMark | SpacingMark | EnclosingMark => Self::Mark,
                 DecimalNumber => Self::Digit,
                 SpaceSeparator | LineSeparator | ParagraphSeparator | Control | Format => Self::Space,
@@ -75,7 +77,24 @@ impl Class {
 }
 
 pub(super) fn ends_sentence(c: char) -> bool {
-    matches!(c, '.' | '!' | '?' | '…' | '。' | '｡' | '！' | '？' | '؟' | '۔' | '।' | '॥' | '։' | '።' | '။' | '។')
+    matches!(
+        c,
+        '.' | '!'
+            | '?'
+            | '…'
+            | '。'
+            | '｡'
+            | '！'
+            | '？'
+            | '؟'
+            | '۔'
+            | '।'
+            | '॥'
+            | '։'
+            | '።'
+            | '။'
+            | '។'
+    )
 }
 
 /// A post's text. Positions are byte offsets; reading outside the text gives 0 or `None`.

@@ -31,7 +31,9 @@ fn sequence_end(text: Text, start: usize, first: char) -> Option<usize> {
     loop {
         end = text.skip_chars(end, is_modifier);
         match text.char_at(end + JOINER.len()) {
-            Some(next) if text.has(end, JOINER) && is_pictograph(next) => end += JOINER.len() + next.len_utf8(),
+            Some(next) if text.has(end, JOINER) && is_pictograph(next) => {
+                end += JOINER.len() + next.len_utf8()
+            }
             _ => return Some(end),
         }
     }

@@ -48,7 +48,9 @@ fn sideways(text: Text, eyes: usize) -> Option<usize> {
         // `sad:(` and `:(so sad` are faces, `see:(below)` is not.
         b'(' if before == Class::Space => Some(end()),
         b'/' if text.byte(at + 1) == b'/' && before != Class::Space => None,
-        b'(' | b'[' | b'{' | b'}' | b'/' | b'\\' | b'|' | b'*' | b'D' | b'P' | b'p' => if_word_ends(text, end()),
+        b'(' | b'[' | b'{' | b'}' | b'/' | b'\\' | b'|' | b'*' | b'D' | b'P' | b'p' => {
+            if_word_ends(text, end())
+        }
         // These are more often a value or a label, as in `x=3` and `size:S`.
         b'3' | b'O' | b'o' | b'S' | b's' | b'X' | b'x' | b'd' | b'b' | b'c' | b'$' | b'@' | b'>' | b'<'
             if !before.is_in_word() && (text.byte(eyes) == b':' || mouth.is_ascii_alphabetic()) =>
@@ -95,6 +97,7 @@ fn upright(text: Text, start: usize, left: char) -> Option<usize> {
         _ => return None,
     };
     let right = text.char_at(mouth_end)?;
-    let is_pair = left == right || ["oO0", "><"].iter().any(|eyes| eyes.contains(left) && eyes.contains(right));
+    let is_pair =
+        left == right || ["oO0", "><"].iter().any(|eyes| eyes.contains(left) && eyes.contains(right));
     if_word_ends(text, mouth_end + right.len_utf8()).filter(|_| is_pair && eyes.contains(left))
 }

@@ -28,7 +28,9 @@ pub(super) fn end(text: Text, start: usize) -> Option<usize> {
 fn with_scheme(text: Text, start: usize, colon: usize) -> Option<usize> {
     const SHORTENER: &str = "://t.co/";
     let scheme = &text.0[start..colon];
-    if text.byte(colon + 1) != b'/' || !["https", "http", "ftp"].iter().any(|s| s.eq_ignore_ascii_case(scheme)) {
+    if text.byte(colon + 1) != b'/'
+        || !["https", "http", "ftp"].iter().any(|s| s.eq_ignore_ascii_case(scheme))
+    {
         return None;
     }
     if text.has(colon, SHORTENER) {
@@ -113,5 +115,6 @@ fn path_end(text: Text, start: usize) -> usize {
         '<' | '>' | '"' => false,
         _ => c.is_ascii_graphic() || c == '–' || (c < '\u{1100}' && Class::of(c).is_in_word()),
     });
-    start + text.0[start..end].trim_end_matches(['.', ',', '!', '?', ':', ';', '\'', '(', '[', '*', '–']).len()
+    start
+        + text.0[start..end].trim_end_matches(['.', ',', '!', '?', ':', ';', '\'', '(', '[', '*', '–']).len()
 }

@@ -40,7 +40,10 @@ fn is_in_hashtag(c: char, class: Class) -> bool {
         Class::Space => false,
         // Punctuation that some script spells its words with.
         Class::Symbol => {
-            matches!(c, '_' | '·' | '־' | '׳' | '״' | '་' | '༌' | '〃' | '〜' | '～' | '゛' | '゜' | '゠' | '・')
+            matches!(
+                c,
+                '_' | '·' | '־' | '׳' | '״' | '་' | '༌' | '〃' | '〜' | '～' | '゛' | '゜' | '゠' | '・'
+            )
         }
         _ => true,
     }

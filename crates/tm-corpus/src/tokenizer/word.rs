@@ -20,7 +20,8 @@ pub(super) fn word(text: Text, start: usize) -> (RawKind, usize) {
 pub(super) fn number(text: Text, start: usize) -> (RawKind, usize) {
     let digits_end = |from| text.skip_chars(from, |c| Class::of(c) == Class::Digit);
     let mut end = digits_end(start);
-    while matches!(text.byte(end), b'.' | b',' | b':' | b'/' | b'-') && text.class_at(end + 1) == Class::Digit {
+    while matches!(text.byte(end), b'.' | b',' | b':' | b'/' | b'-') && text.class_at(end + 1) == Class::Digit
+    {
         end = digits_end(end + 1);
     }
     match word_end(text, end) {
@@ -53,7 +54,9 @@ fn word_end(text: Text, mut end: usize) -> usize {
         end = match next {
             '0'..='9' | '*' if emoji::end(text, end, next).is_some() => break,
             _ if class.is_in_word() => text.skip_ascii_letters(after),
-            '\'' | '’' | '‘' | '`' | '´' | '·' | '׳' | '״' if text.class_at(after) == Class::Letter => after,
+            '\'' | '’' | '‘' | '`' | '´' | '·' | '׳' | '״' if text.class_at(after) == Class::Letter => {
+                after
+            }
             '-' | '‐' | '‑' | '_' if text.class_at(after).is_in_word() => after,
             _ if class == Class::Joiner && text.class_at(after).is_in_word() => after,
             // `AT&T`, but not `salt&pepper`.
@@ -81,7 +84,8 @@ fn is_lone_letter(text: Text, end: usize) -> bool {
 /// The end of `U.S.`, `p.m` or `Dr.`, whose full stops end no sentence. `dot` is the first of them.
 fn abbreviation_end(text: Text, start: usize, dot: usize) -> Option<usize> {
     const TITLES: [&str; 16] = [
-        "mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "sen", "rep", "gov", "sgt", "lt", "mt", "rev",
+        "mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "sen", "rep", "gov", "sgt", "lt", "mt",
+        "rev",
     ];
     let is_last_dot = |at| text.byte(at) == b'.' && text.byte(at + 1) != b'.';
     if dot - start > 1 {
@@ -90,7 +94,9 @@ fn abbreviation_end(text: Text, start: usize, dot: usize) -> Option<usize> {
         return (is_title && is_last_dot(dot)).then_some(dot + 1);
     }
     let mut end = dot;
-    while text.byte(end) == b'.' && text.byte(end + 1).is_ascii_alphabetic() && !text.class_at(end + 2).is_in_word()
+    while text.byte(end) == b'.'
+        && text.byte(end + 1).is_ascii_alphabetic()
+        && !text.class_at(end + 2).is_in_word()
     {
         end += 2;
     }
