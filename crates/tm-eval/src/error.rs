@@ -20,6 +20,24 @@ pub enum Error {
         /// The fewest that give a value.
         needed: usize,
     },
+    /// The input is past a stated limit.
+    #[error("too many {what}: use at most {limit}")]
+    TooMany {
+        /// What was counted.
+        what: &'static str,
+        /// The most allowed.
+        limit: usize,
+    },
+    /// A single number is NaN, infinite or out of range.
+    #[error("{what} is {value}, but must be {expected}")]
+    OutOfRange {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number found.
+        value: f64,
+        /// The numbers allowed.
+        expected: &'static str,
+    },
     /// A number in a list is NaN, infinite or out of range.
     #[error("{what} has {value} at position {index}, but must hold {expected}")]
     InvalidValue {
@@ -38,6 +56,29 @@ pub enum Error {
         /// The list.
         what: &'static str,
     },
+    /// Both labellings put all items together, or both put each apart, so chance would do as well.
+    #[error("classes and clusters both hold all items in one group, or each in its own: nothing to compare")]
+    TrivialPartitions,
+    /// A topic lists one word twice.
+    #[error("the word at position {index} is a repeat")]
+    RepeatedWord {
+        /// The position of the second occurrence.
+        index: usize,
+    },
+    /// One topic of many is at fault.
+    #[error("topic {topic}: {cause}")]
+    Topic {
+        /// The topic's position.
+        topic: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+}
+
+impl Error {
+    pub(crate) fn in_topic(self, topic: usize) -> Self {
+        Self::Topic { topic, cause: Box::new(self) }
+    }
 }
 
 pub(crate) fn same_length(first: usize, second: usize) -> Result<(), Error> {
@@ -46,6 +87,14 @@ pub(crate) fn same_length(first: usize, second: usize) -> Result<(), Error> {
 
 pub(crate) fn at_least(needed: usize, what: &'static str, found: usize) -> Result<(), Error> {
     if found >= needed { Ok(()) } else { Err(Error::TooFew { what, found, needed }) }
+}
+
+pub(crate) fn at_most(limit: usize, what: &'static str, found: usize) -> Result<(), Error> {
+    if found <= limit { Ok(()) } else { Err(Error::TooMany { what, limit }) }
+}
+
+pub(crate) fn check_non_negative(what: &'static str, values: &[f64]) -> Result<(), Error> {
+    check_values(what, values, "finite numbers from 0 up", |value| value.is_finite() && value >= 0.0)
 }
 
 /// Refuses the first of `values` that is not `valid`.

@@ -1,7 +1,27 @@
-//! Metrics for topic and sentiment models.
+#![doc = include_str!("../README.md")]
 
+mod abnormal;
+mod agreement;
+mod assignment;
+mod bootstrap;
+mod classification;
+mod clustering;
+mod coherence;
+mod contingency;
 mod correlation;
+mod distinctness;
 mod error;
+mod perplexity;
+mod quantile;
+mod top_words;
 
+pub use abnormal::{AbnormalTopics, abnormal_topics};
+pub use agreement::{Agreement, TopicMatch, agreement};
+pub use bootstrap::{Bootstrap, Interval};
+pub use classification::{Confusion, ScoreIntervals};
+pub use clustering::{Clustering, clustering};
+pub use coherence::{Coherence, TopicCoherence, coherence};
 pub use correlation::{Correlation, pearson, spearman};
+pub use distinctness::{diversity, exclusivity};
 pub use error::Error;
+pub use perplexity::{Estimator, Perplexity};

@@ -1,0 +1,86 @@
+//! Whether two runs found the same topics.
+
+use std::hash::Hash;
+
+use crate::assignment::best_columns;
+use crate::error::{Error, at_most};
+use crate::top_words::TopWords;
+
+/// Matching holds a similarity for every pair of topics: 200 MB at this limit.
+const MAX_TOPICS: usize = 5_000;
+
+/// The best one-to-one matching between the topics of two runs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Agreement {
+    /// The mean similarity, from 0 to 1. Where one run has more topics, those left over count as 0.
+    pub mean: f64,
+    /// One match for each topic of the run with fewer, in the order of the first run.
+    pub matches: Vec<TopicMatch>,
+}
+
+/// A topic and its counterpart in another run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TopicMatch {
+    /// The topic's position in the first run.
+    pub first: usize,
+    /// Its counterpart's position in the second run.
+    pub second: usize,
+    /// Jaccard's index of their top words: those in both over those in either.
+    pub similarity: f64,
+}
+
+/// Pairs the topics of two runs, each a list of top words, so that their total similarity is greatest.
+///
+/// # Errors
+///
+/// A run has no topic or more than 5,000, or a topic repeats a word or has none or more than 1,000.
+///
+/// ```
+/// let one_seed = [["rain", "wind", "cold"], ["goal", "match", "win"]];
+/// let another = [["goal", "match", "team"], ["wind", "rain", "cold"]];
+/// let agreement = tm_eval::agreement(&one_seed, &another)?;
+/// assert_eq!(agreement.matches[0].second, 1);
+/// assert_eq!(agreement.mean, (1.0 + 0.5) / 2.0);
+/// # Ok::<(), tm_eval::Error>(())
+/// ```
+pub fn agreement<W: Hash + Eq>(
+    first: &[impl AsRef<[W]>],
+    second: &[impl AsRef<[W]>],
+) -> Result<Agreement, Error> {
+    let size = first.len().max(second.len());
+    at_most(MAX_TOPICS, "topics to match", size)?;
+    let similarities = jaccard_table(&TopWords::new(first, 1)?, &TopWords::new(second, 1)?, size);
+    let matches: Vec<_> = best_columns(&similarities)
+        .into_iter()
+        .enumerate()
+        .filter(|&(row, column)| row < first.len() && column < second.len())
+        .map(|(first, second)| TopicMatch { first, second, similarity: similarities[first][second] })
+        .collect();
+    Ok(Agreement { mean: matches.iter().map(|pair| pair.similarity).sum::<f64>() / size as f64, matches })
+}
+
+/// The similarity of every pair of topics, padded with zeros to a square of side `size`.
+fn jaccard_table<W: Hash + Eq>(rows: &TopWords<W>, columns: &TopWords<W>, size: usize) -> Vec<Vec<f64>> {
+    let mut columns_with = vec![Vec::new(); columns.numbers.len()];
+    for (column, words) in columns.topics.iter().enumerate() {
+        words.iter().for_each(|&word| columns_with[word].push(column));
+    }
+    // The two runs number their words differently.
+    let mut columns_with_row_word = vec![[].as_slice(); rows.numbers.len()];
+    for (word, &number) in &rows.numbers {
+        if let Some(&column_number) = columns.numbers.get(word) {
+            columns_with_row_word[number] = &columns_with[column_number];
+        }
+    }
+
+    let mut table = vec![vec![0.0; size]; size];
+    for (row, words) in table.iter_mut().zip(&rows.topics) {
+        words.iter().flat_map(|&word| columns_with_row_word[word]).for_each(|&column| row[column] += 1.0);
+        for (shared, others) in row.iter_mut().zip(&columns.topics) {
+            *shared /= (words.len() + others.len()) as f64 - *shared;
+        }
+    }
+    table
+}
