@@ -13,7 +13,7 @@ mod vocabulary;
 
 pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, StepError, Terms};
 pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Token, TokenKind, Tokens};
-pub use lexicon::{Lexicon, LexiconError};
+pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
 pub use read::{Column, ReadError, ReadOptions, ReadSummary, Reader};
 pub use term::{Term, TermKind};

@@ -1,5 +1,7 @@
 //! The built-in English lexicon: VADER's words and emoticons (Hutto and Gilbert 2014), and our emoji.
 
+use std::collections::BTreeMap;
+
 use qsv_vader_sentiment_analysis::LEXICON;
 
 /// Scores on VADER's scale of -4 to 4, model-labelled from each symbol's meaning.
@@ -19,14 +21,19 @@ const SYMBOLS: [(f32, &str); 7] = [
 /// The two keys that VADER lists with both signs, lower-casing having merged a frown with a grin.
 const FROWNS: [(&str, f32); 2] = [("D:", -2.9), ("D=", -3.0)];
 
-/// Every entry, in an order in which a later one overrules an earlier one with the same key.
-pub(super) fn entries() -> impl Iterator<Item = (String, f32)> {
-    let vader = LEXICON
-        .iter()
-        .filter(|(key, _)| !FROWNS.iter().any(|(frown, _)| frown.eq_ignore_ascii_case(key)))
-        .map(|(key, &score)| (key.to_lowercase(), score as f32));
-    let symbols = SYMBOLS
-        .into_iter()
-        .flat_map(|(score, symbols)| symbols.split(' ').map(move |symbol| (symbol, score)));
-    vader.chain(symbols.chain(FROWNS).map(|(key, score)| (key.to_owned(), score)))
+/// How much more a negative entry weighs than a positive one of the same rating.
+const NEGATIVE_WEIGHT: f32 = 1.5;
+
+pub(super) fn scores() -> BTreeMap<String, f32> {
+    let mut scores: BTreeMap<_, _> =
+        LEXICON.iter().map(|(key, &score)| (key.to_lowercase(), score as f32)).collect();
+    for (frown, score) in FROWNS {
+        scores.remove(&frown.to_lowercase());
+        scores.insert(frown.into(), score);
+    }
+    for (score, symbols) in SYMBOLS {
+        scores.extend(symbols.split(' ').map(|symbol| (symbol.into(), score)));
+    }
+    scores.values_mut().filter(|score| **score < 0.0).for_each(|score| *score *= NEGATIVE_WEIGHT);
+    scores
 }

@@ -1,12 +1,20 @@
 //! Sentiment lexicons: words with signed scores.
 
 mod built_in;
+mod coverage;
+mod error;
 mod file;
+mod spelling;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+pub use coverage::Coverage;
+pub use error::LexiconError;
 use serde::{Deserialize, Serialize};
+
+use crate::cleanup::PHRASE_JOINER;
+use crate::{Cleaner, Scratch, Vocabulary, tokenize};
 
 /// Words, emoticons and emoji with scores: above zero for positive, below for negative.
 ///
@@ -25,7 +33,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Lexicon {
-    scores: BTreeMap<String, f32>,
+    words: Vocabulary,
+    scores: Vec<f32>,
     built_in: bool,
 }
 
@@ -33,11 +42,14 @@ impl Lexicon {
     /// The built-in English lexicon: VADER's 7,500 words and emoticons, and 130 emoji and faces of our own.
     ///
     /// Of a key that VADER repeats, in any letter case, the last row counts, as it does in VADER itself. The
-    /// two that it gives both signs, `D:` and `D=`, are read as frowns.
+    /// two that it gives both signs, `D:` and `D=`, are read as frowns. Negative scores are 1.5 times VADER's:
+    /// complaints are full of polite and positive words, while praise seldom has a negative one.
     pub fn vader() -> Self {
-        let mut scores = BTreeMap::new();
-        scores.extend(built_in::entries());
-        Self { scores, built_in: true }
+        Self::new(built_in::scores(), true)
+    }
+
+    fn new(entries: BTreeMap<String, f32>, built_in: bool) -> Self {
+        Self { words: entries.keys().collect(), scores: entries.into_values().collect(), built_in }
     }
 
     /// A lexicon of words and scores. A repeated word gets the mean of its scores; zero means no entry.
@@ -52,7 +64,7 @@ impl Lexicon {
         if scores.is_empty() {
             return Err(LexiconError::Empty);
         }
-        Unchecked { scores, built_in: false }.try_into()
+        Self::new(scores, false).checked()
     }
 
     /// Reads a lexicon, recognising its form:
@@ -88,19 +100,64 @@ impl Lexicon {
         Self::from_pairs(scored(&positive, 1.0).chain(scored(&negative, -1.0)))
     }
 
-    /// The score of a term. A hashtag with no entry of its own has that of the word that it spells.
+    /// This lexicon with its entries spelled as `cleaner` spells a text.
+    ///
+    /// An entry that does not come out as one term, such as a phrase, is left out. Entries that come out the
+    /// same share the mean of their scores.
+    #[must_use]
+    pub fn cleaned(&self, cleaner: &Cleaner) -> Self {
+        let mut scratch = Scratch::default();
+        let entries = self.iter().filter_map(|(entry, score)| {
+            // Of a face that the tokenizer does not know, such as `s:`, cleanup would leave a letter.
+            let is_whole =
+                cleaner.options().pretokenized || tokenize(entry).count() == entry.split_whitespace().count();
+            let mut terms = cleaner.clean(entry, &mut scratch);
+            let term = terms.next().filter(|_| is_whole && terms.len() == 0)?;
+            Some((term.text.to_owned(), score))
+        });
+        Self::new(means(entries), self.built_in)
+    }
+
+    /// The score of a term. It allocates nothing.
+    ///
+    /// A term with no entry of its own takes that of a plainer spelling: with no `#`, capital, skin tone or
+    /// stretched letter (`#Awful`, `👍🏽`, `looove`, `:)))`). A phrase (`happy_birthday`) has the sum of its words'
+    /// scores, and a word marked as negated (`not_good`) the opposite of its own.
     pub fn score(&self, term: &str) -> Option<f32> {
-        self.scores.get(term).or_else(|| self.scores.get(term.strip_prefix('#')?)).copied()
+        self.word_score(term).or_else(|| {
+            let sign = if term.starts_with("not_") { -1.0 } else { 1.0 };
+            let words = term.contains(PHRASE_JOINER).then(|| term.split(PHRASE_JOINER))?;
+            let scores = words
+                .filter(|&word| word.len() > 1 && word != "not")
+                .filter_map(|word| self.word_score(word));
+            Some(sign * scores.sum::<f32>()).filter(|&sum| is_usable(sum))
+        })
+    }
+
+    fn word_score(&self, word: &str) -> Option<f32> {
+        let id =
+            self.words.id(word).or_else(|| spelling::find_plainer(word, |plain| self.words.id(plain)))?;
+        Some(self.scores[id as usize])
     }
 
     /// The entries, in the order of their bytes.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, f32)> {
-        self.scores.iter().map(|(word, &score)| (word.as_str(), score))
+        self.words.iter().zip(self.scores.iter().copied())
     }
 
     /// Whether this is [`Lexicon::vader`], cleaned or not.
     pub fn is_built_in(&self) -> bool {
         self.built_in
+    }
+
+    fn checked(self) -> Result<Self, LexiconError> {
+        if self.words.len() != self.scores.len() {
+            return Err(LexiconError::NoScores);
+        }
+        if let Some((word, score)) = self.iter().find(|&(_, score)| !is_usable(score)) {
+            return Err(LexiconError::BadScore { word: word.into(), score });
+        }
+        Ok(self)
     }
 }
 
@@ -145,56 +202,21 @@ fn means(entries: impl Iterator<Item = (String, f32)>) -> BTreeMap<String, f32> 
     means.filter(|&(_, mean)| mean != 0.0).collect()
 }
 
+fn is_usable(score: f32) -> bool {
+    score.is_finite() && score != 0.0
+}
+
 #[derive(Deserialize)]
 struct Unchecked {
-    scores: BTreeMap<String, f32>,
+    words: Vocabulary,
+    scores: Vec<f32>,
     built_in: bool,
 }
 
 impl TryFrom<Unchecked> for Lexicon {
     type Error = LexiconError;
 
-    fn try_from(Unchecked { scores, built_in }: Unchecked) -> Result<Self, LexiconError> {
-        match scores.iter().find(|&(_, &score)| !score.is_finite() || score == 0.0) {
-            Some((word, &score)) => Err(LexiconError::BadScore { word: word.clone(), score }),
-            None => Ok(Self { scores, built_in }),
-        }
+    fn try_from(Unchecked { words, scores, built_in }: Unchecked) -> Result<Self, LexiconError> {
+        Self { words, scores, built_in }.checked()
     }
-}
-
-/// Why a [`Lexicon`] could not be made.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the fields' names say it all")]
-pub enum LexiconError {
-    /// A file or folder could not be read.
-    #[error("cannot read the lexicon {}", path.display())]
-    Io { path: PathBuf, source: std::io::Error },
-    /// A file is over the limit of 128 MiB.
-    #[error("the lexicon {} is over the limit of {} MiB", path.display(), file::MAX_BYTES >> 20)]
-    TooLarge { path: PathBuf },
-    /// A file is in another encoding.
-    #[error("line {line} of the lexicon {} is not UTF-8: save the file as UTF-8", path.display())]
-    NotUtf8 { path: PathBuf, line: usize },
-    /// A folder does not hold a pair of word lists.
-    #[error("the folder {} needs one word list named pos... and one named neg...", path.display())]
-    NoWordLists { path: PathBuf },
-    /// No column of scores was found.
-    #[error(
-        "the lexicon has no scores: give a word and a score on each line, or a folder that holds the word \
-         lists positive.txt and negative.txt"
-    )]
-    NoScores,
-    /// A line does not fit the rest of its file.
-    #[error("line {line} of the lexicon is not a word and a score: {text:?}")]
-    BadLine { line: usize, text: String },
-    /// A score cannot be used.
-    #[error("the lexicon gives {word:?} the score {score}")]
-    BadScore { word: String, score: f32 },
-    /// A file's scores are ratings on a scale that is not centred on zero.
-    #[error("the lexicon has no score below zero: subtract its scale's neutral value from every score")]
-    NotCentred,
-    /// There is no entry.
-    #[error("the lexicon has no word with a score other than zero")]
-    Empty,
 }

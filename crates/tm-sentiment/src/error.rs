@@ -1,0 +1,24 @@
+/// Why evidence could not be learned or loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The caller's own lexicon has no term of the corpus.
+    #[error(
+        "the lexicon matches no word of the corpus: check its language, and that its entries are single words"
+    )]
+    LexiconMatchesNothing,
+    /// There are labels, but not one place for each post.
+    #[error("{labels} labels were given for {posts} posts: give one, or `None`, for every post")]
+    LabelCount {
+        /// The number of labels.
+        labels: usize,
+        /// The number of posts.
+        posts: usize,
+    },
+    /// A text does not name a [`Sentiment`](crate::Sentiment).
+    #[error("{0:?} is not a sentiment: write negative, neutral or positive")]
+    UnknownSentiment(String),
+    /// Saved evidence holds what learning cannot have put there.
+    #[error("the saved sentiment evidence is damaged: {0}")]
+    Damaged(&'static str),
+}

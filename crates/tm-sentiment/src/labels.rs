@@ -1,0 +1,171 @@
+//! Learning from labels: Bayesian logistic regression on what the unlabelled evidence gets wrong.
+//!
+//! Each weight has a Gaussian belief that one labelled post at a time narrows. There is no step size to choose,
+//! and later labels carry on where earlier ones stopped.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+use crate::Sentiment;
+use crate::learn::Posts;
+use crate::score::{Cue, EMPTY, Tally};
+use crate::table::Table;
+
+/// The prior variances of a term's own weight, of the weight that all terms share, and of the gain.
+const TERM_VARIANCE: f32 = 4.0;
+const OFFSET_VARIANCE: f32 = 0.05;
+const GAIN_VARIANCE: f32 = 0.05;
+/// The most that the posts of a rare class are weighted up.
+const MAX_CLASS_WEIGHT: f32 = 5.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Belief {
+    mean: f32,
+    variance: f32,
+}
+
+/// Beliefs about a weight on polarity and one on subjectivity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Lesson([Belief; 2]);
+
+impl Lesson {
+    fn new(variance: f32) -> Self {
+        Self([Belief { mean: 0.0, variance }; 2])
+    }
+
+    fn means(&self) -> [f32; 2] {
+        self.0.map(|belief| belief.mean)
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.0
+            .iter()
+            .all(|belief| belief.mean.abs() < 1e9 && (0.0..=TERM_VARIANCE).contains(&belief.variance))
+    }
+}
+
+/// The weights that belong to no one term.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shared {
+    /// Added to every term's weight. It stands in for an intercept, which would give an empty post a sentiment.
+    offset: Lesson,
+    /// Added to the factor on the unlabelled evidence.
+    gain: Lesson,
+}
+
+impl Default for Shared {
+    fn default() -> Self {
+        Self { offset: Lesson::new(OFFSET_VARIANCE), gain: Lesson::new(GAIN_VARIANCE) }
+    }
+}
+
+impl Shared {
+    pub(crate) fn gains(&self) -> [f32; 2] {
+        self.gain.means()
+    }
+
+    /// A term's taught weights.
+    pub(crate) fn taught(&self, own: Option<&Lesson>) -> [f32; 2] {
+        let (offset, own) = (self.offset.means(), own.map_or([0.0; 2], Lesson::means));
+        [offset[0] + own[0], offset[1] + own[1]]
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.offset.is_sound() && self.gain.is_sound()
+    }
+}
+
+const POLARITY: usize = 0;
+const SUBJECTIVITY: usize = 1;
+
+/// The answer that a label gives on an axis. A neutral post says nothing of polarity.
+fn answer(label: Sentiment, axis: usize) -> Option<bool> {
+    match (label, axis) {
+        (Sentiment::Neutral, POLARITY) => None,
+        (_, POLARITY) => Some(label == Sentiment::Positive),
+        _ => Some(label != Sentiment::Neutral),
+    }
+}
+
+/// The weight of a post of each sentiment, by which the sentiments that were given count equally.
+fn class_weights(labelled: &[(usize, Sentiment)]) -> [Option<f32>; 3] {
+    let counts = Sentiment::ALL.map(|class| labelled.iter().filter(|&&(_, label)| label == class).count());
+    let mean = labelled.len() as f32 / counts.iter().filter(|&&count| count > 0).count() as f32;
+    counts.map(|count| (count > 0).then(|| (mean / count as f32).min(MAX_CLASS_WEIGHT)))
+}
+
+/// Learns from the `labelled` posts. The terms' `cues` are those of `table`.
+pub(crate) fn teach(table: &mut Table, posts: &Posts, cues: &[Cue], mut labelled: Vec<(usize, Sentiment)>) {
+    // Files are often sorted by label, and the last posts seen would have the last word.
+    labelled.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+    let weights = class_weights(&labelled);
+    // Labels with one answer on an axis would teach that every post has that answer.
+    let has_both_answers = [POLARITY, SUBJECTIVITY].map(|axis| {
+        let given = || Sentiment::ALL.into_iter().filter(|&class| weights[class as usize].is_some());
+        [false, true].iter().all(|&wanted| given().any(|class| answer(class, axis) == Some(wanted)))
+    });
+
+    for (post, label) in labelled {
+        let example = Example::new(posts, post, cues, table.entries.len());
+        for axis in [POLARITY, SUBJECTIVITY] {
+            if let (Some(answer), Some(weight)) = (answer(label, axis), weights[label as usize])
+                && has_both_answers[axis]
+            {
+                example.teach(table, axis, answer, weight);
+            }
+        }
+    }
+}
+
+/// A labelled post as the regression sees it.
+struct Example {
+    tally: Tally,
+    /// Each distinct known term and form, with its value.
+    terms: Vec<((usize, usize), f32)>,
+}
+
+impl Example {
+    fn new(posts: &Posts, post: usize, cues: &[Cue], known_terms: usize) -> Self {
+        let tally: Tally = posts.uses(post, cues).map(|(_, one)| one).collect();
+        let mut terms: Vec<_> = (posts.uses(post, cues).filter(|&(id, _)| id < known_terms))
+            .map(|(id, one)| ((id, usize::from(one.negated)), one.emphasis * tally.taught_factor()))
+            .collect();
+        terms.sort_by_key(|&(term, _)| term);
+        terms.dedup_by(|again, first| {
+            first.1 += if again.0 == first.0 { again.1 } else { 0.0 };
+            again.0 == first.0
+        });
+        Self { tally, terms }
+    }
+
+    /// Visits each belief that bears on this post, with the value that it multiplies.
+    fn beliefs(&self, table: &mut Table, axis: usize, mut visit: impl FnMut(&mut Belief, f32)) {
+        visit(&mut table.shared.gain.0[axis], self.tally.untaught()[axis]);
+        visit(&mut table.shared.offset.0[axis], self.terms.iter().map(|&(_, value)| value).sum());
+        for &((id, form), value) in &self.terms {
+            let lessons =
+                table.entries[id].lessons.get_or_insert_with(|| Box::new([Lesson::new(TERM_VARIANCE); 2]));
+            visit(&mut lessons[form].0[axis], value);
+        }
+    }
+
+    /// One Newton step from the present beliefs, and the Laplace approximation of what is then known.
+    fn teach(&self, table: &mut Table, axis: usize, answer: bool, weight: f32) {
+        let (mut log_odds, mut variance) = (EMPTY[axis] + self.tally.untaught()[axis], 0.0);
+        self.beliefs(table, axis, |belief, value| {
+            log_odds += belief.mean * value;
+            variance += belief.variance * value * value;
+        });
+        let doubt = (1.0 + std::f32::consts::FRAC_PI_8 * variance).sqrt();
+        let predicted = 1.0 / (1.0 + libm::expf(-log_odds / doubt));
+        let curvature = weight * predicted * (1.0 - predicted) / doubt;
+        let damping = doubt + curvature * variance;
+        let step = weight * (f32::from(answer) - predicted) / damping;
+        self.beliefs(table, axis, |belief, value| {
+            belief.mean += belief.variance * value * step;
+            belief.variance *= (1.0 - belief.variance * value * value * curvature / damping).max(0.0);
+        });
+    }
+}
