@@ -3,6 +3,8 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
+use tm_corpus::{Corpus, PostView, TokenKind};
+
 use crate::error::{Error, at_least, at_most};
 use crate::top_words::TopWords;
 
@@ -57,12 +59,53 @@ pub fn coherence<W: Hash + Eq>(
     documents: impl IntoIterator<Item: IntoIterator<Item: Borrow<W>>>,
 ) -> Result<Coherence, Error> {
     let top_words = TopWords::new(topics, 2)?;
-    let index = Index::new(&top_words, documents)?;
-    let mut marked = vec![false; index.documents];
-    let topics: Vec<_> = top_words.topics.iter().map(|words| index.score(words, &mut marked)).collect();
-    let mean =
-        |score: fn(&TopicCoherence) -> f64| topics.iter().map(score).sum::<f64>() / topics.len() as f64;
-    Ok(Coherence { npmi: mean(|topic| topic.npmi), umass: mean(|topic| topic.umass), topics })
+    let numbers = &top_words.numbers;
+    let documents = documents
+        .into_iter()
+        .map(|tokens| tokens.into_iter().filter_map(|token| numbers.get(token.borrow()).copied()));
+    Ok(Index::new(numbers.len(), documents)?.score_all(&top_words.topics))
+}
+
+/// [`coherence`] against the posts of a corpus, with top words and hashtags by name.
+///
+/// Names are matched as the corpus spells them, so clean it as the model's training posts were cleaned. A word
+/// counts even if this corpus holds it as rare or as a stop word. Posts that the corpus sets aside, as
+/// duplicates or for their language, do not count.
+///
+/// # Errors
+///
+/// As for [`coherence`].
+///
+/// ```
+/// let corpus = tm_corpus::Corpus::from_texts(["Rain again #weather", "More RAIN! #weather", "Great goal"])?;
+/// let scores = tm_eval::corpus_coherence(&[["rain", "#weather"]], &corpus)?;
+/// assert_eq!(scores.npmi, 1.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn corpus_coherence<W: AsRef<str>>(
+    topics: &[impl AsRef<[W]>],
+    corpus: &Corpus,
+) -> Result<Coherence, Error> {
+    let names: Vec<Vec<&str>> =
+        topics.iter().map(|words| words.as_ref().iter().map(W::as_ref).collect()).collect();
+    let top_words = TopWords::new(&names, 2)?;
+
+    // For each kind of token, the number of the top word that each id stands for.
+    let mut numbers: [Vec<Option<usize>>; 4] = Default::default();
+    for kind in [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop] {
+        let vocabulary = corpus.vocabulary(kind);
+        numbers[kind as usize] = vec![None; vocabulary.len()];
+        for (name, &number) in &top_words.numbers {
+            if let Some(id) = vocabulary.id(name) {
+                numbers[kind as usize][id as usize] = Some(number);
+            }
+        }
+    }
+    let documents = corpus
+        .posts()
+        .filter(PostView::is_trained)
+        .map(|post| post.tokens().filter_map(|token| numbers[token.kind as usize][token.id as usize]));
+    Ok(Index::new(top_words.numbers.len(), documents)?.score_all(&top_words.topics))
 }
 
 /// Where the top words occur.
@@ -73,25 +116,29 @@ struct Index {
 }
 
 impl Index {
-    fn new<W: Hash + Eq>(
-        top_words: &TopWords<W>,
-        documents: impl IntoIterator<Item: IntoIterator<Item: Borrow<W>>>,
-    ) -> Result<Self, Error> {
-        let mut index = Self { documents: 0, postings: vec![Vec::new(); top_words.numbers.len()] };
-        for tokens in documents {
+    /// Each document gives the numbers of the top words in it, which are below `words`.
+    fn new(words: usize, documents: impl Iterator<Item: Iterator<Item = usize>>) -> Result<Self, Error> {
+        let mut index = Self { documents: 0, postings: vec![Vec::new(); words] };
+        for words in documents {
             let document = index.documents as u32;
             index.documents += 1;
             at_most(u32::MAX as usize, "reference documents", index.documents)?;
-            tokens.into_iter().for_each(|token| {
-                if let Some(&word) = top_words.numbers.get(token.borrow())
-                    && index.postings[word].last() != Some(&document)
-                {
+            for word in words {
+                if index.postings[word].last() != Some(&document) {
                     index.postings[word].push(document);
                 }
-            });
+            }
         }
         at_least(1, "reference documents", index.documents)?;
         Ok(index)
+    }
+
+    fn score_all(&self, topics: &[Vec<usize>]) -> Coherence {
+        let mut marked = vec![false; self.documents];
+        let topics: Vec<_> = topics.iter().map(|words| self.score(words, &mut marked)).collect();
+        let mean =
+            |score: fn(&TopicCoherence) -> f64| topics.iter().map(score).sum::<f64>() / topics.len() as f64;
+        Coherence { npmi: mean(|topic| topic.npmi), umass: mean(|topic| topic.umass), topics }
     }
 
     /// `marked` is scratch with a flag for each document, all clear before and after.

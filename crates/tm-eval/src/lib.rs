@@ -20,7 +20,7 @@ pub use agreement::{Agreement, TopicMatch, agreement};
 pub use bootstrap::{Bootstrap, Interval};
 pub use classification::{Confusion, ScoreIntervals};
 pub use clustering::{Clustering, clustering};
-pub use coherence::{Coherence, TopicCoherence, coherence};
+pub use coherence::{Coherence, TopicCoherence, coherence, corpus_coherence};
 pub use correlation::{Correlation, pearson, spearman};
 pub use distinctness::{diversity, exclusivity};
 pub use error::Error;

@@ -1,0 +1,23 @@
+//! Coherence straight from a corpus.
+
+use tm_corpus::Corpus;
+use tm_eval::{coherence, corpus_coherence};
+
+const POSTS: [&str; 5] = ["rain and hail #storm", "rain #storm", "", "the goal #cup", "goal in the rain"];
+
+#[test]
+fn words_hashtags_rare_words_and_stop_words_all_count() {
+    let topics = [["rain", "#storm", "hail"], ["the", "goal", "#cup"], ["rain", "storm", "snow"]];
+    let found = corpus_coherence(&topics, &Corpus::from_texts(POSTS).unwrap()).unwrap();
+    assert_eq!(found, coherence(&topics, POSTS.map(str::split_whitespace)).unwrap());
+    assert_eq!(Vec::from_iter(found.topics.iter().map(|topic| topic.missing_words)), [0, 0, 2]);
+}
+
+#[test]
+fn duplicates_that_the_corpus_sets_aside_do_not_count() {
+    let topics = [vec!["rain".to_owned(), "goal".to_owned()]];
+    let repeated =
+        Corpus::builder().deduplicate(true).build(POSTS.into_iter().chain([POSTS[4]; 50])).unwrap();
+    let plain = Corpus::from_texts(POSTS).unwrap();
+    assert_eq!(corpus_coherence(&topics, &repeated).unwrap(), corpus_coherence(&topics, &plain).unwrap());
+}
