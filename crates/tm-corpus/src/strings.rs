@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 /// A list of strings in one allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Strings {
@@ -11,17 +13,40 @@ impl Strings {
         self.ends.len()
     }
 
+    /// All strings, end to end.
+    #[inline]
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
     #[inline]
     pub(crate) fn push(&mut self, string: &str) {
-        self.text.push_str(string);
+        self.push_with(|text| text.push_str(string));
+    }
+
+    /// Adds the string that `append` adds to the text.
+    #[inline]
+    pub(crate) fn push_with(&mut self, append: impl FnOnce(&mut String)) {
+        append(&mut self.text);
         self.ends.push(self.text.len());
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
     }
 
     /// The string at `index`, or the empty string past the end.
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &str {
+        &self.text[self.span(index)]
+    }
+
+    /// Where the string at `index` lies in the text.
+    #[inline]
+    pub(crate) fn span(&self, index: usize) -> Range<usize> {
         let start = self.ends.get(index.wrapping_sub(1)).copied().unwrap_or(0);
-        self.ends.get(index).map_or("", |&end| &self.text[start..end])
+        self.ends.get(index).map_or(0..0, |&end| start..end)
     }
 
     /// Sets the string at `index`, which is at or past the end. A list of empty strings takes no memory.

@@ -1,8 +1,9 @@
 use std::fmt;
 use std::hash::BuildHasher;
+use std::hint::black_box;
 
 use foldhash::fast::RandomState;
-use hashbrown::HashTable;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::strings::Strings;
@@ -18,9 +19,53 @@ use crate::strings::Strings;
 #[derive(Clone, Default)]
 pub struct Vocabulary {
     names: Strings,
-    ids: HashTable<u32>,
+    /// A hash table with linear probing: a power of two of slots, at most three quarters full. A general
+    /// table could not be asked to [`fetch`](Self::fetch), and takes two trips to memory where this takes one.
+    slots: Vec<Slot>,
     hasher: RandomState,
 }
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    key: Key,
+    id: u32,
+}
+
+/// A name that is ready to be looked up.
+pub(crate) struct Probe<'a> {
+    name: &'a str,
+    key: Key,
+    hash: u32,
+}
+
+/// A name's length and up to eleven of its bytes. It settles most look-ups with no visit to the name itself.
+/// No name has the default key, which marks a free slot.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Key([u32; 3]);
+
+impl Key {
+    /// The longest name that its key holds whole.
+    const WHOLE: usize = 11;
+
+    #[inline]
+    fn of(name: &str) -> Self {
+        let bytes = name.as_bytes();
+        let length = bytes.len().min(254) as u32 + 1;
+        let four = |at: usize| bytes[at..].first_chunk().map_or(0, |&four| u32::from_le_bytes(four));
+        let one = |at: usize| bytes.get(at).map_or(0, |&byte| u32::from(byte));
+        // The parts overlap, so that each is one load whatever the length.
+        match bytes.len().checked_sub(4) {
+            Some(last) => Self([four(0), four(last.min(4)) << 8 | length, four(last)]),
+            None => Self([one(0), one(bytes.len() / 2) << 8 | length, one(bytes.len().wrapping_sub(1))]),
+        }
+    }
+
+    #[inline]
+    fn is_whole(self) -> bool {
+        usize::from(self.0[1] as u8) <= Self::WHOLE + 1
+    }
+
+    }
 
 impl Vocabulary {
     /// An empty vocabulary.
@@ -43,10 +88,10 @@ impl Vocabulary {
     /// The id of `name`, if it has one.
     #[inline]
     pub fn id(&self, name: &str) -> Option<u32> {
-        self.ids.find(self.hasher.hash_one(name), |&id| self.name(id) == name).copied()
-    }
+        self.find(&self.probe(name)).ok()
+}
 
-    /// The name with this id, or the empty string if there is none.
+/// The name with this id, or the empty string if there is none.
     #[inline]
     pub fn name(&self, id: u32) -> &str {
         self.names.get(id as usize)
@@ -59,22 +104,90 @@ impl Vocabulary {
 
     /// The id of `name`, which is added at the end if it is new.
     pub fn intern(&mut self, name: &str) -> u32 {
-        self.id(name).unwrap_or_else(|| {
-            let Self { names, ids, hasher } = self;
-            let id = names.len() as u32;
-            names.push(name);
-            ids.insert_unique(hasher.hash_one(name), id, |&id| hasher.hash_one(names.get(id as usize)));
+        self.make_room(self.len() + 1);
+        let probe = self.probe(name);
+        self.find(&probe).unwrap_or_else(|free| {
+            let id = self.len() as u32;
+            self.slots[free] = Slot { key: probe.key, id };
+            self.names.push(name);
             id
         })
+    }
+
+    #[inline]
+    pub(crate) fn probe<'a>(&self, name: &'a str) -> Probe<'a> {
+        let key = Key::of(name);
+        let [a, b, c] = key.0;
+        let hash = if key.is_whole() { self.hasher.hash_one((a, b, c)) } else { self.hasher.hash_one(name) };
+        Probe { name, key, hash: hash as u32 }
+    }
+
+    /// Brings a name's slot into the processor's cache. Many of these in a row wait for memory together.
+    #[inline]
+    pub(crate) fn fetch(&self, probe: &Probe) {
+        black_box(self.slots.get(self.wrap(probe.hash as usize)).map(|slot| slot.id));
+    }
+
+    /// The name's id, or else the free slot that it would take.
+    #[inline]
+    pub(crate) fn find(&self, probe: &Probe) -> Result<u32, usize> {
+        let mut at = self.wrap(probe.hash as usize);
+        while let Some(&Slot { key, id }) = self.slots.get(at) {
+            if key == probe.key && (key.is_whole() || self.name(id) == probe.name) {
+                return Ok(id);
+            } else if key == Key::default() {
+                break;
+            }
+            at = self.wrap(at + 1);
+        }
+        Err(at)
+    }
+
+    #[inline]
+    fn wrap(&self, slot: usize) -> usize {
+        slot & self.slots.len().wrapping_sub(1)
+    }
+
+    #[inline]
+    fn make_room(&mut self, names: usize) {
+        if names > self.slots.len() / 4 * 3 {
+            self.index((names * 4).div_ceil(3).next_power_of_two().max(4));
+        }
+    }
+
+    /// Makes a new table of the names, which are distinct.
+    fn index(&mut self, slots: usize) {
+        const AT_ONCE: usize = 64;
+        self.slots = vec![Slot::default(); slots];
+        let mut probes = Vec::with_capacity(AT_ONCE);
+        for first in (0..self.len()).step_by(AT_ONCE) {
+            for id in (first..self.len()).take(AT_ONCE) {
+ probes.push(self.probe(self.names.get(id)));
+}
+            probes.iter().for_each(|probe| self.fetch(probe));
+            for (id, probe) in (first as u32..).zip(probes.drain(..)) {
+                if let Err(free) = self.find(&probe) {
+                    self.slots[free] = Slot { key: probe.key, id };
+                }
+            }
+        }
+    }
+
+    /// A vocabulary of names that are known to be distinct.
+    pub(crate) fn of_distinct<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut vocabulary = Self::new();
+        names.for_each(|name| vocabulary.names.push(name));
+        vocabulary.names.shrink_to_fit();
+        vocabulary.make_room(vocabulary.len());
+        vocabulary
     }
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Vocabulary {
     /// A name that repeats keeps its first id.
     fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
-        let names = names.into_iter();
-        let mut vocabulary = Self { ids: HashTable::with_capacity(names.size_hint().0), ..Self::default() };
-        for name in names {
+        let mut vocabulary = Self::new();
+for name in names {
             vocabulary.intern(name.as_ref());
         }
         vocabulary.names.shrink_to_fit();

@@ -10,9 +10,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use options::{Cleanup, Normalization};
+use pass::Pass;
 use rules::Rules;
 pub use step::{SavedCleaner, Step, StepError};
 
+use crate::tokenizer::push_decoded;
 use crate::{Term, TermKind};
 
 /// What stands between the two words of a phrase.
@@ -59,8 +61,40 @@ impl Cleaner {
 
     /// The terms of `text`, in order. They live in `scratch`; reuse it, and nothing is allocated.
     pub fn clean<'s>(&self, text: &str, scratch: &'s mut Scratch) -> Terms<'s> {
-        pass::run(&self.rules, self.step.as_ref(), text, scratch);
-        Terms { text: &scratch.text, spans: scratch.terms.iter() }
+        let Scratch { decoded, buffers } = scratch;
+        decoded.clear();
+        self.push_decoded(text, decoded);
+        Pass::new(self, decoded, buffers).piece(0..decoded.len());
+        if let Some(first) = buffers.terms.first_mut() {
+            first.starts_sentence = true;
+        }
+        buffers.terms()
+    }
+
+    /// The first stage of cleaning: appends `text` to `out`, with its entities decoded if the options say so.
+    #[inline]
+    pub(crate) fn push_decoded(&self, text: &str, out: &mut String) {
+        if self.options().decode_entities { push_decoded(text, out) } else { out.push_str(text) }
+    }
+
+    /// Whether a term can depend on text beyond the spaces around it. If not, a post may be cleaned in pieces.
+    #[inline]
+    pub(crate) fn looks_across_spaces(&self) -> bool {
+        self.options().mark_negation || !self.options().phrases.is_empty()
+    }
+
+    /// The terms of unrelated `pieces` of `decoded` text, each from the middle of a sentence, and their `seams`.
+    pub(crate) fn clean_pieces<'s>(
+        &self,
+        decoded: &str,
+        pieces: &[Range<usize>],
+        seams: &mut Vec<Seam>,
+        scratch: &'s mut Scratch,
+    ) -> Terms<'s> {
+        let mut pass = Pass::new(self, decoded, &mut scratch.buffers);
+        seams.clear();
+        seams.extend(pieces.iter().map(|piece| pass.piece(piece.clone())));
+        scratch.buffers.terms()
     }
 
     /// This cleaner with more phrases.
@@ -97,11 +131,34 @@ impl Eq for Cleaner {}
 pub struct Scratch {
     /// The post with its entities decoded.
     decoded: String,
+buffers: Buffers,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Buffers {
     /// The post in ASCII lower case, which holds most terms as they are, and then the terms that it does not.
     text: String,
     terms: Vec<TermSpan>,
     /// One word that is being changed.
     word: String,
+}
+
+impl Buffers {
+    #[inline]
+    fn terms(&self) -> Terms<'_> {
+        Terms { text: &self.text, spans: self.terms.iter() }
+    }
+}
+
+/// How the sentences of one piece of a post meet those of the pieces around it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Seam {
+/// The places of its terms among those of all pieces.
+pub(crate) terms: Range<usize>,
+    /// The term that begins a sentence if one ended before the piece. Emoticons and marks begin none.
+    pub(crate) first_word: Option<usize>,
+    /// Whether a sentence has ended since the piece's last word.
+    pub(crate) ends_sentence: bool,
 }
 
 #[derive(Clone, Debug)]

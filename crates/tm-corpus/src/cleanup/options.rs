@@ -25,7 +25,7 @@ pub struct Cleanup {
     pub shorten_stretched: bool,
     /// Count `Canada's` as `canada`. On by default.
     pub strip_possessives: bool,
-    /// Keep `RT`, and `MT` before a mention, as words.
+    /// Keep `RT` as a word.
     pub keep_retweet_marks: bool,
     /// Keep mentions, as words that begin with `@`.
     pub keep_mentions: bool,

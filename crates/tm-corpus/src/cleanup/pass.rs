@@ -3,65 +3,66 @@
 use std::ops::Range;
 
 use super::rules::Rules;
-use super::spelling::{is_stretched, push_spelling};
-use super::{PHRASE_JOINER, Scratch, Step, TermSpan};
-use crate::tokenizer::push_decoded;
-use crate::{RawKind, RawToken, TermKind, tokenize};
+use super::spelling::{is_ascii, is_stretched, push_spelling};
+use super::{Buffers, Cleaner, PHRASE_JOINER, Seam, Step, TermSpan};
+
+use crate::{RawKind, RawToken, RawTokens, TermKind};
 
 /// The most `!` and `?` that one run of marks gives.
 const MAX_MARKS: usize = 4;
 /// How many words a negation reaches.
 const NEGATION_REACH: u8 = 3;
 
-/// Leaves the terms of `post` in `scratch`.
-pub(super) fn run(rules: &Rules, step: Option<&Step>, post: &str, scratch: &mut Scratch) {
-    let Scratch { decoded, text, terms, word } = scratch;
-    let post = if rules.options.decode_entities && post.contains('&') {
-        decoded.clear();
-        push_decoded(post, decoded);
-        decoded
-    } else {
-        post
-    };
-    terms.clear();
-    text.clear();
-    text.push_str(post);
-    if rules.options.lowercase {
-        text.make_ascii_lowercase();
-    }
-
-    let mut pass = Pass { rules, step, post, text, terms, word, starts_sentence: true, negated_words: 0 };
-    if rules.options.pretokenized {
-        post.split_whitespace().for_each(|token| pass.given_token(token));
-    } else {
-        tokenize(post).for_each(|token| pass.token(token));
-    }
-    if !rules.options.phrases.is_empty() {
-        pass.join_phrases();
-    }
-}
-
 /// Terms are spans of `text`, which begins as a copy of `post` and grows by each term that has to change.
-struct Pass<'a> {
+pub(super) struct Pass<'a> {
     rules: &'a Rules,
     step: Option<&'a Step>,
     post: &'a str,
     text: &'a mut String,
     terms: &'a mut Vec<TermSpan>,
     word: &'a mut String,
-    /// Whether the next term is the first of a sentence, whose first token may have been dropped.
-    starts_sentence: bool,
-    /// How many more words the last negation reaches.
+    seam: Seam,
+/// How many more words the last negation reaches.
     negated_words: u8,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    pub(super) fn new(cleaner: &'a Cleaner, post: &'a str, buffers: &'a mut Buffers) -> Self {
+        let Buffers { text, terms, word } = buffers;
+        terms.clear();
+        post.clone_into(text);
+        if cleaner.options().lowercase {
+            text.make_ascii_lowercase();
+        }
+        let (rules, step) = (&*cleaner.rules, cleaner.step());
+        Self { rules, step, post, text, terms, word, seam: Seam::default(), negated_words: 0 }
+    }
+
+    /// Adds the terms of a span of the post that lies between spaces.
+    pub(super) fn piece(&mut self, piece: Range<usize>) -> Seam {
+        let first = self.terms.len();
+        self.negated_words = 0;
+        if self.rules.options.pretokenized {
+            self.post[piece].split_whitespace().for_each(|token| self.given_token(token));
+        } else {
+            let mut tokens = RawTokens::within_sentence(self.post, piece);
+            for token in &mut tokens {
+                self.token(token);
+            }
+            self.seam.ends_sentence |= tokens.has_ended_sentence();
+        }
+        if !self.rules.options.phrases.is_empty() {
+            self.join_phrases(first);
+        }
+        Seam { terms: first..self.terms.len(), ..std::mem::take(&mut self.seam) }
+    }
+
     #[inline(always)]
     fn token(&mut self, token: RawToken) {
         let options = &self.rules.options;
-        self.starts_sentence |= token.starts_sentence;
+        self.seam.ends_sentence |= token.starts_sentence;
         match token.kind {
-            RawKind::Word if self.is_dropped_retweet_mark(token.span()) => {}
+            RawKind::Word if token.text.eq_ignore_ascii_case("rt") && !options.keep_retweet_marks => {}
             RawKind::Word => self.word(token.span()),
             RawKind::Hashtag => self.tag(token.span(), TermKind::Hashtag),
             RawKind::Cashtag => self.tag(token.span(), TermKind::Word),
@@ -81,18 +82,7 @@ impl Pass<'_> {
             [b'#', _, ..] => self.tag(span, TermKind::Hashtag),
             _ => self.word(span),
         }
-        self.starts_sentence |= matches!(token, "." | "!" | "?");
-    }
-
-    #[inline]
-    fn is_dropped_retweet_mark(&self, span: Range<usize>) -> bool {
-        let is_mark = match self.post.as_bytes()[span.clone()] {
-            [b'R' | b'r', b'T' | b't'] => true,
-            // Also a mountain and a state.
-            [b'M', b'T'] => self.post[span.end..].starts_with(" @"),
-            _ => false,
-        };
-        is_mark && !self.rules.options.keep_retweet_marks
+        self.seam.ends_sentence |= matches!(token, "." | "!" | "?");
     }
 
     #[inline(always)]
@@ -129,7 +119,7 @@ impl Pass<'_> {
     fn changed_word(&mut self, span: Range<usize>, is_stop_word: bool) {
         let word = &self.text[span.clone()];
         let negates = self.rules.options.mark_negation && is_negation(word);
-        if self.starts_sentence || word.eq_ignore_ascii_case("but") {
+        if self.seam.ends_sentence || word.eq_ignore_ascii_case("but") {
             self.negated_words = 0;
         }
         if is_stop_word {
@@ -156,7 +146,7 @@ impl Pass<'_> {
 
     fn tag(&mut self, typed: Range<usize>, kind: TermKind) {
         let span = self.spelled(typed);
-        self.push_unless_stopped(span, kind);
+        self.push(span.clone(), self.unless_stopped(span, kind));
     }
 
     /// An emoticon or emoji. Variation selectors go, so that `❤` is one term however it is drawn.
@@ -168,7 +158,8 @@ impl Pass<'_> {
             _ => Some(c),
         }));
         if !matches!(&self.text[start..], "©" | "®" | "™") {
-            self.push_unless_stopped(start..self.text.len(), TermKind::Word);
+            let span = start..self.text.len();
+self.push_trailing(span.clone(), self.unless_stopped(span, TermKind::Word));
         }
     }
 
@@ -182,28 +173,32 @@ impl Pass<'_> {
             _ => None,
         });
         for mark in kept.take(MAX_MARKS) {
-            let span = self.append(mark);
-            self.push(span, TermKind::Stop);
+            let span = self.append(mark); self.push_trailing(span, TermKind::Stop);
         }
     }
 
-    fn join_phrases(&mut self) {
-        let (text, rules) = (&mut *self.text, self.rules);
-        let mut is_joined = false;
-        self.terms.dedup_by(|second, first| {
-            is_joined = !is_joined
-                && (first.kind, second.kind) == (TermKind::Word, TermKind::Word)
-                && !second.starts_sentence
-                && rules.is_phrase(&text[first.span.clone()], &text[second.span.clone()]);
-            if is_joined {
-                let start = text.len();
-                text.extend_from_within(first.span.clone());
-                text.push(PHRASE_JOINER);
-                text.extend_from_within(second.span.clone());
-                first.span = start..text.len();
+    /// Joins phrases from left to right, among the terms from `start` on.
+    fn join_phrases(&mut self, start: usize) {
+        let (mut kept, mut next) = (start, start);
+        while let Some(mut term) = self.terms.get(next).cloned() {
+            next += 1;
+            if let Some(second) = self.terms.get(next)
+                && (term.kind, second.kind, second.starts_sentence) == (TermKind::Word, TermKind::Word, false)
+                && self.rules.is_phrase(&self.text[term.span.clone()], &self.text[second.span.clone()])
+            {
+                let joined = self.text.len();
+                self.text.extend_from_within(term.span);
+                self.text.push(PHRASE_JOINER);
+                self.text.extend_from_within(second.span.clone());
+                term.span = joined..self.text.len();
+                next += 1;
             }
-            is_joined
-        });
+            self.terms[kept] = term;
+            kept += 1;
+        }
+        self.terms.truncate(kept);
+        // Terms have moved. A post with phrases is one piece, so no sentence can have ended before it.
+        self.seam.first_word = None;
     }
 
     /// The standard spelling of a span of the post. Most words have it in the copy already.
@@ -211,8 +206,7 @@ impl Pass<'_> {
     fn spelled(&mut self, typed: Range<usize>) -> Range<usize> {
         let options = &self.rules.options;
         let word = &self.text[typed.clone()];
-        let is_plain = word.bytes().all(|byte| byte.is_ascii() && byte != b'`');
-        if is_plain && !(options.shorten_stretched && is_stretched(word)) {
+        if is_ascii(self.text, typed.clone()) && !(options.shorten_stretched && is_stretched(word)) {
             return typed;
         }
         let start = self.text.len();
@@ -225,14 +219,19 @@ impl Pass<'_> {
         self.text.len() - term.len()..self.text.len()
     }
 
-    fn push_unless_stopped(&mut self, span: Range<usize>, kind: TermKind) {
-        let is_stopped = self.rules.is_stop_word(&self.text[span.clone()]);
-        self.push(span, if is_stopped { TermKind::Stop } else { kind });
+    fn unless_stopped(&self, span: Range<usize>, kind: TermKind) -> TermKind {
+        if self.rules.is_stop_word(&self.text[span]) { TermKind::Stop } else { kind }
     }
 
     #[inline(always)]
     fn push(&mut self, span: Range<usize>, kind: TermKind) {
-        self.terms.push(TermSpan { span, kind, starts_sentence: std::mem::take(&mut self.starts_sentence) });
+        self.seam.first_word = self.seam.first_word.or(Some(self.terms.len()));
+        self.terms.push(TermSpan { span, kind, starts_sentence: std::mem::take(&mut self.seam.ends_sentence) });
+    }
+
+    /// Adds a term that stays with the sentence before it.
+    fn push_trailing(&mut self, span: Range<usize>, kind: TermKind) {
+        self.terms.push(TermSpan { span, kind, starts_sentence: false });
     }
 }
 

@@ -1,5 +1,7 @@
 //! The one spelling that all ways to type a word are counted under.
 
+use std::ops::Range;
+
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Cleanup, Normalization};
@@ -8,7 +10,7 @@ use super::{Cleanup, Normalization};
 pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
     let typed = word.chars().filter_map(|c| match c {
         _ if options.pretokenized => Some(c),
-        '’' | '‘' | '`' | '´' | 'ʼ' => Some('\''),
+        '’' | '‘' | '´' | 'ʼ' => Some('\''),
         '‐' | '‑' => Some('-'),
         '＃' => Some('#'),
         '＠' => Some('@'),
@@ -52,4 +54,15 @@ fn push_folded(options: &Cleanup, chars: impl Iterator<Item = char>, out: &mut S
 /// Whether some byte stands three times in a row.
 pub(super) fn is_stretched(word: &str) -> bool {
     word.as_bytes().array_windows().any(|[a, b, c]| a == b && b == c)
+}
+
+/// Whether a span of `text` is ASCII. A short one is tested in one load, with no loop whose end is mispredicted.
+#[inline(always)]
+pub(super) fn is_ascii(text: &str, span: Range<usize>) -> bool {
+    match text.as_bytes()[span.start..].first_chunk() {
+        Some(&window) if span.len() <= 16 => {
+            (u128::from_le_bytes(window) & (u128::MAX / 255 * 0x80)).trailing_zeros() as usize / 8 >= span.len()
+        }
+        _ => text[span].is_ascii(),
+    }
 }

@@ -130,7 +130,7 @@ impl CorpusBuilder {
         let share = self.limits.max_post_share;
         CorpusError::unless(share > 0.0 && share <= 1.0, "max_post_share", "above 0 and at most 1", share)?;
         self.phrases.map_or(Ok(()), Phrases::check)?;
-        let draft = intake::take_in(posts.fuse(), &cleaner, &|_| false)?;
+        let draft = intake::take_in(posts.fuse(), &cleaner, None)?;
         Ok(draft.finish(cleaner, self.limits, self.phrases))
     }
 }

@@ -14,7 +14,8 @@ pub(super) struct Details {
     pub(super) authors: Vec<u32>,
     times: Vec<i64>,
     pub(super) extras: Vec<Strings>,
-    foreign: Vec<bool>,
+    /// Whether the language filter turned each post away.
+ pub(super) foreign: Vec<bool>,
 }
 
 /// One post's entry in [`Details`].
@@ -23,8 +24,7 @@ pub(super) struct Row<'a, Extras> {
     pub(super) author: &'a str,
     pub(super) time: Option<i64>,
     pub(super) extras: Extras,
-    /// Whether the language filter turned it away.
-    pub(super) is_foreign: bool,
+    
 }
 
 impl Details {
@@ -42,19 +42,15 @@ impl Details {
             }
             self.extras[column].push_at(post, value);
         }
-        if row.is_foreign {
-            self.foreign.resize(post, false);
-            self.foreign.push(true);
         }
-    }
 
-    pub(super) fn row(&self, post: usize) -> Row<'_, impl Iterator<Item = &str>> {
+pub(super) fn row(&self, post: usize) -> Row<'_, impl Iterator<Item = &str>> {
         Row {
             id: self.ids.get(post),
             author: self.author_names.name(self.authors[post]),
             time: self.time(post),
             extras: self.extras.iter().map(move |column| column.get(post)),
-            is_foreign: self.is_foreign(post),
+            
         }
     }
 

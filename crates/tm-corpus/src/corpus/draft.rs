@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
+use super::names::{ByToken, Names};
+use super::stream::Code;
 use super::{Corpus, Details, Phrases, Stream, Token, TokenKind};
-use crate::{Cleaner, Term, TermKind, Vocabulary};
+use crate::{Cleaner, Vocabulary};
 
 /// What decides which posts and terms models learn from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,47 +16,6 @@ pub(super) struct Limits {
     pub(super) max_post_share: f64,
     pub(super) max_vocabulary: usize,
     pub(super) deduplicate: bool,
-}
-
-/// A value for each id of each [`TokenKind`].
-pub(super) type ByToken<T> = [Vec<T>; 4];
-
-/// Terms numbered as they were met, one vocabulary for each [`TokenKind`]. None is rare yet.
-#[derive(Default)]
-pub(super) struct Names(pub(super) [Vocabulary; 4]);
-
-impl Names {
-    #[inline]
-    pub(super) fn find(&self, term: Term) -> Option<Token> {
-        let kind = token_kind(term.kind);
-        Some(Token { kind, id: self.0[kind as usize].id(term.text)?, starts_sentence: term.starts_sentence })
-    }
-
-    pub(super) fn intern(&mut self, term: Term) -> Token {
-        let kind = token_kind(term.kind);
-        Token { kind, id: self.0[kind as usize].intern(term.text), starts_sentence: term.starts_sentence }
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.0.iter().map(Vocabulary::len).sum()
-    }
-
-    pub(super) fn name(&self, kind: TokenKind, id: u32) -> &str {
-        self.0[kind as usize].name(id)
-    }
-
-    pub(super) fn table<T: Clone>(&self, value: T) -> ByToken<T> {
-        self.0.each_ref().map(|names| vec![value.clone(); names.len()])
-    }
-}
-
-#[inline]
-fn token_kind(kind: TermKind) -> TokenKind {
-    match kind {
-        TermKind::Word => TokenKind::Word,
-        TermKind::Hashtag => TokenKind::Hashtag,
-        TermKind::Stop => TokenKind::Stop,
-    }
 }
 
 #[derive(Default)]
@@ -87,27 +48,16 @@ impl Draft {
         }
 
         let ranked = self.rank(&trained, limits);
-        let mut renumbered = self.names.table((TokenKind::Rare, 0));
-        for (kind, entries) in TokenKind::ALL.into_iter().zip(&ranked) {
-            for (id, entry) in (0..).zip(entries) {
-                renumbered[entry.kind as usize][entry.id as usize] = (kind, id);
-            }
-        }
-        let mut stream = Stream::default();
-        for post in 0..self.stream.len() {
-            stream.push_post(self.stream.tokens(post).map(|token| {
-                let (kind, id) = renumbered[token.kind as usize][token.id as usize];
-                Token { kind, id, ..token }
-            }));
-        }
-        stream.shrink_to_fit();
+        let name = |entry: &Entry| self.names.of_kind(entry.kind).name(entry.id);
+        let (stream, vocabularies) = rayon::join(
+            || self.renumbered(&ranked),
+            || ranked.each_ref().map(|entries| Vocabulary::of_distinct(entries.iter().map(name))),
+        );
         self.details.shrink_to_fit();
-
-        let name = |entry: &Entry| self.names.name(entry.kind, entry.id);
         Corpus {
             cleaner,
             limits,
-            vocabularies: ranked.each_ref().map(|entries| entries.iter().map(name).collect()),
+            vocabularies,
             counts: ranked.each_ref().map(|entries| entries.iter().map(|entry| entry.count).collect()),
             rare_hashtags: ranked[TokenKind::Rare as usize]
                 .iter()
@@ -117,6 +67,26 @@ impl Draft {
             details: self.details,
             originals,
         }
+    }
+
+    /// The stream with each term's final kind and id.
+    fn renumbered(&self, ranked: &ByToken<Entry>) -> Stream {
+        let mut final_codes = self.names.table(Code::BLANK);
+        for (kind, entries) in TokenKind::ALL.into_iter().zip(ranked) {
+            for (id, entry) in (0..).zip(entries) {
+                final_codes[entry.kind as usize][entry.id as usize] = Code::new(kind, id);
+            }
+        }
+        let (mut stream, mut codes) = (Stream::default(), Vec::new());
+        for post in 0..self.stream.len() {
+            codes.clear();
+            for Token { kind, id, starts_sentence } in self.stream.tokens(post) {
+                codes.push(final_codes[kind as usize][id as usize].starting_sentence_if(starts_sentence));
+            }
+            stream.push_post(&codes);
+        }
+        stream.shrink_to_fit();
+        stream
     }
 
     /// The first post with the same tokens as each post. Empty and foreign posts stand for themselves.
@@ -163,7 +133,7 @@ impl Draft {
         let mut entries = Vec::with_capacity(self.names.len());
         for kind in TokenKind::ALL {
             for ((id, name), &count) in
-                (0..).zip(self.names.0[kind as usize].iter()).zip(&counts[kind as usize])
+                (0..).zip(self.names.of_kind(kind).iter()).zip(&counts[kind as usize])
             {
                 let prefix =
                     u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));
@@ -171,7 +141,7 @@ impl Draft {
             }
         }
         entries.sort_unstable_by(|a, b| {
-            let name = |entry: &Entry| self.names.name(entry.kind, entry.id);
+            let name = |entry: &Entry| self.names.of_kind(entry.kind).name(entry.id);
             (Reverse(a.count), a.prefix).cmp(&(Reverse(b.count), b.prefix)).then_with(|| name(a).cmp(name(b)))
         });
 

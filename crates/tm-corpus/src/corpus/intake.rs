@@ -3,126 +3,114 @@
 //! Posts come in batches. While one batch is read, threads clean the one before it and look its terms up in the
 //! names so far, which none of them changes. The few new terms are then added in the order of the posts.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 
+use super::cache::{Cache, Encoded, PADDING};
 use super::details::Row;
-use super::draft::Names;
+use super::names::Names;
 use super::stream::MAX_IDS;
-use super::{Corpus, CorpusError, Draft, Token, TokenKind};
+use super::{Corpus, CorpusError, Details, Draft, Stream};
 use crate::strings::Strings;
-use crate::{Cleaner, Post, Scratch, Term, TermKind};
+use crate::{Cleaner, Post};
 
 const BATCH_POSTS: usize = 4096;
 const BATCH_BYTES: usize = 4 << 20;
-const TASKS_PER_BATCH: usize = 32;
+const TASK_POSTS: usize = 128;
 
-/// Says whether a post's terms are in a language that is not wanted.
-pub(super) type IsForeign<'a> = &'a (dyn Fn(crate::Terms) -> bool + Sync);
+/// Says whether a text is in a language that is not wanted.
+pub(super) type LanguageFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 pub(super) fn take_in(
     mut posts: impl Iterator<Item = Result<Post, CorpusError>>,
     cleaner: &Cleaner,
-    is_foreign: IsForeign,
+    is_foreign: Option<LanguageFilter>,
 ) -> Result<Draft, CorpusError> {
-    let mut draft = Draft::default();
-    let mut batch = read_batch(&mut posts, 0)?;
-    while !batch.is_empty() {
-        let posts_read = draft.stream.len() + batch.len();
+    let mut details = Details::default();
+    let mut intake = Intake::default();
+    let (mut batch, mut next) = (Strings::default(), Strings::default());
+    read_batch(&mut posts, cleaner, &mut batch, &mut details)?;
+    while batch.len() > 0 {
         let mut added = Ok(());
-        let next = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| added = add_batch(&mut draft, &batch, cleaner, is_foreign));
-            read_batch(&mut posts, posts_read)
+        let read = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| added = intake.add(&batch, cleaner, is_foreign));
+            read_batch(&mut posts, cleaner, &mut next, &mut details)
         });
-        batch = added.and(next)?;
+        added.and(read)?;
+        std::mem::swap(&mut batch, &mut next);
     }
-    Ok(draft)
+    details.foreign = intake.foreign;
+    Ok(Draft { names: intake.names, stream: intake.stream, details })
 }
 
+/// Fills `texts` with the next posts' texts, padded for the [`Cache`], and notes the rest of each in `details`.
 fn read_batch(
     posts: &mut impl Iterator<Item = Result<Post, CorpusError>>,
-    posts_read: usize,
-) -> Result<Vec<Post>, CorpusError> {
-    let mut batch = Vec::new();
-    let mut batch_bytes = 0;
-    while batch.len() < BATCH_POSTS
-        && batch_bytes < BATCH_BYTES
+    cleaner: &Cleaner, texts: &mut Strings,
+    details: &mut Details,
+) -> Result<(), CorpusError> {
+    texts.clear();
+    while texts.len() < BATCH_POSTS
+        && texts.text().len() < BATCH_BYTES
         && let Some(post) = posts.next().transpose()?
     {
-        let bytes = post.text.len();
+        let (number, bytes) = (details.authors.len() + 1, post.text.len());
         if bytes > Corpus::MAX_POST_BYTES {
-            return Err(CorpusError::PostTooLong { number: posts_read + batch.len() + 1, bytes });
-        }
-        batch_bytes += bytes;
-        batch.push(post);
-    }
-    Ok(batch)
-}
-
-fn add_batch(
-    draft: &mut Draft,
-    batch: &[Post],
-    cleaner: &Cleaner,
-    is_foreign: IsForeign,
-) -> Result<(), CorpusError> {
-    let tasks: Vec<Cleaned> = batch
-        .par_chunks(batch.len().div_ceil(TASKS_PER_BATCH))
-        .map(|posts| Cleaned::new(posts, cleaner, is_foreign, &draft.names))
-        .collect();
-    for task in tasks {
-        if draft.names.len() + task.new_terms.len() > MAX_IDS
-            || draft.stream.len() + batch.len() > u32::MAX as usize
-        {
+            return Err(CorpusError::PostTooLong { number, bytes });
+        } else if u32::try_from(number).is_err() {
             return Err(CorpusError::TooLarge);
         }
-        task.add_to(draft);
+        texts.push_with(|text| {
+cleaner.push_decoded(&post.text, text);
+text.push_str(PADDING);
+});
+        let author = post.author.as_deref().unwrap_or_default();
+        details.push(Row { id: &post.id, author, time: post.time, extras: post.extra.iter().map(String::as_str) });
     }
     Ok(())
 }
 
-/// What one task made of its posts.
-struct Cleaned<'a> {
-    /// Each post, with its number of tokens and whether it is foreign.
-    posts: Vec<(&'a Post, usize, bool)>,
-    tokens: Vec<Token>,
-    /// The places in `tokens` of the terms that have no id yet, with their kinds and names.
-    new_terms: Vec<(usize, TermKind)>,
-    new_names: Strings,
+#[derive(Default)]
+struct Intake {
+    names: Names,
+    stream: Stream,
+    foreign: Vec<bool>,
+    /// The caches that no task is using.
+    idle_caches: Mutex<Vec<Cache>>,
 }
 
-impl<'a> Cleaned<'a> {
-    fn new(posts: &'a [Post], cleaner: &Cleaner, is_foreign: IsForeign, names: &Names) -> Self {
-        let mut scratch = Scratch::default();
-        let mut tokens = Vec::with_capacity(posts.iter().map(|post| post.text.len() / 4).sum());
-        let (mut new_terms, mut new_names) = (Vec::new(), Strings::default());
-        let clean = |post: &'a Post| {
-            let terms = cleaner.clean(&post.text, &mut scratch);
-            for term in terms.clone() {
-                tokens.push(names.find(term).unwrap_or_else(|| {
-                    new_terms.push((tokens.len(), term.kind));
-                    new_names.push(term.text);
-                    Token { kind: TokenKind::Rare, id: 0, starts_sentence: term.starts_sentence }
-                }));
-            }
-            (post, terms.len(), is_foreign(terms))
-        };
-        Self { posts: posts.iter().map(clean).collect(), tokens, new_terms, new_names }
+impl Intake {
+    fn add(&mut self, texts: &Strings, cleaner: &Cleaner, filter: Option<LanguageFilter>) -> Result<(), CorpusError> {
+        if let Some(is_foreign) = filter {
+            self.foreign.par_extend((0..texts.len()).into_par_iter().map(|post| is_foreign(texts.get(post))));
+        }
+        let firsts = (0..texts.len()).into_par_iter().step_by(TASK_POSTS);
+        let tasks: Vec<Encoded> = firsts.map(|first| self.encode(texts, first, cleaner)).collect();
+        tasks.into_iter().try_for_each(|task| self.append(task))
     }
 
-    fn add_to(mut self, draft: &mut Draft) {
-        for (&(place, kind), text) in self.new_terms.iter().zip(self.new_names.iter()) {
-            let token = &mut self.tokens[place];
-            *token = draft.names.intern(Term { text, kind, starts_sentence: token.starts_sentence });
+    /// One task: the posts from `first` on.
+    fn encode(&self, texts: &Strings, first: usize, cleaner: &Cleaner) -> Encoded {
+        let idle_caches = || self.idle_caches.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = idle_caches().pop();
+        let mut cache = idle.unwrap_or_else(|| Cache::new(texts.text().len()));
+        let posts = (first..texts.len()).take(TASK_POSTS).map(|post| texts.span(post));
+        let encoded = cache.encode(texts.text(), posts, cleaner, &self.names);
+        idle_caches().push(cache);
+        encoded
+    }
+
+    fn append(&mut self, mut task: Encoded) -> Result<(), CorpusError> {
+        if self.names.len() + task.codes.len() > MAX_IDS {
+            return Err(CorpusError::TooLarge);
         }
-        let mut tokens = self.tokens.into_iter();
-        for (post, length, is_foreign) in self.posts {
-            draft.stream.push_post(tokens.by_ref().take(length));
-            draft.details.push(Row {
-                id: &post.id,
-                author: post.author.as_deref().unwrap_or_default(),
-                time: post.time,
-                extras: post.extra.iter().map(String::as_str),
-                is_foreign,
-            });
+        self.names.settle(&task.new_terms, &mut task.codes);
+let mut start = 0;
+        for end in task.ends {
+            self.stream.push_post(&task.codes[start..end]);
+            start = end;
         }
+        Ok(())
     }
 }

@@ -4,10 +4,12 @@
 //! draft finds duplicates, counts the terms, applies the frequency limits and numbers the terms for good.
 
 mod builder;
+mod cache;
 mod details;
 mod draft;
 mod error;
 mod intake;
+mod names;
 mod phrases;
 mod split;
 mod stream;
@@ -154,15 +156,20 @@ impl Corpus {
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         let mut draft = Draft::default();
         let mut known = self.vocabularies.each_ref().map(|names| vec![None; names.len()]);
+        let mut codes = Vec::new();
         for post in indices.into_iter().map(|index| self.post(index)) {
             draft.details.push(self.details.row(post.index));
-            draft.stream.push_post(post.tokens().map(|token| {
-                let (kind, id) = *known[token.kind as usize][token.id as usize].get_or_insert_with(|| {
-                    let new = draft.names.intern(self.term(token));
-                    (new.kind, new.id)
-                });
-                Token { kind, id, ..token }
+            draft.details.foreign.extend(self.details.foreign.get(post.index));
+            codes.clear();
+            codes.extend(post.tokens().map(|token| {
+                let new_code = || {
+let term = self.term(token);
+draft.names.intern(term.kind.into(), term.text)
+};
+                let code = known[token.kind as usize][token.id as usize].get_or_insert_with(new_code);
+                code.starting_sentence_if(token.starts_sentence)
             }));
+            draft.stream.push_post(&codes);
         }
         draft.finish(self.cleaner.clone(), self.limits, None)
     }

@@ -2,10 +2,11 @@
 
 use hashbrown::HashMap;
 
-use super::draft::Names;
+use super::names::Names;
+
 use super::{CorpusError, Draft, Stream, Token, TokenKind};
 use crate::cleanup::PHRASE_JOINER;
-use crate::{Term, TermKind};
+
 
 type PairMap<T> = HashMap<(u32, u32), T, foldhash::fast::RandomState>;
 
@@ -33,7 +34,7 @@ impl Phrases {
 
     /// Learns phrases from the `trained` posts, joins them in all posts, and returns them in a fixed order.
     pub(super) fn learn_and_join(self, draft: &mut Draft, trained: &[u32]) -> Vec<(String, String)> {
-        let name = |id| draft.names.name(TokenKind::Word, id).to_owned();
+        let name = |id| draft.names.of_kind(TokenKind::Word).name(id).to_owned();
         let mut pairs: Vec<_> =
             self.learn(draft, trained).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
         pairs.sort_unstable();
@@ -47,7 +48,7 @@ impl Phrases {
         let counts = std::mem::take(&mut draft.counts(trained)[TokenKind::Word as usize]);
         let total = counts.iter().sum::<u64>() as f64;
         // Emoji are no part of a phrase, nor is a phrase that the cleaner has joined already.
-        let can_pair: Vec<bool> = (draft.names.0[TokenKind::Word as usize].iter().zip(&counts))
+        let can_pair: Vec<bool> = (draft.names.of_kind(TokenKind::Word).iter().zip(&counts))
             .map(|(word, &count)| {
                 count >= self.min_count
                     && word.starts_with(char::is_alphanumeric)
@@ -83,18 +84,21 @@ fn word_pair(first: Token, second: Token) -> Option<(u32, u32)> {
 fn join(draft: &mut Draft, phrases: &PairMap<String>) {
     let (mut names, mut stream) = (Names::default(), Stream::default());
     let mut known = draft.names.table(None);
-    for post in 0..draft.stream.len() {
+    let mut codes = Vec::new();
+for post in 0..draft.stream.len() {
         let mut tokens = draft.stream.tokens(post).peekable();
-        stream.push_post(std::iter::from_fn(|| {
+        codes.clear();
+codes.extend(std::iter::from_fn(|| {
             let token = tokens.next()?;
             let Token { kind, id, starts_sentence } = token;
             if let Some(text) = tokens.peek().and_then(|&next| phrases.get(&word_pair(token, next)?)) {
                 tokens.next();
-                return Some(names.intern(Term { text, kind: TermKind::Word, starts_sentence }));
+                return Some(names.intern(TokenKind::Word, text).starting_sentence_if(starts_sentence));
             }
-            let new_id = || names.0[kind as usize].intern(draft.names.name(kind, id));
-            Some(Token { id: *known[kind as usize][id as usize].get_or_insert_with(new_id), ..token })
-        }));
+            let new_code = || names.intern(kind, draft.names.of_kind(kind).name(id));
+Some(known[kind as usize][id as usize].get_or_insert_with(new_code).starting_sentence_if(starts_sentence))
+}));
+stream.push_post(&codes);
     }
     (draft.names, draft.stream) = (names, stream);
 }

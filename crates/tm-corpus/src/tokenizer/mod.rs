@@ -31,7 +31,7 @@ pub(crate) use entities::push_decoded;
 /// ```
 #[inline]
 pub fn tokenize(text: &str) -> RawTokens<'_> {
-    RawTokens { text: Text(text), at: 0, sentence: Sentence::NotBegun }
+    RawTokens { text: Text(text), at: 0, stop: text.len(), sentence: Sentence::NotBegun }
 }
 
 /// A piece of a post, as typed.
@@ -84,15 +84,17 @@ pub enum RawKind {
 pub struct RawTokens<'a> {
     text: Text<'a>,
     at: usize,
-    sentence: Sentence,
+/// No token starts here or later.
+stop: usize,
+sentence: Sentence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Sentence {
-    /// Any token begins one: this is the start of a line.
+    /// Any token begins one: this is the start of the post.
     NotBegun,
     Open,
-    /// A full stop has passed, and the next word begins one.
+    /// A full stop or a line end has passed, and the next word begins one.
     Closed,
 }
 
@@ -102,7 +104,8 @@ impl<'a> Iterator for RawTokens<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<RawToken<'a>> {
         let start = self.at;
-        let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
+if start >= self.stop { return None; }
+let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
         self.at = end + 1;
         let starts_sentence = std::mem::replace(&mut self.sentence, Sentence::Open) != Sentence::Open;
         Some(RawToken { text: &self.text.0[start..end], kind: RawKind::Word, start, starts_sentence })
@@ -112,6 +115,19 @@ impl<'a> Iterator for RawTokens<'a> {
 impl FusedIterator for RawTokens<'_> {}
 
 impl<'a> RawTokens<'a> {
+    /// The tokens of a `piece` of `text` that lies between spaces, and goes on with a sentence.
+    #[inline]
+    pub(crate) fn within_sentence(text: &'a str, piece: Range<usize>) -> Self {
+        Self { text: Text(text), at: piece.start, stop: piece.end, sentence: Sentence::Open }
+    }
+
+    /// Whether the next word would begin a sentence.
+    pub(crate) fn has_ended_sentence(&self) -> bool {
+        self.sentence == Sentence::Closed
+    }
+
+    #[inline(always)]
+
     fn next_of_any_kind(&mut self) -> Option<RawToken<'a>> {
         let (first, class) = self.skip_space()?;
         let start = self.at;
@@ -133,14 +149,13 @@ impl<'a> RawTokens<'a> {
     /// Moves to the first character of the next token.
     fn skip_space(&mut self) -> Option<(char, Class)> {
         loop {
-            let next = self.text.char_at(self.at)?;
+            let next = self.text.char_at(self.at).filter(|_| self.at < self.stop)?;
             match Class::of(next) {
                 // A mark with no letter to sit on shows nothing.
                 Class::Space | Class::Joiner | Class::Mark => self.at += next.len_utf8(),
                 class => return Some((next, class)),
             }
-            if matches!(next, '\n' | '\r' | '\u{2028}' | '\u{2029}') {
-                self.sentence = Sentence::NotBegun;
+            if matches!(next, '\n' | '\r' | '\u{2028}' | '\u{2029}') && self.sentence == Sentence::Open { self.sentence = Sentence::Closed;
             }
         }
     }

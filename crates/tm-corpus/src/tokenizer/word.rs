@@ -3,11 +3,11 @@
 use super::chars::{Class, Script, Text};
 use super::{RawKind, emoji};
 
-/// ASCII letters and then a space: most tokens, and none that could be of another kind but `xD`.
+/// ASCII letters and then a space or the end: most tokens, and none that could be of another kind but `xD`.
 #[inline(always)]
 pub(super) fn plain(text: Text, start: usize) -> Option<usize> {
     let end = text.skip_ascii_letters(start);
-    (end > start && text.byte(end) == b' ' && text.byte(start) | 0x20 != b'x').then_some(end)
+    (end > start && matches!(text.bytes_from(end), [] | [b' ', ..]) && text.byte(start) | 0x20 != b'x').then_some(end)
 }
 
 pub(super) fn word(text: Text, start: usize) -> (RawKind, usize) {
@@ -54,7 +54,7 @@ fn word_end(text: Text, mut end: usize) -> usize {
         end = match next {
             '0'..='9' | '*' if emoji::end(text, end, next).is_some() => break,
             _ if class.is_in_word() => text.skip_ascii_letters(after),
-            '\'' | '’' | '‘' | '`' | '´' | '·' | '׳' | '״' if text.class_at(after) == Class::Letter => {
+            '\'' | '’' | '‘' | '´' | '·' | '׳' | '״' if text.class_at(after) == Class::Letter => {
                 after
             }
             '-' | '‐' | '‑' | '_' if text.class_at(after).is_in_word() => after,

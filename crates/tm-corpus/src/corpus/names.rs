@@ -1,0 +1,70 @@
+//! The terms of a draft, numbered as they were met.
+
+use super::TokenKind;
+use super::stream::Code;
+use crate::strings::Strings;
+use crate::{TermKind, Terms, Vocabulary};
+
+/// A value for each id of each [`TokenKind`].
+pub(super) type ByToken<T> = [Vec<T>; 4];
+
+/// One vocabulary for each [`TokenKind`]. No term is rare yet.
+#[derive(Default)]
+pub(super) struct Names([Vocabulary; 4]);
+
+/// Terms that [`Names`] lacked. A provisional [`Code`] is a place in this list.
+#[derive(Default)]
+pub(super) struct NewTerms {
+    kinds: Vec<TermKind>,
+    names: Strings,
+}
+
+impl Names {
+    pub(super) fn len(&self) -> usize {
+        self.0.iter().map(Vocabulary::len).sum()
+    }
+
+    #[inline]
+    pub(super) fn of_kind(&self, kind: TokenKind) -> &Vocabulary {
+        &self.0[kind as usize]
+    }
+
+    pub(super) fn table<T: Clone>(&self, value: T) -> ByToken<T> {
+        self.0.each_ref().map(|names| vec![value.clone(); names.len()])
+    }
+
+    pub(super) fn intern(&mut self, kind: TokenKind, name: &str) -> Code {
+        Code::new(kind, self.0[kind as usize].intern(name))
+    }
+
+    /// The code of each term, which is provisional if the term is new.
+    #[inline(never)]
+    pub(super) fn find_all(&self, terms: Terms) -> (Vec<Code>, NewTerms) {
+        let probes: Vec<_> = terms.map(|term| (term, self.of_kind(term.kind.into()).probe(term.text))).collect();
+        probes.iter().for_each(|(term, probe)| self.of_kind(term.kind.into()).fetch(probe));
+        let mut new = NewTerms::default();
+        let codes = probes.iter().map(|(term, probe)| {
+            let code = match self.of_kind(term.kind.into()).find(probe) {
+                Ok(id) => Code::new(term.kind.into(), id),
+                Err(_) => {
+                    new.kinds.push(term.kind);
+                    new.names.push(term.text);
+                    Code::provisional(new.kinds.len() - 1)
+                }
+            };
+            code.starting_sentence_if(term.starts_sentence)
+        });
+        (codes.collect(), new)
+    }
+
+    /// Adds the new terms, and replaces the provisional codes that stand for them.
+    #[inline(never)]
+    pub(super) fn settle(&mut self, new: &NewTerms, codes: &mut [Code]) {
+        let terms = new.kinds.iter().zip(new.names.iter());
+        let settled: Vec<Code> = terms.map(|(&kind, name)| self.intern(kind.into(), name)).collect();
+        for code in codes.iter_mut().filter(|code| code.is_provisional()) {
+            let token = code.token();
+            *code = settled[token.id as usize].starting_sentence_if(token.starts_sentence);
+        }
+    }
+}
