@@ -15,7 +15,7 @@ pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, 
 pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Token, TokenKind, Tokens};
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
-pub use read::{Column, ReadError, ReadOptions, ReadSummary, Reader};
+pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped};
 pub use term::{Term, TermKind};
 pub use tokenizer::{RawKind, RawToken, RawTokens, decode_entities, tokenize};
 pub use vocabulary::Vocabulary;

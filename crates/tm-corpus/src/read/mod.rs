@@ -1,133 +1,288 @@
-//! Posts from files.
+//! Posts from files. docs/input.md gives the rules as users see them.
+//!
+//! [`bytes`] undoes compression and [`text`] decodes. Each format then yields [`Record`]s, which [`Reader`] numbers,
+//! dates and counts.
 
+mod bytes;
+mod error;
+mod json;
+mod limits;
+mod lines;
+mod names;
+mod options;
+mod summary;
+mod table;
+mod text;
+mod time;
+
+use std::collections::VecDeque;
+use std::fmt;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::Read;
+use std::iter::FusedIterator;
 use std::path::Path;
 
+use self::bytes::{Bytes, Kind};
+pub use self::error::ReadError;
+pub use self::options::{Column, DateOrder, ReadOptions};
+pub use self::summary::{ReadSummary, Skipped};
+use self::text::Text;
+use self::time::Time;
 use crate::Post;
 
-/// A column, by its name in any letter case or by its number from 1.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Column {
-    /// The column's name.
-    Name(String),
-    /// The column's position, from 1.
-    Number(usize),
+/// How much memory may hold posts while waiting for a date that tells the order of day and month.
+const LOOK_AHEAD: usize = 64 << 20;
+
+/// A post as a format gives it: the id may be empty, and the time is not yet parsed.
+struct Record {
+    post: Post,
+    time: String,
+    line: u64,
 }
 
-impl From<&str> for Column {
-    fn from(name: &str) -> Self {
-        name.parse().map_or_else(|_| Self::Name(name.to_owned()), Self::Number)
-    }
+/// One format's stream of records.
+trait Records: Send {
+    /// The next record. It may be called again after `None` or [`ReadError::BadRow`].
+    fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError>;
 }
 
-impl From<usize> for Column {
-    fn from(number: usize) -> Self {
-        Self::Number(number)
-    }
-}
-
-/// What to tell a [`Reader`] where it should not find out by itself.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The column with the posts' text.
-    pub text: Option<Column>,
-    /// The column with the authors.
-    pub author: Option<Column>,
-    /// Columns to carry into [`Post::extra`].
-    pub extra: Vec<Column>,
-}
-
-/// Why a file could not be read.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ReadError {
-    /// The source failed.
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-    /// A column is missing.
-    #[error("no column {0:?}")]
-    NoColumn(Column),
-}
-
-/// What a [`Reader`] has done so far.
-#[derive(Clone, Debug, Default)]
-pub struct ReadSummary {
-    /// Posts returned.
-    pub posts: u64,
-}
-
-/// Streams the posts of a file.
+/// Streams the posts of a file, whose format it tells from the content.
+///
+/// It reads CSV, TSV, JSON Lines, JSON arrays and plain text, the exports of Twitter, Mastodon and Bluesky, and
+/// gzip; with the features of those names also `parquet`, `xlsx` and `zstd`. It ends after its first error. Every
+/// row that gives no post is counted in the [`summary`](Self::summary).
+///
+/// ```
+/// use tm_corpus::{ReadOptions, Reader};
+///
+/// let file = "Exported on Monday\n\nUser;Tweet;Label\nkim;\"late; again\";negative\n";
+/// let options = ReadOptions { extra: vec!["label".into()], ..ReadOptions::default() };
+/// let mut reader = Reader::new(file.as_bytes(), &options)?;
+///
+/// let post = reader.next().unwrap()?;
+/// assert_eq!((&*post.id, post.author.as_deref(), &*post.text), ("1", Some("kim"), "late; again"));
+/// assert_eq!(post.extra, ["negative"]);
+/// assert!(reader.next().is_none());
+/// assert_eq!(reader.summary().posts, 1);
+/// # Ok::<(), tm_corpus::ReadError>(())
+/// ```
+///
+/// # Limits
+///
+/// A row or JSON value may take 32 MiB, and JSON may nest 128 levels. A compressed file may expand to 256 MiB or to
+/// 200 times its size, whichever is more. Memory does not grow with the file, except that a workbook is held whole.
 pub struct Reader<'a> {
-    rows: csv::Reader<Box<dyn Read + Send + 'a>>,
-    row: csv::StringRecord,
-    text: usize,
-    author: Option<usize>,
-    extra: Vec<usize>,
+    records: Box<dyn Records + 'a>,
+    /// Records read while looking for the order of day and month.
+    ahead: VecDeque<Record>,
+    date_order: Option<DateOrder>,
+    /// Whether the user chose the time column, so that an unreadable time is a bad row.
+    needs_time: bool,
+    skip_bad_rows: bool,
+    rows: u64,
     summary: ReadSummary,
+    finished: bool,
 }
 
 impl<'a> Reader<'a> {
     /// Opens the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), or if the file cannot be opened.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::new(File::open(path)?, options)
+        let file = File::open(path)?;
+        let seekable = if file.metadata()?.is_file() { Some(file.try_clone()?) } else { None };
+        Self::start(Box::new(file), seekable, options)
     }
 
-    /// Reads from any source.
+    /// Reads from any source, which needs no buffer. Parquet and xlsx pass through a temporary file.
+    ///
+    /// # Errors
+    ///
+    /// If the start of the source cannot be read, is of no known format, or lacks a column that is needed.
     pub fn new(source: impl Read + Send + 'a, options: &ReadOptions) -> Result<Self, ReadError> {
-        let mut source = BufReader::with_capacity(1 << 16, source);
-        let mut source: Box<dyn BufRead + Send> = if source.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
-            Box::new(BufReader::with_capacity(1 << 16, flate2::bufread::MultiGzDecoder::new(source)))
-        } else {
-            Box::new(source)
-        };
-        let mut first = Vec::new();
-        source.read_until(b'\n', &mut first)?;
-        let tabs = first.contains(&b'\t');
-        let source: Box<dyn Read + Send> = Box::new(Cursor::new(first).chain(source));
-        let mut rows = csv::ReaderBuilder::new()
-            .delimiter(if tabs { b'\t' } else { b',' })
-            .quoting(!tabs)
-            .from_reader(source);
-        let header = rows.headers().map_err(std::io::Error::from)?.clone();
-        let find = |column: &Column| {
-            match column {
-                Column::Name(name) => header.iter().position(|cell| cell.eq_ignore_ascii_case(name)),
-                Column::Number(number) => number.checked_sub(1).filter(|&index| index < header.len()),
-            }
-            .ok_or_else(|| ReadError::NoColumn(column.clone()))
-        };
-        Ok(Self {
-            text: find(options.text.as_ref().unwrap_or(&"text".into()))?,
-            author: find(options.author.as_ref().unwrap_or(&"author".into())).ok(),
-            extra: options.extra.iter().map(find).collect::<Result<_, _>>()?,
-            rows,
-            row: csv::StringRecord::new(),
-            summary: ReadSummary::default(),
-        })
+        Self::start(Box::new(source), None, options)
     }
 
-    /// What has been read so far.
+    /// Continues the row numbers of `rows` earlier rows, so that posts with no id stay distinct across files.
+    #[must_use]
+    pub fn after_rows(mut self, rows: u64) -> Self {
+        self.rows = rows;
+        self
+    }
+
+    /// What has been read and skipped so far.
     pub fn summary(&self) -> &ReadSummary {
         &self.summary
     }
+
+    fn start(source: Bytes<'a>, mut file: Option<File>, options: &ReadOptions) -> Result<Self, ReadError> {
+        let (mut kind, mut source) = bytes::identify(source)?;
+        if matches!(kind, Kind::Gzip | Kind::Zstd) {
+            (kind, source) = bytes::identify(bytes::decompress(kind, source)?)?;
+            file = None;
+        }
+        let mut summary = ReadSummary::default();
+        let records = match kind {
+            Kind::Text => open_text(Text::new(source, options.encoding.as_deref())?, options, &mut summary)?,
+            Kind::Parquet | Kind::Zip => table::open_binary(kind, source, file, options, &mut summary)?,
+            Kind::Gzip | Kind::Zstd => {
+                return Err(ReadError::Unsupported {
+                    kind: "compressed twice",
+                    advice: "decompress it first",
+                });
+            }
+        };
+        Ok(Self {
+            records,
+            ahead: VecDeque::new(),
+            date_order: options.date_order,
+            needs_time: options.time.is_some(),
+            skip_bad_rows: options.skip_bad_rows,
+            rows: 0,
+            summary,
+            finished: false,
+        })
+    }
+
+    fn next_post(&mut self) -> Result<Option<Post>, ReadError> {
+        loop {
+            let record = match self.ahead.pop_front() {
+                Some(record) => Some(record),
+                None => self.next_record()?,
+            };
+            let Some(Record { mut post, time, line }) = record else { return Ok(None) };
+            match self.seconds(&time, line) {
+                Ok(seconds) => post.time = seconds,
+                Err(error) => {
+                    self.forgive(error)?;
+                    continue;
+                }
+            }
+            self.summary.posts += 1;
+            self.summary.empty += u64::from(post.text.trim_start().is_empty());
+            if post.id.is_empty() {
+                post.id = self.rows.saturating_add(self.summary.posts).to_string();
+            }
+            return Ok(Some(post));
+        }
+    }
+
+    fn next_record(&mut self) -> Result<Option<Record>, ReadError> {
+        loop {
+            match self.records.next(&mut self.summary) {
+                Err(error) => self.forgive(error)?,
+                record => return record,
+            }
+        }
+    }
+
+    /// Counts a bad row if those are to be skipped, and hands any other error back.
+    fn forgive(&mut self, error: ReadError) -> Result<(), ReadError> {
+        if !(self.skip_bad_rows && matches!(error, ReadError::BadRow { .. })) {
+            return Err(error);
+        }
+        self.summary.skip(Skipped::Bad, 1);
+        Ok(())
+    }
+
+    fn seconds(&mut self, cell: &str, line: u64) -> Result<Option<i64>, ReadError> {
+        let time = Time::parse(cell);
+        self.date_order = self.date_order.or(time.order());
+        if self.date_order.is_none() && time.is_ambiguous() {
+            self.date_order = self.look_for_date_order()?;
+            if self.date_order.is_none() {
+                return Err(ReadError::AmbiguousDate { line, date: cell.to_owned() });
+            }
+        }
+        let bad_row =
+            |fault| Err(ReadError::BadRow { line, cause: format!("{} {fault}", error::excerpt(cell)) });
+        match (time.seconds(self.date_order), time) {
+            (None, Time::ByOrder { .. }) => {
+                bad_row("does not have the order of day and month that is in use")
+            }
+            (None, Time::Unreadable) if self.needs_time => {
+                bad_row("is not a time such as 2024-01-31 18:30:00")
+            }
+            (seconds, _) => {
+                self.summary.unreadable_times += u64::from(time == Time::Unreadable);
+                Ok(seconds)
+            }
+        }
+    }
+
+    fn look_for_date_order(&mut self) -> Result<Option<DateOrder>, ReadError> {
+        let mut held = 0;
+        while held < LOOK_AHEAD
+            && let Some(record) = self.next_record()?
+        {
+            let order = Time::parse(&record.time).order();
+            let post = &record.post;
+            let cells =
+                [&post.id, &post.text, &record.time].into_iter().chain(&post.author).chain(&post.extra);
+            held += size_of::<Record>() + cells.map(String::len).sum::<usize>();
+            self.ahead.push_back(record);
+            if order.is_some() {
+                return Ok(order);
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Tells JSON, tables and plain text apart.
+fn open_text<'a>(
+    text: Text<'a>,
+    options: &ReadOptions,
+    summary: &mut ReadSummary,
+) -> Result<Box<dyn Records + 'a>, ReadError> {
+    let sample = text.pending();
+    if memchr::memchr_iter(0, sample.as_bytes()).count() > 1 + sample.len() / 16 {
+        let advice = "unpack it if it is an archive, or name its encoding, as in --encoding utf-16le";
+        return Err(ReadError::Unsupported { kind: "not UTF-8 text", advice });
+    }
+    if !options.plain_text {
+        let start = sample.trim_start().chars().take(9).collect::<String>().to_lowercase();
+        if ["<?xml ", "<!doctype", "<html"].iter().any(|markup| start.starts_with(markup)) {
+            return Err(ReadError::Unsupported {
+                kind: "HTML or XML",
+                advice: "save the posts as CSV or JSON",
+            });
+        }
+        if json::starts(sample) {
+            summary.format = "JSON";
+            return Ok(Box::new(json::Json::new(text, options)));
+        }
+        if let Some(layout) = table::Layout::find(&text, options)? {
+            return Ok(Box::new(table::Delimited::new(text, layout, options, summary)?));
+        }
+    }
+    summary.format = "plain text";
+    if !sample.trim().is_empty() {
+        // Refuses the columns that a line does not have.
+        table::Columns::new(&[sample.lines().next().unwrap_or_default().to_owned()], false, options)?;
+    }
+    Ok(Box::new(lines::Lines::new(text, options.extra.len() + options.optional.len())))
 }
 
 impl Iterator for Reader<'_> {
     type Item = Result<Post, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        match self.rows.read_record(&mut self.row) {
-            Ok(true) => self.summary.posts += 1,
-            Ok(false) => return None,
-            Err(error) => return Some(Err(std::io::Error::from(error).into())),
+        if self.finished {
+            return None;
         }
-        Some(Ok(Post {
-            id: self.summary.posts.to_string(),
-            author: self.author.map(|index| self.row[index].to_owned()).filter(|author| !author.is_empty()),
-            text: self.row[self.text].to_owned(),
-            time: None,
-            extra: self.extra.iter().map(|&index| self.row[index].to_owned()).collect(),
-        }))
+        let post = self.next_post().transpose();
+        self.finished = !matches!(post, Some(Ok(_)));
+        post
+    }
+}
+
+impl FusedIterator for Reader<'_> {}
+
+impl fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("summary", &self.summary).finish_non_exhaustive()
     }
 }

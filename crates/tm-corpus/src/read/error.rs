@@ -1,0 +1,95 @@
+//! Why reading can fail.
+
+use std::{fmt, io};
+
+use super::Column;
+use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_RECORD};
+
+/// Why posts could not be read. A `line` counts from 1; in a workbook or a Parquet file it is the row.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each variant's message shows what its fields are")]
+pub enum ReadError {
+    /// The source failed, or its compressed data is damaged.
+    #[error(transparent)]
+    Io(io::Error),
+    /// An option has a value that cannot be used.
+    #[error("{0}")]
+    BadOption(String),
+    /// The file is of a kind that this build does not read.
+    #[error("this is {kind}: {advice}")]
+    Unsupported { kind: &'static str, advice: &'static str },
+    /// The file's structure is broken, so that nothing more can be read from it.
+    #[error("the {format} file is damaged: {cause}")]
+    Damaged { format: &'static str, cause: String },
+    /// Some bytes are not text in the encoding.
+    #[error("line {line} is not valid {encoding}: name the file's encoding, as in --encoding windows-1252")]
+    Encoding { line: u64, encoding: &'static str },
+    /// No column has a name that is usual for text.
+    #[error(
+        "no column has a usual name for text; found {}. Choose one with --text-column, by name or by number, \
+         or use --plain-text if each line is a post",
+        Listed(found)
+    )]
+    NoTextColumn { found: Vec<String> },
+    /// The file lacks a column that was asked for.
+    #[error("there is no column {column}; found {}", Listed(found))]
+    NoColumn { column: Column, found: Vec<String> },
+    /// Several sheets hold posts, or none has the name that was asked for.
+    #[error("choose a sheet with --sheet: {}", Listed(sheets))]
+    WhichSheet { sheets: Vec<String> },
+    /// One row cannot be read.
+    #[error("line {line}: {cause}. Correct it, or leave such rows out with --skip-bad-rows")]
+    BadRow { line: u64, cause: String },
+    /// Nothing in the file tells whether the day or the month comes first.
+    #[error(
+        "line {line}: the date {date:?} can be read in two ways: give --date-order dmy or --date-order mdy"
+    )]
+    AmbiguousDate { line: u64, date: String },
+    /// A row or a JSON value is over the limit.
+    #[error(
+        "line {line} starts a row or JSON value of more than {} MiB: look for an unclosed quote, or save the \
+         file with one post a line",
+        MAX_RECORD >> 20
+    )]
+    TooLong { line: u64 },
+    /// JSON is nested past the limit.
+    #[error("line {line}: JSON is nested more than {MAX_JSON_DEPTH} levels deep: flatten it")]
+    TooDeep { line: u64 },
+    /// Compressed data expands past the limit.
+    #[error(
+        "the file expands to more than {} MiB and {MAX_EXPANSION} times its size: if that is right, \
+         decompress it first, or save it as CSV",
+        FREE_EXPANSION >> 20
+    )]
+    TooCompressed,
+}
+
+impl From<io::Error> for ReadError {
+    /// Our own errors pass through `Read` wrapped in an `io::Error`.
+    fn from(error: io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
+}
+
+/// The start of a user's text, quoted and escaped so that it is safe to print.
+pub(super) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+struct Listed<'a>(&'a [String]);
+
+impl fmt::Display for Listed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 40;
+        let shown: Vec<_> = self.0.iter().take(SHOWN).map(|name| excerpt(name)).collect();
+        match self.0.len() {
+            0 => f.write_str("none"),
+            1..=SHOWN => f.write_str(&shown.join(", ")),
+            all => write!(f, "{} and {} more", shown.join(", "), all - SHOWN),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! JSON: plain objects, and the exports of each network.
+
+mod bluesky;
+mod mastodon;
+mod stream;
+mod twitter;
+mod value;
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use self::stream::Stream;
+pub(super) use self::stream::starts;
+use self::twitter::Includes;
+use self::value::{Object, Value};
+use super::error::excerpt;
+use super::names::{Role, USER_NAMES, usual_positions};
+use super::text::Text;
+use super::{Column, ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
+use crate::Post;
+
+/// The keys under which an object that has no text of its own holds a post or a page of posts.
+const WRAPPERS: [&str; 10] =
+    ["data", "tweet", "post", "tweets", "posts", "statuses", "feed", "results", "items", "orderedItems"];
+/// How many wrappers may lie around a post.
+const MAX_WRAPPERS: usize = 3;
+
+/// A post's text, author, id and time, in the order of [`Role::ALL`].
+type Fields<'a> = [Option<Cow<'a, str>>; 4];
+
+/// What an object of one network's own format turns out to be.
+enum Event<'a> {
+    /// A post, and the part of the event in which to look for the user's columns.
+    Post(Fields<'a>, Object<'a>),
+    Skipped(Skipped),
+}
+
+pub(super) struct Json<'a> {
+    stream: Stream<'a>,
+    finder: Finder,
+}
+
+impl<'a> Json<'a> {
+    pub fn new(text: Text<'a>, options: &ReadOptions) -> Self {
+        let finder = Finder { options: options.clone(), found: VecDeque::new(), line: 0, is_first: true };
+        Self { stream: Stream::new(text), finder }
+    }
+}
+
+impl Records for Json<'_> {
+    fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
+        while self.finder.found.is_empty() {
+            let Some((value, line)) = self.stream.next(summary)? else { break };
+            self.finder.line = line;
+            self.finder.visit(value, &Includes::default(), 0, summary);
+        }
+        self.finder.found.pop_front().transpose()
+    }
+}
+
+/// Finds the posts in values.
+struct Finder {
+    options: ReadOptions,
+    /// What the last value held: one post as a rule, but many in a page.
+    found: VecDeque<Result<Record, ReadError>>,
+    line: u64,
+    /// The first post must have the columns asked for. Later ones may leave out those that are empty.
+    is_first: bool,
+}
+
+impl Finder {
+    fn visit(
+        &mut self,
+        value: Value<'_>,
+        includes: &Includes<'_>,
+        wrappers: usize,
+        summary: &mut ReadSummary,
+    ) {
+        let Some(object) = value.object() else {
+            let record = match value.is_null() || value.0.starts_with('"') {
+                true => self.record([Some(value.text()), None, None, None], &[]),
+                false => Err(self.bad_row(value, "is not an object or a string")),
+            };
+            return self.found.push_back(record);
+        };
+        let event =
+            bluesky::event(&object).or_else(|| mastodon::event(&object, self.options.include_private));
+        let record = match event {
+            Some(Event::Skipped(cause)) => return summary.skip(cause, 1),
+            Some(Event::Post(fields, inner)) => self.record(fields, &[&inner, &object]),
+            None => {
+                let positions = usual_positions(object.keys());
+                let text = match &self.options.text {
+                    Some(column) => object.column(column),
+                    None => positions[Role::Text as usize].map(|position| object.0[position].1),
+                };
+                if text.is_none_or(Value::is_nested) {
+                    let inner =
+                        WRAPPERS.iter().find_map(|key| object.get(key).filter(|inner| holds_posts(*inner)));
+                    if let Some(inner) = inner.filter(|_| wrappers < MAX_WRAPPERS) {
+                        let includes = Includes::of(&object);
+                        return inner
+                            .items()
+                            .into_iter()
+                            .for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
+                    } else if twitter::is_notice(&object) {
+                        return summary.skip(Skipped::NotAPost, 1);
+                    }
+                }
+                if self.is_first {
+                    summary.columns = self.describe(&object, positions);
+                }
+                match text.filter(|text| text.is_nested()) {
+                    Some(text) => Err(self.bad_row(text, "stands where the text should be")),
+                    None => self.record(usual_fields(&object, positions, includes), &[&object]),
+                }
+            }
+        };
+        self.found.push_back(record);
+    }
+
+    /// The record of `fields`, with the columns that the user chose taken from the first of `objects` that has them.
+    fn record<'a>(&mut self, mut fields: Fields<'a>, objects: &[&Object<'a>]) -> Result<Record, ReadError> {
+        let keys = || objects.iter().flat_map(|object| object.keys()).map(str::to_owned).collect();
+        let find = |column: &Column| objects.iter().find_map(|object| object.column(column)).map(Value::text);
+        let require = |column: &Column| match find(column) {
+            None if self.is_first => Err(ReadError::NoColumn { column: column.clone(), found: keys() }),
+            cell => Ok(cell.unwrap_or_default()),
+        };
+        for (role, field) in Role::ALL.into_iter().zip(&mut fields) {
+            if let Some(column) = role.chosen(&self.options) {
+                *field = Some(require(column)?);
+            }
+            field.take_if(|_| !role.is_wanted(&self.options));
+        }
+        if self.is_first && fields[Role::Text as usize].is_none() {
+            return Err(ReadError::NoTextColumn { found: keys() });
+        }
+        let optional = self.options.optional.iter().map(|column| Ok(find(column).unwrap_or_default()));
+        let extra = self.options.extra.iter().map(require).chain(optional);
+        let extra = extra.map(|cell| cell.map(Cow::into_owned)).collect::<Result<_, _>>()?;
+        self.is_first = false;
+
+        let [text, author, id, time] = fields.map(|field| field.unwrap_or_default().into_owned());
+        let author = Some(author).filter(|author| !author.is_empty());
+        Ok(Record { post: Post { id, author, text, time: None, extra }, time, line: self.line })
+    }
+
+    fn describe(&self, object: &Object<'_>, positions: [Option<usize>; 4]) -> Vec<(&'static str, Column)> {
+        let wanted = Role::ALL.into_iter().zip(positions).filter(|(role, _)| role.is_wanted(&self.options));
+        let described = wanted.filter_map(|(role, position)| {
+            let usual = position.map(|position| Column::Name(object.0[position].0.to_string()));
+            Some((role.name(), role.chosen(&self.options).cloned().or(usual)?))
+        });
+        described.collect()
+    }
+
+    fn bad_row(&self, value: Value<'_>, fault: &str) -> ReadError {
+        ReadError::BadRow { line: self.line, cause: format!("{} {fault}", excerpt(value.0)) }
+    }
+}
+
+/// Whether `value` is an object, or an array that does not start with a number or another array.
+fn holds_posts(value: Value<'_>) -> bool {
+    value.0.starts_with('{')
+        || value.0.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['{', '"', ']']))
+}
+
+/// The fields of an object whose keys have usual names at `positions`. Tweets are such objects.
+fn usual_fields<'a>(
+    object: &Object<'a>,
+    positions: [Option<usize>; 4],
+    includes: &Includes<'a>,
+) -> Fields<'a> {
+    let [text, author, id, time] = positions.map(|position| Some(object.0[position?].1));
+    let scalar = |value: Option<Value<'a>>| value.filter(|value| !value.is_nested()).map(Value::text);
+    let author = match author.and_then(Value::object) {
+        Some(user) => user_name(&user),
+        None => scalar(author).map(|author| includes.user_name(object).unwrap_or(author)),
+    };
+    [scalar(text).map(|text| twitter::full_text(object, text, includes)), author, scalar(id), scalar(time)]
+}
+
+/// The name in an object that stands for a user, on any network.
+fn user_name<'a>(user: &Object<'a>) -> Option<Cow<'a, str>> {
+    USER_NAMES.iter().find_map(|key| user.text(key))
+}

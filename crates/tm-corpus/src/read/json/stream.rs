@@ -1,0 +1,182 @@
+//! The values of a JSON file, one at a time, whether they stand in a sequence or in one long array.
+
+use serde::de::IgnoredAny;
+
+use super::value::Value;
+use crate::read::limits::MAX_JSON_DEPTH;
+use crate::read::text::{Text, line_length};
+use crate::read::{ReadError, ReadSummary, Skipped};
+
+/// What a Twitter archive puts before its array, followed by a name and `=`.
+const ARCHIVE_PREFIX: &str = "window.YTD.";
+/// The key of the array in a Mastodon outbox.
+const OUTBOX_KEY: &str = "\"orderedItems\"";
+
+/// Whether `text` starts as JSON does, and not as a post such as `[video] ...` or `{sigh}`.
+pub(in crate::read) fn starts(text: &str) -> bool {
+    let mut rest = text.trim_start();
+    while is_comment(rest) {
+        rest = rest[line_length(rest, true)..].trim_start();
+    }
+    let mut marks = rest.chars().filter(|c| !c.is_whitespace());
+    match (marks.next(), marks.next()) {
+        // A single quote is a Python `dict`, which is better refused than read as text.
+        (Some('{'), Some('"' | '\'' | '}')) | (Some('['), Some('{' | '[' | '"')) => true,
+        (Some('['), Some(']')) => marks.next().is_none(),
+        _ => rest.starts_with(ARCHIVE_PREFIX),
+    }
+}
+
+fn is_comment(text: &str) -> bool {
+    ["#", "//", "```"].iter().any(|mark| text.starts_with(mark))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    Top,
+    InArray,
+    /// Among the outbox's own keys.
+    InOutbox,
+    InOutboxArray,
+}
+
+pub(super) struct Stream<'a> {
+    text: Text<'a>,
+    place: Place,
+    /// The length of the value last returned, which is still at the start of the pending text.
+    lent: usize,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(mut text: Text<'a>) -> Self {
+        let sample = text.pending();
+        let mut place = Place::Top;
+        if let Some(start) = outbox_items(sample) {
+            text.consume(start);
+            place = Place::InOutboxArray;
+        }
+        Self { text, place, lent: 0 }
+    }
+
+    /// The next value and the number of its first line.
+    pub fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<(Value<'_>, u64)>, ReadError> {
+        self.text.consume(std::mem::take(&mut self.lent));
+        loop {
+            let pending = self.text.pending();
+            let rest =
+                pending.trim_start_matches(|c: char| c.is_whitespace() || ",;:\u{feff}\u{1e}".contains(c));
+            self.text.consume(pending.len() - rest.len());
+            let rest = self.text.pending();
+            if rest.len() < ARCHIVE_PREFIX.len() && !self.text.at_end() {
+                self.text.grow()?;
+                continue;
+            }
+            self.place = match (self.place, rest.bytes().next()) {
+                (Place::Top, None) => return Ok(None),
+                (_, None) => return Err(self.damaged("the file ends before its array does")),
+                (Place::Top, Some(b'[')) => Place::InArray,
+                (Place::InArray, Some(b']')) | (Place::InOutbox, Some(b'}')) => Place::Top,
+                (Place::InOutboxArray, Some(b']')) => Place::InOutbox,
+                _ if is_comment(rest) => {
+                    let length = self.text.next_line()?;
+                    self.text.consume(length);
+                    summary.skip(Skipped::Title, 1);
+                    continue;
+                }
+                (Place::Top, _) if rest.starts_with(ARCHIVE_PREFIX) => {
+                    match rest.find('=') {
+                        Some(end) => self.text.consume(end + 1),
+                        None if self.text.at_end() => return Err(self.damaged("the archive has no array")),
+                        None => self.text.grow()?,
+                    }
+                    continue;
+                }
+                (Place::InOutbox, _) => {
+                    let length = self.value_length()?;
+                    self.text.consume(length);
+                    continue;
+                }
+                _ => {
+                    self.lent = self.value_length()?;
+                    return Ok(Some((Value(&self.text.pending()[..self.lent]), self.text.line())));
+                }
+            };
+            self.text.consume(1);
+        }
+    }
+
+    /// The length of the value that starts the pending text.
+    fn value_length(&mut self) -> Result<usize, ReadError> {
+        loop {
+            let pending = self.text.pending();
+            let parsed = first_value(pending);
+            let reaches_end =
+                parsed.as_ref().map_or_else(serde_json::Error::is_eof, |&end| end == pending.len());
+            let seen = parsed.as_ref().map_or(if reaches_end { pending.len() } else { 0 }, |&end| end);
+            if is_too_deep(&pending[..seen]) {
+                return Err(ReadError::TooDeep { line: self.text.line() });
+            }
+            match parsed {
+                _ if reaches_end && !self.text.at_end() => self.text.grow()?,
+                Ok(length) => return Ok(length),
+                Err(error) => return Err(self.invalid(&error)?),
+            }
+        }
+    }
+
+    /// In JSON Lines a broken value is one bad row, which is passed. Elsewhere nothing says where the next starts.
+    fn invalid(&mut self, error: &serde_json::Error) -> Result<ReadError, ReadError> {
+        let message = error.to_string();
+        let fault = message.split(" at line ").next().unwrap_or_default();
+        let (line, length) = (self.text.line(), self.text.next_line()?);
+        if self.place != Place::Top || self.text.pending()[..length].trim() == "{" {
+            let line = line + error.line().saturating_sub(1) as u64;
+            return Ok(ReadError::Damaged { format: "JSON", cause: format!("line {line}: {fault}") });
+        }
+        self.text.consume(length);
+        Ok(ReadError::BadRow { line, cause: format!("not valid JSON ({fault})") })
+    }
+
+    fn damaged(&self, fault: &str) -> ReadError {
+        ReadError::Damaged { format: "JSON", cause: format!("line {}: {fault}", self.text.line()) }
+    }
+}
+
+/// The length of the value that starts `text`.
+fn first_value(text: &str) -> serde_json::Result<usize> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+    values.next().transpose()?;
+    Ok(values.byte_offset())
+}
+
+/// Where the items start, if `sample` is the start of a Mastodon outbox. That is one object, and often too large
+/// to hold.
+fn outbox_items(sample: &str) -> Option<usize> {
+    let mut rest = sample.trim_start().strip_prefix('{')?;
+    loop {
+        let (key, after) = rest.split_at(first_value(rest).ok()?);
+        let value = after.trim_start().strip_prefix(':')?.trim_start();
+        if key.trim() == OUTBOX_KEY {
+            return Some(sample.len() - value.strip_prefix('[')?.len());
+        }
+        rest = value[first_value(value).ok()?..].trim_start().strip_prefix(',')?;
+    }
+}
+
+fn is_too_deep(json: &str) -> bool {
+    if memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(MAX_JSON_DEPTH).is_none() {
+        return false;
+    }
+    let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());
+    while depth <= MAX_JSON_DEPTH {
+        match bytes.next() {
+            None => return false,
+            Some(b'\\') => _ = bytes.next(),
+            Some(b'"') => in_string = !in_string,
+            Some(b'[' | b'{') if !in_string => depth += 1,
+            Some(b']' | b'}') if !in_string => depth = depth.saturating_sub(1),
+            Some(_) => {}
+        }
+    }
+    true
+}

@@ -1,0 +1,139 @@
+//! JSON that is parsed only as far as it is looked at.
+//!
+//! Most of an exported tweet is of no use here, and skipping it is several times faster than building a tree. Numbers
+//! also keep their digits this way.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::read::Column;
+use crate::read::names::position_of;
+
+/// The source of one valid JSON value.
+#[derive(Clone, Copy)]
+pub(super) struct Value<'a>(pub &'a str);
+
+impl<'a> Value<'a> {
+    pub fn object(self) -> Option<Object<'a>> {
+        self.0.starts_with('{').then(|| serde_json::from_str(self.0).ok())?
+    }
+
+    /// The items of an array. Any other value is its own only item.
+    pub fn items(self) -> Vec<Self> {
+        match self.0.starts_with('[').then(|| serde_json::from_str::<Vec<&RawValue>>(self.0)) {
+            Some(Ok(items)) => items.into_iter().map(|item| Self(item.get())).collect(),
+            _ => vec![self],
+        }
+    }
+
+    /// Whether it is an array or an object.
+    pub fn is_nested(self) -> bool {
+        self.0.starts_with(['[', '{'])
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0 == "null"
+    }
+
+    /// The value as a table's cell would hold it: a string's content, nothing for null, and else the source.
+    pub fn text(self) -> Cow<'a, str> {
+        match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(content) if !content.contains('\\') => content.into(),
+            Some(content) => serde_json::from_str::<Lossy<'_>>(self.0).map_or(content.into(), |text| text.0),
+            None if self.is_null() => "".into(),
+            None => self.0.into(),
+        }
+    }
+}
+
+/// An object's keys and unparsed values, in the order written.
+#[derive(Default)]
+pub(super) struct Object<'a>(pub Vec<(Cow<'a, str>, Value<'a>)>);
+
+impl<'a> Object<'a> {
+    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(|(key, _)| &**key)
+    }
+
+    /// The value of exactly this key, unless it is null.
+    pub fn get(&self, key: &str) -> Option<Value<'a>> {
+        self.0.iter().find(|(name, value)| name == key && !value.is_null()).map(|&(_, value)| value)
+    }
+
+    pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
+        self.get(key).map(Value::text)
+    }
+
+    pub fn is(&self, key: &str, text: &str) -> bool {
+        self.text(key).is_some_and(|found| found == text)
+    }
+
+    pub fn object(&self, key: &str) -> Option<Self> {
+        self.get(key)?.object()
+    }
+
+    /// The objects in the array at `key`.
+    pub fn objects(&self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
+        self.get(key).into_iter().flat_map(Value::items).filter_map(Value::object)
+    }
+
+    /// The value in a column that the user named.
+    pub fn column(&self, column: &Column) -> Option<Value<'a>> {
+        match column {
+            Column::Name(path) => self.path(path),
+            Column::Number(number) => Some(self.0.get(number.checked_sub(1)?)?.1),
+        }
+    }
+
+    fn path(&self, path: &str) -> Option<Value<'a>> {
+        let named = |name| Some(self.0[position_of(name, self.keys())?].1);
+        let nested = path.split_once('.').and_then(|(first, rest)| named(first)?.object()?.path(rest));
+        nested.or_else(|| named(path))
+    }
+}
+
+impl<'a> Deserialize<'a> for Object<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Object(Vec::with_capacity(8)))
+    }
+}
+
+impl<'a> Visitor<'a> for Object<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            self.0.push((Value(key.get()).text(), Value(value.get())));
+        }
+        Ok(self)
+    }
+}
+
+/// A string that may hold half of a surrogate pair, as a tweet cut off inside an emoji does. serde_json refuses
+/// that as a string, but gives it as bytes.
+struct Lossy<'a>(Cow<'a, str>);
+
+impl<'de> Deserialize<'de> for Lossy<'_> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_bytes(Lossy("".into()))
+    }
+}
+
+impl Visitor<'_> for Lossy<'_> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
+        Ok(Self(String::from_utf8_lossy(bytes).into_owned().into()))
+    }
+}

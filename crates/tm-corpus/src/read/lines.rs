@@ -1,0 +1,46 @@
+//! Plain text, a post a line.
+
+use super::text::Text;
+use super::{ReadError, ReadSummary, Record, Records, Skipped};
+use crate::Post;
+
+/// A blank line between posts is an empty post, so that output rows stay in step with input lines.
+pub(super) struct Lines<'a> {
+    text: Text<'a>,
+    /// Blank lines that were passed on the way to the pending line, and not yet returned.
+    blanks: u64,
+    /// The number of optional columns, none of which a line has.
+    extras: usize,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: Text<'a>, extras: usize) -> Self {
+        Self { text, blanks: 0, extras }
+    }
+}
+
+impl Records for Lines<'_> {
+    fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
+        let mut post = Post { extra: vec![String::new(); self.extras], ..Post::default() };
+        loop {
+            let length = self.text.next_line()?;
+            let line = self.text.pending()[..length].trim();
+            if length == 0 {
+                summary.skip(Skipped::Blank, std::mem::take(&mut self.blanks));
+                return Ok(None);
+            } else if line.is_empty() {
+                self.blanks += 1;
+                self.text.consume(length);
+                continue;
+            }
+            let number = self.text.line();
+            if self.blanks > 0 {
+                self.blanks -= 1;
+            } else {
+                post.text = line.to_owned();
+                self.text.consume(length);
+            }
+            return Ok(Some(Record { post, time: String::new(), line: number }));
+        }
+    }
+}

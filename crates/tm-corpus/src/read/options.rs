@@ -1,0 +1,89 @@
+//! What a caller can tell a reader.
+
+use std::fmt;
+
+/// A column, by its name or by its number from 1.
+///
+/// Names match whatever their letter case, spaces and punctuation, so `created_at` finds `Created At`. In JSON a
+/// name may be a path, such as `user.location`.
+///
+/// ```
+/// use tm_corpus::Column;
+///
+/// assert_eq!(Column::from("6"), Column::Number(6));
+/// assert_eq!(Column::from("body"), Column::Name("body".into()));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Column {
+    /// The column's name.
+    Name(String),
+    /// The column's position, from 1.
+    Number(usize),
+}
+
+impl From<&str> for Column {
+    fn from(name: &str) -> Self {
+        name.parse().map_or_else(|_| Self::Name(name.to_owned()), Self::Number)
+    }
+}
+
+impl From<usize> for Column {
+    fn from(number: usize) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(f, "{name:?}"),
+            Self::Number(number) => write!(f, "{number}"),
+        }
+    }
+}
+
+/// How to read a date such as `01/02/2024`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DateOrder {
+    /// The first of February.
+    DayFirst,
+    /// The second of January.
+    MonthFirst,
+}
+
+/// What to tell a [`Reader`](crate::Reader) where it should not find out by itself.
+///
+/// Error messages name these fields as the command line spells them: `--text-column` is [`text`](Self::text).
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// The column with the text. By default one with a usual name, such as `text` or `tweet`.
+    pub text: Option<Column>,
+    /// The column with the author. By default one with a usual name, if there is one.
+    pub author: Option<Column>,
+    /// The column with the id. By default one with a usual name, or else the row number.
+    pub id: Option<Column>,
+    /// The column with the time. By default one with a usual name, if there is one.
+    pub time: Option<Column>,
+    /// Columns to carry into [`Post::extra`](crate::Post::extra). The file must have them.
+    pub extra: Vec<Column>,
+    /// More columns to carry, after those of `extra`. One that the file lacks gives empty strings.
+    pub optional: Vec<Column>,
+    /// Whether the table has a header. By default its first rows decide.
+    pub header: Option<bool>,
+    /// The ASCII character between cells. By default a tab, comma, semicolon or pipe, whichever fits.
+    pub delimiter: Option<u8>,
+    /// The encoding's WHATWG label, such as `windows-1252`. By default UTF-8. A byte order mark overrides it.
+    pub encoding: Option<String>,
+    /// Takes every line as one post, whatever it holds.
+    pub plain_text: bool,
+    /// The sheet of a workbook. By default the one that holds posts.
+    pub sheet: Option<String>,
+    /// The order of day and month. By default the first date that can be read in only one way decides.
+    pub date_order: Option<DateOrder>,
+    /// Reads no times, so that work which needs none is not stopped by an ambiguous date.
+    pub ignore_time: bool,
+    /// Also reads Mastodon posts that were unlisted, for followers or direct.
+    pub include_private: bool,
+    /// Skips and counts the rows that would give [`ReadError::BadRow`](crate::ReadError::BadRow).
+    pub skip_bad_rows: bool,
+}

@@ -1,0 +1,87 @@
+//! The account of what was read and what was not.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// Why a row gave no post.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Skipped {
+    /// A title or a comment.
+    Title,
+    /// A row with nothing in it.
+    Blank,
+    /// The header again, as where files were joined.
+    RepeatedHeader,
+    /// A boost or repost, which has no text of its own.
+    Repost,
+    /// An event that is not a new post, such as a like or a deletion.
+    NotAPost,
+    /// A Mastodon post that was not public.
+    Private,
+    /// A row that [`ReadOptions::skip_bad_rows`](crate::ReadOptions::skip_bad_rows) left out.
+    Bad,
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Title => "title or comment",
+            Self::Blank => "blank",
+            Self::RepeatedHeader => "repeated header",
+            Self::Repost => "repost with no text",
+            Self::NotAPost => "not a new post",
+            Self::Private => "not public, see --include-private",
+            Self::Bad => "bad row",
+        })
+    }
+}
+
+/// What a [`Reader`](crate::Reader) has done so far. It displays as one line for the user.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReadSummary {
+    /// What the file was taken for, such as `CSV` or `plain text`.
+    pub format: &'static str,
+    /// The columns in use: what for (`text`, `author`, `id` or `time`), and which.
+    pub columns: Vec<(&'static str, crate::Column)>,
+    /// The posts returned, empty ones included.
+    pub posts: u64,
+    /// The posts returned that have no text.
+    pub empty: u64,
+    /// The posts returned with no time because theirs could not be read.
+    pub unreadable_times: u64,
+    /// The rows that gave no post, counted by cause.
+    pub skipped: BTreeMap<Skipped, u64>,
+}
+
+impl ReadSummary {
+    pub(super) fn skip(&mut self, cause: Skipped, rows: u64) {
+        if rows > 0 {
+            *self.skipped.entry(cause).or_default() += rows;
+        }
+    }
+}
+
+impl fmt::Display for ReadSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} post{} from {}", self.posts, if self.posts == 1 { "" } else { "s" }, self.format)?;
+        if !self.columns.is_empty() {
+            let columns: Vec<_> =
+                self.columns.iter().map(|(role, column)| format!("{role}: {column}")).collect();
+            write!(f, " ({})", columns.join(", "))?;
+        }
+        if self.empty > 0 {
+            write!(f, "; {} with no text", self.empty)?;
+        }
+        if self.unreadable_times > 0 {
+            write!(f, "; {} with an unreadable time", self.unreadable_times)?;
+        }
+        if !self.skipped.is_empty() {
+            let causes: Vec<_> =
+                self.skipped.iter().map(|(cause, rows)| format!("{rows} ({cause})")).collect();
+            write!(f, "; skipped {}", causes.join(", "))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,213 @@
+//! One row of delimited text.
+//!
+//! A quote at the start of a cell may open a quoted cell, or be the first character of a tweet. A CSV parser must
+//! be told which for the whole file, and merges rows in silence when told wrongly. Here each reading is strict, and
+//! the first that gives the row the table's number of cells is taken.
+
+use crate::read::text::line_length;
+
+/// The cells of a row. It is reused from row to row.
+#[derive(Default)]
+pub(super) struct Row {
+    text: String,
+    cells: Vec<Cell>,
+}
+
+struct Cell {
+    start: usize,
+    end: usize,
+    quoted: bool,
+}
+
+impl Row {
+    /// The cell without the white space around it. It is empty past the end of the row.
+    pub fn cell(&self, position: usize) -> &str {
+        self.cells.get(position).map_or("", |cell| self.text[cell.start..cell.end].trim())
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        (0..self.cells.len()).map(|position| self.cell(position))
+    }
+
+    /// Each cell as it stood, and whether it stood in quotes.
+    pub fn raw_cells(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.cells.iter().map(|cell| (&self.text[cell.start..cell.end], cell.quoted))
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells().all(str::is_empty)
+    }
+
+    pub fn has_quoted_cell(&self) -> bool {
+        self.cells.iter().any(|cell| cell.quoted)
+    }
+}
+
+/// How many cells a row has. The two differ where the last columns have no names.
+#[derive(Clone, Copy)]
+pub(super) struct Width {
+    pub least: usize,
+    /// Any cells beyond these are empty.
+    pub most: usize,
+}
+
+impl Width {
+    pub const ANY: Self = Self { least: 0, most: usize::MAX };
+}
+
+/// What quotes mean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quotes {
+    /// They are text.
+    Literal,
+    /// They enclose a cell, in which a quote is written `""`, as in RFC 4180.
+    Doubled,
+    /// They enclose a cell, in which a quote is written `\"`, as by Spark and by R's `write.table`.
+    Escaped,
+}
+
+/// Why a reading gives no row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Misfit {
+    /// The text ends before the row does, and there is more to come.
+    Incomplete,
+    UnclosedQuote,
+    TextAfterQuote,
+    TooFewCells(usize),
+    TooManyCells,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    /// `None` in a table of one column, whose cells may hold any delimiter.
+    pub delimiter: Option<u8>,
+    pub returns_end_lines: bool,
+    /// Whether the file seems to have been written without quoting.
+    pub unquoted: bool,
+}
+
+impl Dialect {
+    /// Whether files with this delimiter are quoted as a matter of course.
+    pub fn is_csv(self) -> bool {
+        matches!(self.delimiter, Some(b',' | b';'))
+    }
+
+    /// Reads the row that starts `text` in the likeliest way that fits, and returns its length.
+    pub fn read(self, text: &str, at_end: bool, width: Width, row: &mut Row) -> Result<usize, Misfit> {
+        let readings = match self.unquoted {
+            true => [Quotes::Literal, Quotes::Doubled, Quotes::Escaped],
+            false => [Quotes::Doubled, Quotes::Escaped, Quotes::Literal],
+        };
+        let mut likeliest_fault = None;
+        for quotes in readings {
+            // A CSV file that ends inside quotes was cut short.
+            if quotes == Quotes::Literal && self.is_csv() && likeliest_fault == Some(Misfit::UnclosedQuote) {
+                break;
+            }
+            match self.split(text, at_end, quotes, width, row) {
+                Ok(length) if row.has_quoted_cell() && self.merges_rows(&text[..length], width) => {}
+                Err(fault) if fault != Misfit::Incomplete => _ = likeliest_fault.get_or_insert(fault),
+                result => return result,
+            }
+        }
+        Err(likeliest_fault.unwrap_or(Misfit::UnclosedQuote))
+    }
+
+    /// Whether `text`, read as one row, is several lines that are each a whole row: one tweet opened a quote, and
+    /// a later one happened to end with one.
+    fn merges_rows(self, text: &str, width: Width) -> bool {
+        if self.is_csv() || width.least < 2 || line_length(text, self.returns_end_lines) == text.len() {
+            return false;
+        }
+        let (mut rest, mut row, mut rows) = (text, Row::default(), 0);
+        while !rest.is_empty() {
+            let Ok(length) = self.split(rest, true, Quotes::Literal, width, &mut row) else { return false };
+            rows += usize::from(!row.is_blank());
+            rest = &rest[length..];
+        }
+        rows > 1
+    }
+
+    /// Reads the row that starts `text` in one way, and returns its length.
+    pub fn split(
+        self,
+        text: &str,
+        at_end: bool,
+        quotes: Quotes,
+        width: Width,
+        row: &mut Row,
+    ) -> Result<usize, Misfit> {
+        let bytes = text.as_bytes();
+        let delimiter = self.delimiter.unwrap_or(b'\n');
+        let other_end = if self.returns_end_lines { b'\r' } else { b'\n' };
+        let skip_padding = |from: usize| {
+            let is_padding = |byte| matches!(byte, b' ' | b'\r') && byte != delimiter && byte != other_end;
+            from + bytes[from..].iter().take_while(|&&byte| is_padding(byte)).count()
+        };
+        row.text.clear();
+        row.cells.clear();
+        let mut at = 0;
+        loop {
+            let start = row.text.len();
+            let first = skip_padding(at);
+            let quoted = quotes != Quotes::Literal && bytes.get(first) == Some(&b'"');
+            if quoted {
+                let length = unquote(&text[first + 1..], quotes, &mut row.text);
+                at = skip_padding(
+                    first
+                        + 1
+                        + length.ok_or(if at_end { Misfit::UnclosedQuote } else { Misfit::Incomplete })?,
+                );
+            } else {
+                let length =
+                    memchr::memchr3(delimiter, b'\n', other_end, &bytes[at..]).unwrap_or(bytes.len() - at);
+                row.text.push_str(&text[at..at + length]);
+                at += length;
+            }
+            // One more byte is needed to tell CR from CRLF.
+            if at + 1 >= bytes.len() && !at_end {
+                return Err(Misfit::Incomplete);
+            }
+            if row.cells.len() < width.most {
+                row.cells.push(Cell { start, end: row.text.len(), quoted });
+            } else if !row.text[start..].trim().is_empty() {
+                return Err(Misfit::TooManyCells);
+            }
+            let length = match bytes[at..] {
+                [] => at,
+                [b'\r', b'\n', ..] => at + 2,
+                [b'\r' | b'\n', ..] => at + 1,
+                [byte, ..] if byte == delimiter => {
+                    at += 1;
+                    continue;
+                }
+                _ => return Err(Misfit::TextAfterQuote),
+            };
+            let is_whole = row.cells.len() >= width.least || row.is_blank();
+            return if is_whole { Ok(length) } else { Err(Misfit::TooFewCells(row.cells.len())) };
+        }
+    }
+}
+
+/// Appends the cell that follows an opening quote to `cell`, and returns its length with the closing quote.
+fn unquote(text: &str, quotes: Quotes, cell: &mut String) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        let quote = at + memchr::memchr(b'"', &text.as_bytes()[at..])?;
+        let before = &text[at..quote];
+        match before.strip_suffix('\\') {
+            Some(before) if quotes == Quotes::Escaped => {
+                cell.push_str(before);
+                at = quote + 1;
+            }
+            _ => {
+                cell.push_str(before);
+                if quotes == Quotes::Escaped || !text[quote + 1..].starts_with('"') {
+                    return Some(quote + 1);
+                }
+                at = quote + 2;
+            }
+        }
+        cell.push('"');
+    }
+}

@@ -1,0 +1,202 @@
+//! Whether text is a table, and how that table is written.
+
+use std::cmp::Reverse;
+
+use super::dialect::{Dialect, Misfit, Quotes, Row, Width};
+use super::header::{self, SAMPLE_ROWS, filled, filled_rows};
+use crate::read::names::{Role, usual_positions};
+use crate::read::text::{Text, line_length};
+use crate::read::{Column, ReadError, ReadOptions};
+
+/// The delimiters that are tried, the likeliest first.
+const DELIMITERS: [u8; 4] = *b"\t,;|";
+
+/// How a delimited table is written, and where it starts.
+pub(in crate::read) struct Layout {
+    pub(super) dialect: Dialect,
+    /// The rows above the table.
+    pub(super) above: Vec<Vec<String>>,
+    pub(super) first_row: Vec<String>,
+    pub(super) is_header: bool,
+    /// The bytes before the first post.
+    pub(super) start: usize,
+}
+
+impl Layout {
+    /// The layout of the table that starts `text`, or `None` if it is plain text.
+    pub fn find(text: &Text<'_>, options: &ReadOptions) -> Result<Option<Self>, ReadError> {
+        let delimiters = match options.delimiter {
+            Some(b'"' | b'\r' | b'\n' | 0x80..) => {
+                return Err(ReadError::BadOption(
+                    "--delimiter must be ASCII, and no quote or line end".into(),
+                ));
+            }
+            Some(ref delimiter) => std::slice::from_ref(delimiter),
+            None => &DELIMITERS,
+        };
+        let tables: Vec<_> = delimiters.iter().map(|&delimiter| Sample::new(text, Some(delimiter))).collect();
+        let one_column = Sample::new(text, None);
+
+        let named = tables.iter().chain([&one_column]).filter_map(|sample| {
+            let header = header::find_by_name(&sample.rows, options)?;
+            (sample.dialect.delimiter.is_none() || sample.rows[header.row].len() > 1)
+                .then_some((sample, header))
+        });
+        if let Some((sample, header)) = named.min_by_key(|(_, header)| Reverse(header.score)) {
+            return Ok(Some(sample.layout(text, header.row, true)));
+        }
+
+        let table = tables
+            .iter()
+            .filter(|table| table.is_table(options))
+            .min_by_key(|table| Reverse(table.evenness()));
+        let sample = table.unwrap_or(&one_column);
+        let Some((row, is_header)) = header::find_by_shape(&sample.rows, options) else { return Ok(None) };
+        let is_table =
+            table.is_some() || is_header || Evidence::of(text, 0, sample.dialect).is_surely_quoted();
+        Ok(is_table.then(|| sample.layout(text, row, is_header)))
+    }
+}
+
+/// The first rows of a file as one delimiter splits them.
+struct Sample {
+    dialect: Dialect,
+    rows: Vec<Vec<String>>,
+    /// Where each row starts, and where the last ends.
+    offsets: Vec<usize>,
+    /// The rows with a delimiter that is not followed by a space, as punctuation would be.
+    tight_rows: usize,
+}
+
+impl Sample {
+    fn new(text: &Text<'_>, delimiter: Option<u8>) -> Self {
+        let dialect = Dialect { delimiter, returns_end_lines: text.returns_end_lines, unquoted: false };
+        let mut sample = Self { dialect, rows: Vec::new(), offsets: vec![0], tight_rows: 0 };
+        let (mut row, mut at) = (Row::default(), 0);
+        while at < text.pending().len() && sample.rows.len() < SAMPLE_ROWS {
+            let rest = &text.pending()[at..];
+            let read = dialect.read(rest, text.at_end(), Width::ANY, &mut row);
+            match read.or_else(|_| dialect.split(rest, text.at_end(), Quotes::Literal, Width::ANY, &mut row))
+            {
+                Ok(length) => at += length,
+                Err(_) => break,
+            }
+            let is_tight = |(cell, quoted): (&str, bool)| {
+                quoted || delimiter == Some(b'\t') || cell.starts_with(|c: char| !c.is_whitespace())
+            };
+            sample.tight_rows += usize::from(!row.is_blank() && row.raw_cells().skip(1).any(is_tight));
+            sample.rows.push(row.cells().map(str::to_owned).collect());
+            sample.offsets.push(at);
+        }
+        sample
+    }
+
+    /// Whether these are the rows of a table, and not lines of prose that have commas in them.
+    fn is_table(&self, options: &ReadOptions) -> bool {
+        let columns = Role::ALL.into_iter().filter_map(|role| role.chosen(options)).chain(&options.extra);
+        let is_asked_for =
+            options.delimiter.is_some() || columns.into_iter().any(|column| *column != Column::Number(1));
+        let has_known_name =
+            self.rows.iter().find(|row| filled(row) > 1).is_some_and(|row| {
+                usual_positions(row.iter().map(String::as_str)).iter().any(Option::is_some)
+            });
+        let rows = filled_rows(&self.rows);
+        let is_tight = 4 * self.tight_rows >= 3 * rows && (rows > 1 || self.dialect.delimiter == Some(b'\t'));
+        let is_even = rows > 1 && self.evenness() == rows;
+        is_tight && self.tight_rows > 0 || self.evenness() > 0 && is_asked_for || is_even && has_known_name
+    }
+
+    /// How many rows have the commonest number of cells, if that is more than one.
+    fn evenness(&self) -> usize {
+        let width = header::usual_width(&self.rows);
+        self.rows.iter().filter(|row| width > 1 && row.len() == width && filled(row) > 0).count()
+    }
+
+    fn layout(&self, text: &Text<'_>, row: usize, is_header: bool) -> Layout {
+        let start = self.offsets[row + usize::from(is_header)];
+        let unquoted = !self.dialect.is_csv() && Evidence::of(text, start, self.dialect).is_unquoted();
+        Layout {
+            dialect: Dialect { unquoted, ..self.dialect },
+            above: self.rows[..row].to_vec(),
+            first_row: self.rows[row].clone(),
+            is_header,
+            start,
+        }
+    }
+}
+
+/// What the quotes in a sample say of the program that wrote it.
+#[derive(Default)]
+struct Evidence {
+    rows: usize,
+    rows_with_quoted_cell: usize,
+    /// Quotes that no program which quotes its cells would leave as they are.
+    stray: usize,
+    /// Quoted cells that hold a comma, a delimiter or a quote.
+    needed: usize,
+    /// Quoted cells that hold a line end and none of those, as two posts with one quote each would seem to.
+    multiline: usize,
+    /// Quoted cells that had no need of quotes, as a post that is all quotation would seem to be.
+    needless: usize,
+    /// Cells that hold a comma and are not quoted.
+    bare_commas: usize,
+}
+
+impl Evidence {
+    fn of(text: &Text<'_>, start: usize, dialect: Dialect) -> Self {
+        let (mut evidence, mut row) = (Self::default(), Row::default());
+        let mut rest = &text.pending()[start..];
+        while !rest.is_empty() {
+            let mut split = |quotes| dialect.split(rest, text.at_end(), quotes, Width::ANY, &mut row);
+            let length =
+                match split(Quotes::Doubled).or_else(|fault| split(Quotes::Escaped).map_err(|_| fault)) {
+                    Ok(length) => {
+                        evidence.add(&row, dialect);
+                        length
+                    }
+                    Err(Misfit::Incomplete) => break,
+                    Err(_) => {
+                        evidence.stray += 1;
+                        line_length(rest, dialect.returns_end_lines)
+                    }
+                };
+            rest = &rest[length..];
+        }
+        evidence
+    }
+
+    fn add(&mut self, row: &Row, dialect: Dialect) {
+        self.rows += usize::from(!row.is_blank());
+        self.rows_with_quoted_cell += usize::from(!row.is_blank() && row.has_quoted_cell());
+        for (cell, quoted) in row.raw_cells().filter(|(cell, _)| !cell.is_empty()) {
+            if !quoted {
+                self.stray += usize::from(cell.contains('"'));
+                self.bare_commas += usize::from(cell.contains(','));
+            } else if cell.contains('"') {
+                self.needed += 1;
+            } else if cell.contains(['\n', '\r']) {
+                self.multiline += 1;
+            } else if cell.contains([',', ';', dialect.delimiter.map_or('\t', char::from)]) {
+                self.needed += 1;
+            } else {
+                self.needless += 1;
+            }
+        }
+    }
+
+    fn quotes_every_row(&self) -> bool {
+        self.rows_with_quoted_cell == self.rows
+    }
+
+    fn is_unquoted(&self) -> bool {
+        let needless = if self.quotes_every_row() { 0 } else { self.needless };
+        let quoted = self.needed + self.multiline;
+        self.stray > 0 && self.stray + needless >= quoted || needless > 0 && quoted == 0
+    }
+
+    /// Whether lines with no header are a CSV file of one column, rather than plain text.
+    fn is_surely_quoted(&self) -> bool {
+        let quotes_where_needed = self.needed > 0 && self.needless == 0 && self.bare_commas == 0;
+        self.stray == 0 && self.rows > 1 && (self.quotes_every_row() || quotes_where_needed)
+    }
+}
