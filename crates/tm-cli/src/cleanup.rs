@@ -1,0 +1,159 @@
+//! The flags that say how text becomes terms, and which terms a corpus keeps.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use tm_corpus::{Cleanup, Corpus, CorpusBuilder, Normalization, Phrases, Post};
+
+use crate::input::ReadArgs;
+
+/// How text becomes terms.
+#[derive(Args)]
+#[command(next_help_heading = "Cleanup")]
+pub struct CleanupArgs {
+    /// A file of stop words, one a line, in place of the built-in English list
+    #[arg(long, value_name = "FILE")]
+    stop_words: Option<PathBuf>,
+    /// A file of stop words to add to the list
+    #[arg(long, value_name = "FILE")]
+    more_stop_words: Option<PathBuf>,
+    /// Use no built-in stop words
+    #[arg(long, conflicts_with = "stop_words")]
+    no_stop_words: bool,
+    /// A normalisation dictionary: on each line a variant and its standard form, such as "tmrw tomorrow"
+    #[arg(long, value_name = "FILE")]
+    dictionary: Option<PathBuf>,
+    /// Join pairs of words that belong together, such as new_york
+    #[arg(long)]
+    pub phrases: bool,
+    /// Cut a letter that stands three times or more to two, so that "soooo" is "soo"
+    #[arg(long)]
+    shorten_stretched: bool,
+    /// Put not_ before the words that follow a negation
+    #[arg(long)]
+    mark_negation: bool,
+    /// What to keep of the things that go by default, separated by commas
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    keep: Vec<Keep>,
+    /// The Unicode form of words [default: nfkc]
+    #[arg(long, value_name = "FORM")]
+    unicode: Option<Form>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Keep {
+    Case,
+    Entities,
+    Mentions,
+    Numbers,
+    Possessives,
+    RetweetMarks,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Form {
+    None,
+    Nfc,
+    Nfkc,
+}
+
+impl CleanupArgs {
+    /// What the flags say, with the files that they name read. Phrases are yet to be learnt.
+    pub fn cleanup(&self, read: &ReadArgs) -> Result<Cleanup> {
+        let mut cleanup = if read.pretokenized { Cleanup::pretokenized() } else { Cleanup::default() };
+        let keeps = |what| self.keep.contains(&what);
+        cleanup.lowercase &= !keeps(Keep::Case);
+        cleanup.decode_entities &= !keeps(Keep::Entities);
+        cleanup.strip_possessives &= !keeps(Keep::Possessives);
+        cleanup.keep_mentions |= keeps(Keep::Mentions);
+        cleanup.keep_numbers |= keeps(Keep::Numbers);
+        cleanup.keep_retweet_marks |= keeps(Keep::RetweetMarks);
+        cleanup.shorten_stretched |= self.shorten_stretched;
+        cleanup.mark_negation |= self.mark_negation;
+        cleanup.normalization = self.unicode.map_or(cleanup.normalization, |form| match form {
+            Form::None => Normalization::None,
+            Form::Nfc => Normalization::Nfc,
+            Form::Nfkc => Normalization::Nfkc,
+        });
+        if self.no_stop_words || self.stop_words.is_some() {
+            cleanup.stop_words.clear();
+        }
+        for path in self.stop_words.iter().chain(&self.more_stop_words) {
+            for (_, line) in entries(path)? {
+                cleanup
+                    .stop_words
+                    .extend(line.split(is_separator).filter(|word| !word.is_empty()).map(String::from));
+            }
+        }
+        if let Some(path) = &self.dictionary {
+            for (number, line) in entries(path)? {
+                let (variant, form) = line.split_once(is_separator).with_context(|| {
+                    format!("{}: line {number} needs a variant and its standard form", path.display())
+                })?;
+                cleanup.replacements.push((variant.to_owned(), form.trim_matches(is_separator).to_owned()));
+            }
+        }
+        Ok(cleanup)
+    }
+
+    /// A builder that cleans as the flags say.
+    pub fn builder(&self, read: &ReadArgs) -> Result<CorpusBuilder> {
+        let builder = Corpus::builder().cleanup(self.cleanup(read)?);
+        Ok(if self.phrases { builder.phrases(Phrases::default()) } else { builder })
+    }
+}
+
+fn is_separator(c: char) -> bool {
+    c.is_whitespace() || c == ','
+}
+
+/// The numbered lines of a word list, without blank lines and comments. `#tag` is an entry and `# note` is not.
+fn entries(path: &Path) -> Result<Vec<(usize, String)>> {
+    let text = fs::read_to_string(path).with_context(|| path.display().to_string())?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let lines = (1..).zip(text.split(['\n', '\r']).map(str::trim));
+    let entries =
+        lines.filter(|(_, line)| !line.trim_start_matches('#').is_empty() && !line.starts_with("# "));
+    Ok(entries.map(|(number, line)| (number, line.to_owned())).collect())
+}
+
+/// How posts become a corpus to train on.
+#[derive(Args)]
+#[command(next_help_heading = "Corpus")]
+#[allow(dead_code)]
+pub struct CorpusArgs {
+    /// Leave out the words and hashtags that are seen fewer times [default: 2, or 1 with --pretokenized]
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
+    /// Leave out the words and hashtags that stand in a larger share of the posts, from 0 to 1
+    #[arg(long, value_name = "SHARE")]
+    max_post_share: Option<f64>,
+    /// Keep only this many of the most frequent words, and as many hashtags
+    #[arg(long, value_name = "N")]
+    max_vocabulary: Option<usize>,
+    /// Train on only the first of the posts that have the same terms, such as retweets and adverts
+    #[arg(long)]
+    deduplicate: bool,
+    #[command(flatten)]
+    cleanup: CleanupArgs,
+}
+
+#[allow(dead_code)]
+impl CorpusArgs {
+    /// Builds the corpus of `posts` as the flags say.
+    pub fn build(&self, read: &ReadArgs, posts: impl Iterator<Item = Result<Post>>) -> Result<Corpus> {
+        let mut builder = self.cleanup.builder(read)?.deduplicate(self.deduplicate);
+        if let Some(count) = self.min_count.or(read.pretokenized.then_some(1)) {
+            builder = builder.min_count(count);
+        }
+        if let Some(share) = self.max_post_share {
+            builder = builder.max_post_share(share);
+        }
+        if let Some(size) = self.max_vocabulary {
+            builder = builder.max_vocabulary(size);
+        }
+        Ok(builder.try_build(posts)?)
+    }
+}

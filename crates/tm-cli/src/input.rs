@@ -1,0 +1,165 @@
+//! The flags of every command that reads posts, and the posts of several files as one stream.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum};
+use tm_corpus::{Column, DateOrder, Post, ReadOptions, Reader};
+
+use crate::output::note;
+
+/// The files of posts, and how to read them.
+#[derive(Args)]
+pub struct InputArgs {
+    /// Files of posts, or - for standard input: CSV, TSV, JSON, plain text, xlsx, Parquet, or an export of
+    /// Twitter, Mastodon or Bluesky; plain, gzip or zstd
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl InputArgs {
+    /// The posts of all files, read as the flags say.
+    pub fn posts(&self) -> Posts<'_> {
+        Posts::new(&self.files, self.read.options())
+    }
+}
+
+/// How to read files of posts.
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadArgs {
+    /// The column with the text, by name or by number from 1 [default: one with a usual name]
+    #[arg(long, value_name = "COLUMN")]
+    text_column: Option<Column>,
+    /// The column with the author
+    #[arg(long, value_name = "COLUMN")]
+    author_column: Option<Column>,
+    /// The column with the id; a post with none gets its row number
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<Column>,
+    /// The column with the time
+    #[arg(long, value_name = "COLUMN")]
+    time_column: Option<Column>,
+    /// The first row is a post
+    #[arg(long)]
+    no_header: bool,
+    /// The first row is a header, even if it looks like a post
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The character between cells, or "tab" [default: tab, comma, semicolon or pipe, whichever fits]
+    #[arg(long, value_name = "CHAR", value_parser = parse_delimiter)]
+    delimiter: Option<u8>,
+    /// The files' encoding, such as windows-1252 [default: UTF-8, or as a byte order mark says]
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+    /// Every line is one post, whatever it holds
+    #[arg(long, conflicts_with_all = ["header", "delimiter"])]
+    plain_text: bool,
+    /// The sheet of a workbook [default: the one with posts]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// How to read a date such as 01/02/2024 [default: as the file's other dates show]
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<Order>,
+    /// Also read Mastodon posts that were unlisted, for followers or direct
+    #[arg(long)]
+    include_private: bool,
+    /// Leave out and count the rows that cannot be read, instead of stopping
+    #[arg(long)]
+    skip_bad_rows: bool,
+    /// The text is tokens already: split at spaces and drop nothing. A leading # still marks a hashtag
+    #[arg(long)]
+    pub pretokenized: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Order {
+    Dmy,
+    Mdy,
+}
+
+impl ReadArgs {
+    /// What the flags say. Times are read only if a flag speaks of them: a command that uses them turns
+    /// `ignore_time` off.
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            text: self.text_column.clone(),
+            author: self.author_column.clone(),
+            id: self.id_column.clone(),
+            time: self.time_column.clone(),
+            header: (self.header || self.no_header).then_some(self.header),
+            delimiter: self.delimiter,
+            encoding: self.encoding.clone(),
+            plain_text: self.plain_text,
+            sheet: self.sheet.clone(),
+            date_order: self.date_order.map(|order| match order {
+                Order::Dmy => DateOrder::DayFirst,
+                Order::Mdy => DateOrder::MonthFirst,
+            }),
+            ignore_time: self.time_column.is_none() && self.date_order.is_none(),
+            include_private: self.include_private,
+            skip_bad_rows: self.skip_bad_rows,
+            ..ReadOptions::default()
+        }
+    }
+}
+
+fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"tab" | b"TAB" | b"\\t" => Ok(b'\t'),
+        &[delimiter] => Ok(delimiter),
+        _ => Err("give one ASCII character, or \"tab\""),
+    }
+}
+
+/// The posts of several files in turn. Errors name the file, and each file's summary is noted at its end.
+pub struct Posts<'a> {
+    files: &'a [PathBuf],
+    options: ReadOptions,
+    /// The reader of `files[0]`, once that is open.
+    reader: Option<Reader<'static>>,
+    rows: u64,
+}
+
+impl<'a> Posts<'a> {
+    pub fn new(files: &'a [PathBuf], options: ReadOptions) -> Self {
+        Self { files, options, reader: None, rows: 0 }
+    }
+
+    fn next_post(&mut self) -> Result<Option<Post>> {
+        while let [file, rest @ ..] = self.files {
+            let is_stdin = file == Path::new("-");
+            let name = || if is_stdin { "standard input".to_owned() } else { file.display().to_string() };
+            let reader = match &mut self.reader {
+                Some(reader) => reader,
+                closed => {
+                    let options = &self.options;
+                    let opened = if is_stdin {
+                        Reader::new(io::stdin(), options)
+                    } else {
+                        Reader::open(file, options)
+                    };
+                    closed.insert(opened.with_context(name)?.after_rows(self.rows))
+                }
+            };
+            if let Some(post) = reader.next() {
+                self.rows += 1;
+                return post.map(Some).with_context(name);
+            }
+            note(format_args!("{}: {}", name(), reader.summary()));
+            (self.files, self.reader) = (rest, None);
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Posts<'_> {
+    type Item = Result<Post>;
+
+    fn next(&mut self) -> Option<Result<Post>> {
+        self.next_post().inspect_err(|_| self.files = &[]).transpose()
+    }
+}

@@ -1,0 +1,76 @@
+//! Results go to standard output, and notes to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Stdout, Write};
+
+use serde::Serialize;
+
+/// Buffered standard output.
+pub struct Output {
+    stdout: BufWriter<Stdout>,
+    closed: bool,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self { stdout: BufWriter::with_capacity(1 << 16, io::stdout()), closed: false }
+    }
+
+    /// Whether the reader has gone, as `head` does when it has enough. That is no failure.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// Writes `value` as one line of JSON.
+    pub fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *self, NoControls))?;
+        self.write_all(b"\n")
+    }
+
+    #[inline]
+    fn watch<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
+        result.inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let result = self.stdout.write_all(bytes);
+        self.watch(result)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let result = self.stdout.flush();
+        self.watch(result)
+    }
+}
+
+/// Compact JSON that also escapes the control characters above ASCII, which some terminals obey.
+struct NoControls;
+
+impl serde_json::ser::Formatter for NoControls {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, mut text: &str) -> io::Result<()> {
+        while !text.is_ascii()
+            && let Some((at, control)) = text.char_indices().find(|(_, c)| c.is_control())
+        {
+            write!(writer, "{}\\u{:04x}", &text[..at], u32::from(control))?;
+            text = &text[at + control.len_utf8()..];
+        }
+        writer.write_all(text.as_bytes())
+    }
+}
+
+/// Writes a line to standard error, with any control characters escaped. Unlike `eprintln!`, it does not panic if
+/// that is closed.
+pub fn note(message: impl Display) {
+    let mut line = String::new();
+    for c in message.to_string().chars() {
+        if c.is_control() && c != '\n' { line.extend(c.escape_default()) } else { line.push(c) }
+    }
+    _ = writeln!(io::stderr(), "{line}");
+}
