@@ -114,7 +114,7 @@ impl Evidence {
 
     #[inline]
     fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
-        let mut grammar = Grammar::default();
+        let mut grammar = Grammar::START;
         terms.into_iter().map(move |Term { text, starts_sentence, .. }| match self.table.terms.id(text) {
             Some(id) => (text, grammar.next(&self.cues[id as usize], starts_sentence)),
             None => (text, grammar.next(&self.unseen_cue(text), starts_sentence)),

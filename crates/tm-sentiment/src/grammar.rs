@@ -7,8 +7,10 @@ use crate::score::{Cue, Weights};
 
 /// How many terms a negator reaches, not counting intensifiers.
 const NEGATION_REACH: u8 = 2;
-/// The factor on the term after an intensifier, and on every term after a contrast word.
-const EMPHASIS: f32 = 1.5;
+/// The factor on the term after an intensifier.
+const INTENSIFIED: f32 = 1.5;
+/// The factor on the terms before a post's first contrast word.
+const CONCEDED: f32 = 0.5;
 
 /// The words that change the weight of their neighbours. The defaults are English.
 ///
@@ -27,7 +29,7 @@ pub struct Settings {
     pub negators: Vec<String>,
     /// Words that strengthen the next term, such as `very`.
     pub intensifiers: Vec<String>,
-    /// Words after which the rest of the post counts for more, such as `but`.
+    /// Words such as `but`: what comes before the first of them counts half.
     pub contrasts: Vec<String>,
 }
 
@@ -88,26 +90,30 @@ pub(crate) enum Role {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Use {
     pub(crate) negated: bool,
+    /// The factor on its weights, before the `scale` of the post's last use.
     pub(crate) emphasis: f32,
+    /// A contrast word cannot reach back in one pass, so it raises later terms and scales down the whole post.
+    pub(crate) scale: f32,
     pub(crate) weights: Weights,
 }
 
 /// Follows one post from term to term.
-#[derive(Default)]
 pub(crate) struct Grammar {
     negated_terms: u8,
     after_intensifier: bool,
-    after_contrast: bool,
+    scale: f32,
 }
 
 impl Grammar {
+    pub(crate) const START: Self = Self { negated_terms: 0, after_intensifier: false, scale: 1.0 };
+
     #[inline]
     pub(crate) fn next(&mut self, cue: &Cue, starts_sentence: bool) -> Use {
         let role = cue.role;
         let continues = !starts_sentence & matches!(role, Role::Word | Role::Intensifier);
         let reach = if continues { self.negated_terms } else { 0 };
-        let factor = |applies| if applies { EMPHASIS } else { 1.0 };
-        let emphasis = factor(self.after_intensifier & continues) * factor(self.after_contrast);
+        let intensity = if self.after_intensifier & continues { INTENSIFIED } else { 1.0 };
+        let emphasis = intensity / self.scale;
 
         self.negated_terms = if role == Role::Negator {
             NEGATION_REACH
@@ -115,7 +121,9 @@ impl Grammar {
             reach.saturating_sub(u8::from(role == Role::Word))
         };
         self.after_intensifier = role == Role::Intensifier;
-        self.after_contrast |= role == Role::Contrast;
-        Use { negated: reach > 0, emphasis, weights: cue.forms[usize::from(reach > 0)] }
+        if role == Role::Contrast {
+            self.scale = CONCEDED;
+        }
+        Use { negated: reach > 0, emphasis, scale: self.scale, weights: cue.forms[usize::from(reach > 0)] }
     }
 }

@@ -14,9 +14,9 @@ use crate::score::{Cue, EMPTY, Tally};
 use crate::table::Table;
 
 /// The prior variances of a term's own weight, of the weight that all terms share, and of the gain.
-const TERM_VARIANCE: f32 = 4.0;
+const TERM_VARIANCE: f32 = 2.0;
 const OFFSET_VARIANCE: f32 = 0.05;
-const GAIN_VARIANCE: f32 = 0.05;
+const GAIN_VARIANCE: f32 = 0.02;
 /// The most that the posts of a rare class are weighted up.
 const MAX_CLASS_WEIGHT: f32 = 5.0;
 

@@ -55,7 +55,7 @@ impl<'a> Posts<'a> {
     /// The uses of a post's terms, each with its index in `cues`, whose last is that of every unknown term.
     #[inline]
     pub(crate) fn uses(&self, post: usize, cues: &[Cue]) -> impl Iterator<Item = (usize, Use)> {
-        let mut grammar = Grammar::default();
+        let mut grammar = Grammar::START;
         self.corpus.post(post).tokens().map(move |token| {
             let id = (self.ids[token.kind as usize][token.id as usize] as usize).min(cues.len() - 1);
             (id, grammar.next(&cues[id], token.starts_sentence))

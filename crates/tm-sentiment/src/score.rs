@@ -6,13 +6,14 @@ use crate::grammar::{Role, Use};
 /// The most that one word outside the lexicon can add to a score.
 const CONTEXT_SCALE: f32 = 2.0;
 
-// Fitted to the labels of Sentiment140 and SemEval-2017, with the three classes weighted equally.
+// Fitted to Sentiment140 and SemEval-2017 with the three classes weighted equally, and rounded so that one
+// lexicon word of average strength makes a post polar.
 const POLARITY_SCALE: f32 = 1.1;
 /// The polarity and subjectivity of an empty post.
-pub(crate) const EMPTY: [f32; 2] = [0.0, -1.1];
-const SUBJECTIVITY_PER_SCORE: f32 = 0.34;
-const SUBJECTIVITY_PER_INTENSITY: f32 = 0.82;
-const SUBJECTIVITY_PER_EXCITEMENT: f32 = 0.9;
+pub(crate) const EMPTY: [f32; 2] = [0.0, -1.0];
+const SUBJECTIVITY_PER_SCORE: f32 = 0.3;
+const SUBJECTIVITY_PER_INTENSITY: f32 = 0.85;
+const SUBJECTIVITY_PER_EXCITEMENT: f32 = 0.85;
 
 /// All that reading needs to know of a term.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,13 +46,14 @@ pub(crate) struct Tally {
     excitement: f32,
     taught: [f32; 2],
     terms: f32,
+    scale: f32,
 }
 
 impl FromIterator<Use> for Tally {
     #[inline]
     fn from_iter<I: IntoIterator<Item = Use>>(uses: I) -> Self {
         let mut tally = Self::default();
-        for Use { emphasis, weights, .. } in uses {
+        for Use { emphasis, scale, weights, .. } in uses {
             let (lexical, context) = (emphasis * weights.lexical, emphasis * weights.context);
             tally.lexical += lexical;
             tally.intensity += lexical.abs();
@@ -61,6 +63,7 @@ impl FromIterator<Use> for Tally {
             tally.taught[0] += emphasis * weights.taught[0];
             tally.taught[1] += emphasis * weights.taught[1];
             tally.terms += 1.0;
+            tally.scale = scale;
         }
         tally
     }
@@ -71,25 +74,25 @@ impl Tally {
     /// units of their spread, not by their sum.
     #[inline]
     fn context_factor(&self) -> f32 {
-        CONTEXT_SCALE / (1.0 + self.context_squares).sqrt()
+        CONTEXT_SCALE / (1.0 + self.scale * self.scale * self.context_squares).sqrt()
     }
 
     /// The signed evidence of the whole post.
     #[inline]
     pub(crate) fn score(&self) -> f32 {
-        self.lexical + self.context_factor() * self.context
+        self.scale * (self.lexical + self.context_factor() * self.context)
     }
 
     /// One use's part of the score.
     #[inline]
     pub(crate) fn part(&self, one: &Use) -> f32 {
-        one.emphasis * (one.weights.lexical + self.context_factor() * one.weights.context)
+        self.scale * one.emphasis * (one.weights.lexical + self.context_factor() * one.weights.context)
     }
 
     /// The factor on the taught weights, which keeps long posts from outweighing short ones.
     #[inline]
     pub(crate) fn taught_factor(&self) -> f32 {
-        1.0 / self.terms.max(1.0).sqrt()
+        self.scale / self.terms.max(1.0).sqrt()
     }
 
     #[inline]
@@ -101,7 +104,7 @@ impl Tally {
     #[inline]
     pub(crate) fn untaught(&self) -> [f32; 2] {
         let subjectivity = SUBJECTIVITY_PER_SCORE * self.score().abs().sqrt()
-            + SUBJECTIVITY_PER_INTENSITY * self.intensity.sqrt()
+            + SUBJECTIVITY_PER_INTENSITY * (self.scale * self.intensity).sqrt()
             + SUBJECTIVITY_PER_EXCITEMENT * self.excitement.min(1.0);
         [self.polarity_factor() * self.score(), subjectivity]
     }
