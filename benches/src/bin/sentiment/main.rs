@@ -1,0 +1,118 @@
+//! Measures sentiment on labelled tweets. `PYTHON` names an interpreter that has vaderSentiment.
+//!
+//!     sentiment evidence|labels|speed [SET...]
+
+mod sets;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use sets::{Guess, Set, print_head, print_row};
+use tm_benches::data;
+use tm_corpus::{Corpus, Lexicon, ReadOptions, Reader};
+use tm_sentiment::{Evidence, Reading, Sentiment, Settings};
+
+/// Settings were chosen on the first two.
+const SETS: [&str; 4] = ["sentiment140", "semeval2017", "sts-gold", "airline"];
+
+fn main() -> Result<()> {
+    let mut names: Vec<String> = std::env::args().skip(2).collect();
+    if names.is_empty() {
+        names.extend(SETS.map(String::from));
+    }
+    let sets: Vec<Set> = names.iter().map(|name| Set::open(name)).collect::<Result<_>>()?;
+    match std::env::args().nth(1).as_deref() {
+        Some("evidence") => evidence(&sets),
+        Some("labels") => labels(&sets),
+        Some("speed") => speed(),
+        _ => bail!("usage: sentiment evidence|labels|speed [SET...]"),
+    }
+}
+
+fn tweets(file: &str) -> Result<Corpus> {
+    Ok(Corpus::from_path(data(&format!("tweets/{file}"))?)?)
+}
+
+fn learn(corpus: &Corpus, labels: &[Option<Sentiment>]) -> Result<(Evidence, Vec<Reading>)> {
+    Ok(Evidence::learn(corpus, &Lexicon::vader(), &Settings::default(), labels)?)
+}
+
+fn read(evidence: &Evidence, set: &Set) -> Result<Vec<Guess>> {
+    Ok(set.corpus.posts().map(|post| evidence.read(post.terms()).into()).collect())
+}
+
+/// The evidence alone, with no label used.
+fn evidence(sets: &[Set]) -> Result<()> {
+    print_head(sets);
+    print_row("VADER", sets, Set::vader)?;
+    let (unadapted, _) = learn(&Corpus::from_texts([""; 0])?, &[])?;
+    print_row("Evidence, no corpus", sets, |set| read(&unadapted, set))?;
+    print_row("Evidence, the set's own texts", sets, |set| read(&learn(&set.corpus, &[])?.0, set))?;
+    for file in ["general.tsv.gz", "congress.csv.gz"] {
+        let (evidence, _) = learn(&tweets(file)?, &[])?;
+        print_row(&format!("Evidence, {file}"), sets, |set| read(&evidence, set))?;
+    }
+    Ok(())
+}
+
+/// Accuracy against the number of labels. Each fifth of a set is held out in turn, texts and all.
+fn labels(sets: &[Set]) -> Result<()> {
+    const FOLDS: usize = 5;
+    print_head(sets);
+    for count in [0, 30, 100, 300, 1000, 3000, 10_000] {
+        print_row(&format!("up to {count} labels"), sets, |set| {
+            let mut order: Vec<usize> = (0..set.posts.len()).collect();
+            order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(1));
+            let mut guesses = vec![None; order.len()];
+            for _ in 0..FOLDS {
+                let (held_out, train) = order.split_at(order.len().div_ceil(FOLDS));
+                let given = train
+                    .iter()
+                    .enumerate()
+                    .map(|(place, &post)| (place < count).then_some(set.labels[post]));
+                let (evidence, _) =
+                    learn(&set.corpus.select(train.iter().copied()), &given.collect::<Vec<_>>())?;
+                for &post in held_out {
+                    guesses[post] = Some(evidence.read(set.corpus.post(post).terms()).into());
+                }
+                let fold = held_out.len();
+                order.rotate_left(fold);
+            }
+            Ok(guesses.into_iter().flatten().collect())
+        })?;
+    }
+    Ok(())
+}
+
+/// The time to learn from all the tweets and to read one, and the size of what is saved.
+fn speed() -> Result<()> {
+    let mut readers = Vec::new();
+    for file in ["general.tsv.gz", "congress.csv.gz", "bots.tsv.gz"] {
+        readers.push(Reader::open(data(&format!("tweets/{file}"))?, &ReadOptions::default())?);
+    }
+    let corpus = Corpus::builder().try_build(readers.into_iter().flatten())?;
+    for threads in [1, 2] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let start = Instant::now();
+        black_box(pool.install(|| learn(&corpus, &[]))?);
+        println!("learn from {} posts on {threads} threads: {:.2?}", corpus.len(), start.elapsed());
+    }
+
+    let (evidence, _) = learn(&tweets("general.tsv.gz")?, &[])?;
+    let saved = bincode::serde::encode_to_vec(&evidence, bincode::config::legacy())?;
+    println!("saved after general.tsv.gz: {:.1} MB", saved.len() as f64 / 1e6);
+    for name in ["semeval2017", "airline"] {
+        let set = Set::open(name)?;
+        let posts: Vec<Vec<_>> = set.corpus.posts().map(|post| post.terms().collect()).collect();
+        let start = Instant::now();
+        for terms in &posts {
+            black_box(evidence.read(terms.iter().copied()));
+        }
+        println!("read an unseen post of {name}: {:.0?}", start.elapsed() / posts.len() as u32);
+    }
+    Ok(())
+}
