@@ -1,8 +1,11 @@
 //! What the benchmarks and experiments share.
 
+mod peer;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+pub use peer::ask_peer;
 
 /// The path of `file` in the data folder that `MICROTOPIC_DATA` names.
 pub fn data(file: &str) -> Result<PathBuf> {

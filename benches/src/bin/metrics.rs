@@ -5,11 +5,9 @@
 //! - `metrics scale ITEMS TOPICS`: every metric, on generated input.
 
 use std::cmp::Reverse;
-use std::io::Write;
-use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tm_corpus::{Corpus, PostView, ReadOptions, Reader, TermKind, TokenKind};
@@ -47,7 +45,8 @@ fn beside_gensim(file: &str, posts: usize, topics: usize) -> Result<()> {
 
     let (ours, from_corpus) = timed("from a corpus", || tm_eval::corpus_coherence(&topics, &corpus))?;
     let (_, from_strings) = timed("from strings", || tm_eval::coherence(&topics, &documents))?;
-    let (gensim, theirs) = gensim_npmi(&documents, &topics)?;
+    let (gensim, theirs): (f64, Vec<f64>) =
+        tm_benches::ask_peer("gensim_coherence.py", &(&documents, &topics))?;
     let gap = ours.topics.iter().zip(&theirs).map(|(a, b)| (a.npmi - b).abs()).fold(0.0, f64::max);
     println!("{:<20}{:>10.2} ms", "gensim", gensim * 1e3);
     println!("{:.0}x from a corpus, {:.0}x from strings", gensim / from_corpus, gensim / from_strings);
@@ -73,22 +72,6 @@ fn hashtag_topics(corpus: &Corpus, topics: usize) -> Vec<Vec<&str>> {
         counts.iter().take(TOP_WORDS).map(|&(word, _)| word).collect()
     };
     posts_with.iter().take(topics).map(top_words).collect()
-}
-
-/// gensim's seconds, without loading the documents or building its dictionary, and its score for each topic.
-fn gensim_npmi(documents: &[Vec<&str>], topics: &[Vec<&str>]) -> Result<(f64, Vec<f64>)> {
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/gensim_coherence.py"))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .context("set PYTHON to an interpreter that has gensim")?;
-    python
-        .stdin
-        .take()
-        .context("no pipe to Python")?
-        .write_all(&serde_json::to_vec(&(documents, topics))?)?;
-    serde_json::from_slice(&python.wait_with_output()?.stdout).context("gensim gave no result")
 }
 
 fn at_scale(items: usize, topics: usize) -> Result<()> {
