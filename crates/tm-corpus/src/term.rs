@@ -19,3 +19,12 @@ pub enum TermKind {
     /// A stop word or a punctuation mark. It says nothing of the topic, but `not` and `!` bear on sentiment.
     Stop,
 }
+
+impl TermKind {
+    /// The kind of a term that is no stop word. It follows from the text, so no name is both word and hashtag.
+    #[inline]
+    pub(crate) fn of_counted(text: &str) -> Self {
+        const KEYCAP: &str = "#\u{20E3}";
+        if text.starts_with('#') && text.len() > 1 && text != KEYCAP { Self::Hashtag } else { Self::Word }
+    }
+}

@@ -64,8 +64,7 @@ impl Key {
     fn is_whole(self) -> bool {
         usize::from(self.0[1] as u8) <= Self::WHOLE + 1
     }
-
-    }
+}
 
 impl Vocabulary {
     /// An empty vocabulary.
@@ -89,9 +88,9 @@ impl Vocabulary {
     #[inline]
     pub fn id(&self, name: &str) -> Option<u32> {
         self.find(&self.probe(name)).ok()
-}
+    }
 
-/// The name with this id, or the empty string if there is none.
+    /// The name with this id, or the empty string if there is none.
     #[inline]
     pub fn name(&self, id: u32) -> &str {
         self.names.get(id as usize)
@@ -162,8 +161,8 @@ impl Vocabulary {
         let mut probes = Vec::with_capacity(AT_ONCE);
         for first in (0..self.len()).step_by(AT_ONCE) {
             for id in (first..self.len()).take(AT_ONCE) {
- probes.push(self.probe(self.names.get(id)));
-}
+                probes.push(self.probe(self.names.get(id)));
+            }
             probes.iter().for_each(|probe| self.fetch(probe));
             for (id, probe) in (first as u32..).zip(probes.drain(..)) {
                 if let Err(free) = self.find(&probe) {
@@ -187,7 +186,7 @@ impl<S: AsRef<str>> FromIterator<S> for Vocabulary {
     /// A name that repeats keeps its first id.
     fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
         let mut vocabulary = Self::new();
-for name in names {
+        for name in names {
             vocabulary.intern(name.as_ref());
         }
         vocabulary.names.shrink_to_fit();

@@ -131,7 +131,7 @@ impl Eq for Cleaner {}
 pub struct Scratch {
     /// The post with its entities decoded.
     decoded: String,
-buffers: Buffers,
+    buffers: Buffers,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -153,8 +153,8 @@ impl Buffers {
 /// How the sentences of one piece of a post meet those of the pieces around it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Seam {
-/// The places of its terms among those of all pieces.
-pub(crate) terms: Range<usize>,
+    /// The places of its terms among those of all pieces.
+    pub(crate) terms: Range<usize>,
     /// The term that begins a sentence if one ended before the piece. Emoticons and marks begin none.
     pub(crate) first_word: Option<usize>,
     /// Whether a sentence has ended since the piece's last word.

@@ -13,7 +13,8 @@ use serde::{Deserialize, Serialize};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cleanup {
-    /// Split at white space instead of running the tokenizer. A leading `#` marks a hashtag.
+    /// Split at white space instead of running the tokenizer. A leading `#` marks a hashtag, and every
+    /// other token is a word, so nothing is dropped as a link, mention, number or retweet mark.
     pub pretokenized: bool,
     /// Decode HTML entities such as `&amp;`. On by default.
     pub decode_entities: bool,

@@ -22,7 +22,7 @@ pub(super) struct Pass<'a> {
     terms: &'a mut Vec<TermSpan>,
     word: &'a mut String,
     seam: Seam,
-/// How many more words the last negation reaches.
+    /// How many more words the last negation reaches.
     negated_words: u8,
 }
 
@@ -64,10 +64,12 @@ impl<'a> Pass<'a> {
         match token.kind {
             RawKind::Word if token.text.eq_ignore_ascii_case("rt") && !options.keep_retweet_marks => {}
             RawKind::Word => self.word(token.span()),
-            RawKind::Hashtag => self.tag(token.span(), TermKind::Hashtag),
-            RawKind::Cashtag => self.tag(token.span(), TermKind::Word),
-            RawKind::Mention if options.keep_mentions => self.tag(token.span(), TermKind::Word),
-            RawKind::Number if options.keep_numbers => self.tag(token.span(), TermKind::Word),
+            RawKind::Hashtag | RawKind::Cashtag => self.tag(token.span()),
+            RawKind::Mention if options.keep_mentions => self.tag(token.span()),
+            // Without its sign, `#1` is no hashtag.
+            RawKind::Number if options.keep_numbers => {
+                self.tag(token.start + usize::from(token.text.starts_with('#'))..token.span().end);
+            }
             RawKind::Emoticon | RawKind::Emoji => self.picture(token.text),
             RawKind::Punctuation => self.punctuation(token.text),
             RawKind::Mention | RawKind::Number | RawKind::Link => {}
@@ -79,7 +81,7 @@ impl<'a> Pass<'a> {
         let start = token.as_ptr().addr() - self.post.as_ptr().addr();
         let span = start..start + token.len();
         match token.as_bytes() {
-            [b'#', _, ..] => self.tag(span, TermKind::Hashtag),
+            [b'#', _, ..] => self.tag(span),
             _ => self.word(span),
         }
         self.seam.ends_sentence |= matches!(token, "." | "!" | "?");
@@ -111,7 +113,7 @@ impl<'a> Pass<'a> {
         if options.mark_negation || self.step.is_some() {
             self.changed_word(span, is_stop_word);
         } else {
-            self.push(span, if is_stop_word { TermKind::Stop } else { TermKind::Word });
+            self.push(span, is_stop_word);
         }
     }
 
@@ -123,7 +125,7 @@ impl<'a> Pass<'a> {
             self.negated_words = 0;
         }
         if is_stop_word {
-            self.push(span, TermKind::Stop);
+            self.push(span, true);
         } else {
             word.clone_into(self.word);
             if let Some(step) = self.step {
@@ -136,7 +138,7 @@ impl<'a> Pass<'a> {
                     self.text.push_str("not_");
                 }
                 self.text.push_str(self.word);
-                self.push(start..self.text.len(), TermKind::Word);
+                self.push(start..self.text.len(), false);
             }
         }
         if negates {
@@ -144,9 +146,10 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn tag(&mut self, typed: Range<usize>, kind: TermKind) {
+    /// A token that is spelled like a word, and otherwise left as it is.
+    fn tag(&mut self, typed: Range<usize>) {
         let span = self.spelled(typed);
-        self.push(span.clone(), self.unless_stopped(span, kind));
+        self.push(span.clone(), self.rules.is_stop_word(&self.text[span]));
     }
 
     /// An emoticon or emoji. Variation selectors go, so that `❤` is one term however it is drawn.
@@ -159,7 +162,7 @@ impl<'a> Pass<'a> {
         }));
         if !matches!(&self.text[start..], "©" | "®" | "™") {
             let span = start..self.text.len();
-self.push_trailing(span.clone(), self.unless_stopped(span, TermKind::Word));
+            self.push_trailing(span.clone(), self.rules.is_stop_word(&self.text[span]));
         }
     }
 
@@ -173,7 +176,8 @@ self.push_trailing(span.clone(), self.unless_stopped(span, TermKind::Word));
             _ => None,
         });
         for mark in kept.take(MAX_MARKS) {
-            let span = self.append(mark); self.push_trailing(span, TermKind::Stop);
+            let span = self.append(mark);
+            self.push_trailing(span, true);
         }
     }
 
@@ -219,19 +223,22 @@ self.push_trailing(span.clone(), self.unless_stopped(span, TermKind::Word));
         self.text.len() - term.len()..self.text.len()
     }
 
-    fn unless_stopped(&self, span: Range<usize>, kind: TermKind) -> TermKind {
-        if self.rules.is_stop_word(&self.text[span]) { TermKind::Stop } else { kind }
-    }
-
     #[inline(always)]
-    fn push(&mut self, span: Range<usize>, kind: TermKind) {
+    fn push(&mut self, span: Range<usize>, is_stop_word: bool) {
         self.seam.first_word = self.seam.first_word.or(Some(self.terms.len()));
-        self.terms.push(TermSpan { span, kind, starts_sentence: std::mem::take(&mut self.seam.ends_sentence) });
+        let starts_sentence = std::mem::take(&mut self.seam.ends_sentence);
+        self.terms.push(TermSpan { starts_sentence, ..self.term(span, is_stop_word) });
     }
 
     /// Adds a term that stays with the sentence before it.
-    fn push_trailing(&mut self, span: Range<usize>, kind: TermKind) {
-        self.terms.push(TermSpan { span, kind, starts_sentence: false });
+    fn push_trailing(&mut self, span: Range<usize>, is_stop_word: bool) {
+        self.terms.push(self.term(span, is_stop_word));
+    }
+
+    #[inline(always)]
+    fn term(&self, span: Range<usize>, is_stop_word: bool) -> TermSpan {
+        let counted = TermKind::of_counted(&self.text[span.clone()]);
+        TermSpan { span, kind: if is_stop_word { TermKind::Stop } else { counted }, starts_sentence: false }
     }
 }
 

@@ -61,7 +61,8 @@ pub(super) fn is_stretched(word: &str) -> bool {
 pub(super) fn is_ascii(text: &str, span: Range<usize>) -> bool {
     match text.as_bytes()[span.start..].first_chunk() {
         Some(&window) if span.len() <= 16 => {
-            (u128::from_le_bytes(window) & (u128::MAX / 255 * 0x80)).trailing_zeros() as usize / 8 >= span.len()
+            (u128::from_le_bytes(window) & (u128::MAX / 255 * 0x80)).trailing_zeros() as usize / 8
+                >= span.len()
         }
         _ => text[span].is_ascii(),
     }

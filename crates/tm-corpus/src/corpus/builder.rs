@@ -22,13 +22,21 @@ pub struct CorpusBuilder {
     cleaner: Option<Cleaner>,
     limits: Limits,
     phrases: Option<Phrases>,
+    #[cfg(feature = "language")]
+    languages: Vec<String>,
 }
 
 impl Default for CorpusBuilder {
     fn default() -> Self {
         let limits =
             Limits { min_count: 2, max_post_share: 1.0, max_vocabulary: usize::MAX, deduplicate: false };
-        Self { cleaner: None, limits, phrases: None }
+        Self {
+            cleaner: None,
+            limits,
+            phrases: None,
+            #[cfg(feature = "language")]
+            languages: Vec::new(),
+        }
     }
 }
 
@@ -68,6 +76,16 @@ impl CorpusBuilder {
     /// Learns which pairs of words belong together, and makes one term of each: `new_york`.
     pub fn phrases(mut self, phrases: Phrases) -> Self {
         self.phrases = Some(phrases);
+        self
+    }
+
+    /// Trains only on posts in these languages, and on those too short to tell. An empty list keeps all.
+    ///
+    /// The codes are `ara`, `cmn`, `deu`, `eng`, `fra`, `hin`, `ita`, `jpn`, `kor`, `nld`, `por`, `rus`, `spa`,
+    /// `swe`, `tur` and `vie`. A post in any other language is taken for the one that it is most like.
+    #[cfg(feature = "language")]
+    pub fn languages(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.languages = codes.into_iter().map(Into::into).collect();
         self
     }
 
@@ -130,7 +148,13 @@ impl CorpusBuilder {
         let share = self.limits.max_post_share;
         CorpusError::unless(share > 0.0 && share <= 1.0, "max_post_share", "above 0 and at most 1", share)?;
         self.phrases.map_or(Ok(()), Phrases::check)?;
-        let draft = intake::take_in(posts.fuse(), &cleaner, None)?;
+        #[cfg(feature = "language")]
+        let is_foreign = super::language::is_foreign(&self.languages)?;
+        #[cfg(feature = "language")]
+        let filter = (!self.languages.is_empty()).then_some(&is_foreign as intake::LanguageFilter);
+        #[cfg(not(feature = "language"))]
+        let filter = None;
+        let draft = intake::take_in(posts.fuse(), &cleaner, filter)?;
         Ok(draft.finish(cleaner, self.limits, self.phrases))
     }
 }

@@ -40,8 +40,13 @@ struct Slot {
 }
 
 impl Slot {
-    const EMPTY: Self =
-        Self { key: 0, codes: [Code::BLANK; SLOT_TOKENS], length: 0, first_word: NO_WORD, ends_sentence: false };
+    const EMPTY: Self = Self {
+        key: 0,
+        codes: [Code::BLANK; SLOT_TOKENS],
+        length: 0,
+        first_word: NO_WORD,
+        ends_sentence: false,
+    };
 }
 
 #[derive(Clone, Copy)]
@@ -97,7 +102,8 @@ impl Cache {
         let is_one_piece = cleaner.looks_across_spaces();
         let mut ends: Vec<usize> = posts.map(|post| self.split(batch, post, is_one_piece)).collect();
         self.gather_missed(batch);
-        let terms = cleaner.clean_pieces(&self.missed_text, &self.missed_spans, &mut self.seams, &mut self.scratch);
+        let terms =
+            cleaner.clean_pieces(&self.missed_text, &self.missed_spans, &mut self.seams, &mut self.scratch);
         let (missed_codes, new_terms) = names.find_all(terms);
         self.add_missed_slots(&missed_codes);
         let codes = self.join(&mut ends, &missed_codes);
@@ -178,7 +184,8 @@ impl Cache {
             for piece in &self.pieces[first_piece..*end] {
                 let slot = &self.slots[piece.slot as usize];
                 let (length, first_word) = if slot.length == OVERFLOW {
-                    let Seam { terms, first_word, .. } = self.seams[piece.slot as usize - self.table_size].clone();
+                    let Seam { terms, first_word, .. } =
+                        self.seams[piece.slot as usize - self.table_size].clone();
                     codes[at..at + terms.len()].copy_from_slice(&missed_codes[terms.clone()]);
                     (terms.len(), first_word.unwrap_or(terms.end) - terms.start)
                 } else {
@@ -204,7 +211,10 @@ impl Cache {
         for slot in missed {
             let is_short = slot.key.leading_zeros() >= u8::BITS;
             let is_final = |token: usize| (token >= slot.length.into()) | !slot.codes[token].is_provisional();
-            if is_short & (slot.length != OVERFLOW) & (0..SLOT_TOKENS).fold(true, |all, token| all & is_final(token)) {
+            if is_short
+                & (slot.length != OVERFLOW)
+                & (0..SLOT_TOKENS).fold(true, |all, token| all & is_final(token))
+            {
                 table[slot_of(slot.key, self.table_size)] = *slot;
             }
         }

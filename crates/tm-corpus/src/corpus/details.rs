@@ -15,7 +15,7 @@ pub(super) struct Details {
     times: Vec<i64>,
     pub(super) extras: Vec<Strings>,
     /// Whether the language filter turned each post away.
- pub(super) foreign: Vec<bool>,
+    pub(super) foreign: Vec<bool>,
 }
 
 /// One post's entry in [`Details`].
@@ -24,7 +24,6 @@ pub(super) struct Row<'a, Extras> {
     pub(super) author: &'a str,
     pub(super) time: Option<i64>,
     pub(super) extras: Extras,
-    
 }
 
 impl Details {
@@ -42,15 +41,14 @@ impl Details {
             }
             self.extras[column].push_at(post, value);
         }
-        }
+    }
 
-pub(super) fn row(&self, post: usize) -> Row<'_, impl Iterator<Item = &str>> {
+    pub(super) fn row(&self, post: usize) -> Row<'_, impl Iterator<Item = &str>> {
         Row {
             id: self.ids.get(post),
             author: self.author_names.name(self.authors[post]),
             time: self.time(post),
             extras: self.extras.iter().map(move |column| column.get(post)),
-            
         }
     }
 

@@ -59,10 +59,6 @@ impl Draft {
             limits,
             vocabularies,
             counts: ranked.each_ref().map(|entries| entries.iter().map(|entry| entry.count).collect()),
-            rare_hashtags: ranked[TokenKind::Rare as usize]
-                .iter()
-                .map(|e| e.kind == TokenKind::Hashtag)
-                .collect(),
             stream,
             details: self.details,
             originals,
@@ -132,8 +128,7 @@ impl Draft {
 
         let mut entries = Vec::with_capacity(self.names.len());
         for kind in TokenKind::ALL {
-            for ((id, name), &count) in
-                (0..).zip(self.names.of_kind(kind).iter()).zip(&counts[kind as usize])
+            for ((id, name), &count) in (0..).zip(self.names.of_kind(kind).iter()).zip(&counts[kind as usize])
             {
                 let prefix =
                     u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));

@@ -47,7 +47,8 @@ pub(super) fn take_in(
 /// Fills `texts` with the next posts' texts, padded for the [`Cache`], and notes the rest of each in `details`.
 fn read_batch(
     posts: &mut impl Iterator<Item = Result<Post, CorpusError>>,
-    cleaner: &Cleaner, texts: &mut Strings,
+    cleaner: &Cleaner,
+    texts: &mut Strings,
     details: &mut Details,
 ) -> Result<(), CorpusError> {
     texts.clear();
@@ -62,11 +63,16 @@ fn read_batch(
             return Err(CorpusError::TooLarge);
         }
         texts.push_with(|text| {
-cleaner.push_decoded(&post.text, text);
-text.push_str(PADDING);
-});
+            cleaner.push_decoded(&post.text, text);
+            text.push_str(PADDING);
+        });
         let author = post.author.as_deref().unwrap_or_default();
-        details.push(Row { id: &post.id, author, time: post.time, extras: post.extra.iter().map(String::as_str) });
+        details.push(Row {
+            id: &post.id,
+            author,
+            time: post.time,
+            extras: post.extra.iter().map(String::as_str),
+        });
     }
     Ok(())
 }
@@ -81,7 +87,12 @@ struct Intake {
 }
 
 impl Intake {
-    fn add(&mut self, texts: &Strings, cleaner: &Cleaner, filter: Option<LanguageFilter>) -> Result<(), CorpusError> {
+    fn add(
+        &mut self,
+        texts: &Strings,
+        cleaner: &Cleaner,
+        filter: Option<LanguageFilter>,
+    ) -> Result<(), CorpusError> {
         if let Some(is_foreign) = filter {
             self.foreign.par_extend((0..texts.len()).into_par_iter().map(|post| is_foreign(texts.get(post))));
         }
@@ -106,7 +117,7 @@ impl Intake {
             return Err(CorpusError::TooLarge);
         }
         self.names.settle(&task.new_terms, &mut task.codes);
-let mut start = 0;
+        let mut start = 0;
         for end in task.ends {
             self.stream.push_post(&task.codes[start..end]);
             start = end;

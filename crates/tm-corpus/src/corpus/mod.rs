@@ -9,6 +9,8 @@ mod details;
 mod draft;
 mod error;
 mod intake;
+#[cfg(feature = "language")]
+mod language;
 mod names;
 mod phrases;
 mod split;
@@ -49,8 +51,6 @@ pub struct Corpus {
     /// One for each [`TokenKind`].
     vocabularies: [Vocabulary; 4],
     counts: [Vec<u64>; 4],
-    /// Whether each rare term is a hashtag.
-    rare_hashtags: Vec<bool>,
     stream: Stream,
     details: Details,
     /// The first post with the same tokens as each post. Empty without de-duplication.
@@ -163,9 +163,9 @@ impl Corpus {
             codes.clear();
             codes.extend(post.tokens().map(|token| {
                 let new_code = || {
-let term = self.term(token);
-draft.names.intern(term.kind.into(), term.text)
-};
+                    let term = self.term(token);
+                    draft.names.intern(term.kind.into(), term.text)
+                };
                 let code = known[token.kind as usize][token.id as usize].get_or_insert_with(new_code);
                 code.starting_sentence_if(token.starts_sentence)
             }));

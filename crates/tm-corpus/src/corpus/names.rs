@@ -40,7 +40,8 @@ impl Names {
     /// The code of each term, which is provisional if the term is new.
     #[inline(never)]
     pub(super) fn find_all(&self, terms: Terms) -> (Vec<Code>, NewTerms) {
-        let probes: Vec<_> = terms.map(|term| (term, self.of_kind(term.kind.into()).probe(term.text))).collect();
+        let probes: Vec<_> =
+            terms.map(|term| (term, self.of_kind(term.kind.into()).probe(term.text))).collect();
         probes.iter().for_each(|(term, probe)| self.of_kind(term.kind.into()).fetch(probe));
         let mut new = NewTerms::default();
         let codes = probes.iter().map(|(term, probe)| {

@@ -7,7 +7,6 @@ use super::names::Names;
 use super::{CorpusError, Draft, Stream, Token, TokenKind};
 use crate::cleanup::PHRASE_JOINER;
 
-
 type PairMap<T> = HashMap<(u32, u32), T, foldhash::fast::RandomState>;
 
 /// Which pairs of words [`CorpusBuilder::phrases`](super::CorpusBuilder::phrases) joins into one term.
@@ -85,10 +84,10 @@ fn join(draft: &mut Draft, phrases: &PairMap<String>) {
     let (mut names, mut stream) = (Names::default(), Stream::default());
     let mut known = draft.names.table(None);
     let mut codes = Vec::new();
-for post in 0..draft.stream.len() {
+    for post in 0..draft.stream.len() {
         let mut tokens = draft.stream.tokens(post).peekable();
         codes.clear();
-codes.extend(std::iter::from_fn(|| {
+        codes.extend(std::iter::from_fn(|| {
             let token = tokens.next()?;
             let Token { kind, id, starts_sentence } = token;
             if let Some(text) = tokens.peek().and_then(|&next| phrases.get(&word_pair(token, next)?)) {
@@ -96,9 +95,13 @@ codes.extend(std::iter::from_fn(|| {
                 return Some(names.intern(TokenKind::Word, text).starting_sentence_if(starts_sentence));
             }
             let new_code = || names.intern(kind, draft.names.of_kind(kind).name(id));
-Some(known[kind as usize][id as usize].get_or_insert_with(new_code).starting_sentence_if(starts_sentence))
-}));
-stream.push_post(&codes);
+            Some(
+                known[kind as usize][id as usize]
+                    .get_or_insert_with(new_code)
+                    .starting_sentence_if(starts_sentence),
+            )
+        }));
+        stream.push_post(&codes);
     }
     (draft.names, draft.stream) = (names, stream);
 }

@@ -7,7 +7,7 @@ pub(super) enum Class {
     /// White space, controls, and invisible characters that part words.
     Space,
     Letter,
-    /// A letter of a script that is written without spaces, and so ends a word of any other script.
+    /// A letter of an East Asian script, which meets words of other scripts with no space between.
     Unspaced(Script),
     Digit,
     /// An accent or a vowel sign, which belongs to the letter before it.
@@ -20,6 +20,7 @@ pub(super) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Script {
     Han,
+    Hangul,
     Hiragana,
     Katakana,
 }
@@ -48,7 +49,8 @@ impl Class {
         match c {
             // The commonest cases, which spares them the search of the Unicode tables.
             '\u{2010}'..='\u{2027}' | '\u{1F300}'..='\u{1FAFF}' => Self::Symbol,
-            'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ʯ' | 'Ѐ'..='ҁ' | '가'..='힣' => Self::Letter,
+            'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ʯ' | 'Ѐ'..='ҁ' => Self::Letter,
+            '가'..='힣' | '\u{1100}'..='\u{11FF}' | 'ㄱ'..='ㆎ' => Self::Unspaced(Script::Hangul),
             '々'..='〇' | '\u{3400}'..='\u{4DBF}' | '\u{4E00}'..='\u{9FFF}' => Self::Unspaced(Script::Han),
             '\u{F900}'..='\u{FAFF}' | '\u{20000}'..='\u{3FFFD}' => Self::Unspaced(Script::Han),
             'ぁ'..='ゖ' | 'ゝ'..='ゟ' => Self::Unspaced(Script::Hiragana),
@@ -70,7 +72,7 @@ impl Class {
         }
     }
 
-    /// Whether it is a letter, digit or mark of a script that is written with spaces.
+    /// Whether it is a letter, digit or mark of any but the East Asian scripts.
     pub(super) fn is_in_word(self) -> bool {
         matches!(self, Self::Letter | Self::Digit | Self::Mark)
     }

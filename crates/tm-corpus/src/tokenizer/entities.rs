@@ -23,7 +23,7 @@ pub fn decode_entities(text: &str) -> Cow<'_, str> {
 pub(crate) fn push_decoded(mut text: &str, out: &mut String) {
     while let Some(sign) = memchr::memchr(b'&', text.as_bytes()) {
         out.push_str(&text[..sign]);
-text = text[sign + 1..].trim_start_matches("amp;");
+        text = text[sign + 1..].trim_start_matches("amp;");
         let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'#';
         let length = text.bytes().take(MAX_NAME).take_while(is_in_name).count();
         if text.as_bytes().get(length) != Some(&b';') {

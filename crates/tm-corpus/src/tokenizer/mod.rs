@@ -67,11 +67,11 @@ pub enum RawKind {
     Emoticon,
     /// One emoji sequence, with its modifiers and joined parts.
     Emoji,
-    /// `@name`, `@name@example.social`
+    /// `@name`, `@name.example.social`
     Mention,
     /// `$AAPL`
     Cashtag,
-    /// A web or e-mail address.
+    /// A web, e-mail or Mastodon address.
     Link,
     /// `42`, `3.5%`, `$5`, `10:30`
     Number,
@@ -84,9 +84,9 @@ pub enum RawKind {
 pub struct RawTokens<'a> {
     text: Text<'a>,
     at: usize,
-/// No token starts here or later.
-stop: usize,
-sentence: Sentence,
+    /// No token starts here or later.
+    stop: usize,
+    sentence: Sentence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,8 +104,10 @@ impl<'a> Iterator for RawTokens<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<RawToken<'a>> {
         let start = self.at;
-if start >= self.stop { return None; }
-let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
+        if start >= self.stop {
+            return None;
+        }
+        let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
         self.at = end + 1;
         let starts_sentence = std::mem::replace(&mut self.sentence, Sentence::Open) != Sentence::Open;
         Some(RawToken { text: &self.text.0[start..end], kind: RawKind::Word, start, starts_sentence })
@@ -155,7 +157,8 @@ impl<'a> RawTokens<'a> {
                 Class::Space | Class::Joiner | Class::Mark => self.at += next.len_utf8(),
                 class => return Some((next, class)),
             }
-            if matches!(next, '\n' | '\r' | '\u{2028}' | '\u{2029}') && self.sentence == Sentence::Open { self.sentence = Sentence::Closed;
+            if matches!(next, '\n' | '\r' | '\u{2028}' | '\u{2029}') && self.sentence == Sentence::Open {
+                self.sentence = Sentence::Closed;
             }
         }
     }

@@ -7,7 +7,7 @@ pub(super) fn scan(text: Text, start: usize, sign: char) -> Option<(RawKind, usi
     let name = start + sign.len_utf8();
     match sign {
         '#' | '＃' => Some((RawKind::Hashtag, hashtag_end(text, start, name)?)),
-        '@' | '＠' => Some((RawKind::Mention, mention_end(text, start, name)?)),
+        '@' | '＠' => mention(text, start, name),
         '$' => Some((RawKind::Cashtag, cashtag_end(text, start, name)?)),
         _ => None,
     }
@@ -53,7 +53,7 @@ fn is_in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-fn mention_end(text: Text, sign: usize, name: usize) -> Option<usize> {
+fn mention(text: Text, sign: usize, name: usize) -> Option<(RawKind, usize)> {
     let before = text.byte_before(sign);
     if (is_in_name(before) || b"!@#$%&*".contains(&before)) && !follows_retweet_mark(text, sign) {
         return None;
@@ -61,14 +61,13 @@ fn mention_end(text: Text, sign: usize, name: usize) -> Option<usize> {
     let end = text.skip_bytes(name, is_in_name);
     match text.byte(end) {
         _ if end == name => None,
-        b' ' => Some(end),
-        // Mastodon's `@name@example.social`.
-        b'@' => link::known_host_end(text, end + 1),
+        // Mastodon's `@name@example.social` is an address, and to Twitter's rules no mention.
+        b'@' => Some((RawKind::Link, link::known_host_end(text, end + 1)?)),
         // Bluesky's `@name.example.social`.
-        b'.' | b'-' => link::known_host_end(text, name).or(Some(end)),
+        b'.' | b'-' => Some((RawKind::Mention, link::known_host_end(text, name).unwrap_or(end))),
         _ => {
             let runs_on = text.char_at(end).is_some_and(|next| next < 'Ͱ' && Class::of(next).is_in_word());
-            (!runs_on && !text.has(end, "://")).then_some(end)
+            (!runs_on && !text.has(end, "://")).then_some((RawKind::Mention, end))
         }
     }
 }

@@ -7,7 +7,8 @@ use super::{RawKind, emoji};
 #[inline(always)]
 pub(super) fn plain(text: Text, start: usize) -> Option<usize> {
     let end = text.skip_ascii_letters(start);
-    (end > start && matches!(text.bytes_from(end), [] | [b' ', ..]) && text.byte(start) | 0x20 != b'x').then_some(end)
+    (end > start && matches!(text.bytes_from(end), [] | [b' ', ..]) && text.byte(start) | 0x20 != b'x')
+        .then_some(end)
 }
 
 pub(super) fn word(text: Text, start: usize) -> (RawKind, usize) {
@@ -33,11 +34,13 @@ pub(super) fn number(text: Text, start: usize) -> (RawKind, usize) {
 /// A number with a sign before it: `$5`, `#1`.
 pub(super) fn amount(text: Text, start: usize, sign: char) -> Option<(RawKind, usize)> {
     let digits = start + sign.len_utf8();
-    (matches!(sign, '$' | '£' | '€' | '¥' | '₹' | '#') && text.byte(digits).is_ascii_digit())
-        .then(|| number(text, digits))
+    if !matches!(sign, '$' | '£' | '€' | '¥' | '₹' | '#') || !text.byte(digits).is_ascii_digit() {
+        return None;
+    }
+    Some(number(text, digits)).filter(|&(kind, _)| sign != '#' || kind == RawKind::Number)
 }
 
-/// One Chinese character, or a run of one kind of kana: words cannot be found there without a dictionary.
+/// A Korean word, one Chinese character, or a run of one kind of kana: better would take a dictionary.
 pub(super) fn unspaced(text: Text, start: usize, first: char, script: Script) -> (RawKind, usize) {
     let continues = |c| match Class::of(c) {
         Class::Unspaced(next) => script != Script::Han && (next == script || c == 'ー'),
