@@ -146,10 +146,10 @@ impl<'a> Posts<'a> {
                 }
             };
             if let Some(post) = reader.next() {
-                self.rows += 1;
                 return post.map(Some).with_context(name);
             }
             note(format_args!("{}: {}", name(), reader.summary()));
+            self.rows += reader.summary().rows();
             (self.files, self.reader) = (rest, None);
         }
         Ok(None)

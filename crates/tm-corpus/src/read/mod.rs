@@ -40,6 +40,14 @@ struct Record {
     line: u64,
 }
 
+impl Record {
+    /// The length of all its text.
+    fn bytes(&self) -> usize {
+        let Post { id, author, text, extra, .. } = &self.post;
+        [id, text, &self.time].into_iter().chain(author).chain(extra).map(String::len).sum()
+    }
+}
+
 /// One format's stream of records.
 trait Records: Send {
     /// The next record. It may be called again after `None` or [`ReadError::BadRow`].
@@ -74,7 +82,7 @@ trait Records: Send {
 pub struct Reader<'a> {
     records: Box<dyn Records + 'a>,
     /// Records read while looking for the order of day and month.
-    ahead: VecDeque<Record>,
+    ahead: VecDeque<Result<Record, ReadError>>,
     date_order: Option<DateOrder>,
     /// Whether the user chose the time column, so that an unreadable time is a bad row.
     needs_time: bool,
@@ -105,7 +113,7 @@ impl<'a> Reader<'a> {
         Self::start(Box::new(source), None, options)
     }
 
-    /// Continues the row numbers of `rows` earlier rows, so that posts with no id stay distinct across files.
+    /// Numbers on from earlier files' [`rows`](ReadSummary::rows), so that posts with no id stay distinct.
     #[must_use]
     pub fn after_rows(mut self, rows: u64) -> Self {
         self.rows = rows;
@@ -146,45 +154,17 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn next_post(&mut self) -> Result<Option<Post>, ReadError> {
-        loop {
-            let record = match self.ahead.pop_front() {
-                Some(record) => Some(record),
-                None => self.next_record()?,
-            };
-            let Some(Record { mut post, time, line }) = record else { return Ok(None) };
-            match self.seconds(&time, line) {
-                Ok(seconds) => post.time = seconds,
-                Err(error) => {
-                    self.forgive(error)?;
-                    continue;
-                }
-            }
+    fn next_post(&mut self) -> Option<Result<Post, ReadError>> {
+        let record = self.ahead.pop_front().or_else(|| self.records.next(&mut self.summary).transpose())?;
+        Some(record.and_then(|Record { mut post, time, line }| {
+            post.time = self.seconds(&time, line)?;
             self.summary.posts += 1;
             self.summary.empty += u64::from(post.text.trim_start().is_empty());
             if post.id.is_empty() {
-                post.id = self.rows.saturating_add(self.summary.posts).to_string();
+                post.id = self.rows.saturating_add(self.summary.rows()).to_string();
             }
-            return Ok(Some(post));
-        }
-    }
-
-    fn next_record(&mut self) -> Result<Option<Record>, ReadError> {
-        loop {
-            match self.records.next(&mut self.summary) {
-                Err(error) => self.forgive(error)?,
-                record => return record,
-            }
-        }
-    }
-
-    /// Counts a bad row if those are to be skipped, and hands any other error back.
-    fn forgive(&mut self, error: ReadError) -> Result<(), ReadError> {
-        if !(self.skip_bad_rows && matches!(error, ReadError::BadRow { .. })) {
-            return Err(error);
-        }
-        self.summary.skip(Skipped::Bad, 1);
-        Ok(())
+            Ok(post)
+        }))
     }
 
     fn seconds(&mut self, cell: &str, line: u64) -> Result<Option<i64>, ReadError> {
@@ -214,20 +194,24 @@ impl<'a> Reader<'a> {
 
     fn look_for_date_order(&mut self) -> Result<Option<DateOrder>, ReadError> {
         let mut held = 0;
-        while held < LOOK_AHEAD
-            && let Some(record) = self.next_record()?
-        {
-            let order = Time::parse(&record.time).order();
-            let post = &record.post;
-            let cells =
-                [&post.id, &post.text, &record.time].into_iter().chain(&post.author).chain(&post.extra);
-            held += size_of::<Record>() + cells.map(String::len).sum::<usize>();
+        while held < LOOK_AHEAD {
+            let record = match self.records.next(&mut self.summary).transpose() {
+                None => break,
+                Some(Err(error)) if !self.skips(&error) => return Err(error),
+                Some(record) => record,
+            };
+            let order = record.as_ref().ok().and_then(|record| Time::parse(&record.time).order());
+            held += size_of::<Record>() + record.as_ref().map_or(0, Record::bytes);
             self.ahead.push_back(record);
             if order.is_some() {
                 return Ok(order);
             }
         }
         Ok(None)
+    }
+
+    fn skips(&self, error: &ReadError) -> bool {
+        self.skip_bad_rows && matches!(error, ReadError::BadRow { .. })
     }
 }
 
@@ -270,12 +254,16 @@ impl Iterator for Reader<'_> {
     type Item = Result<Post, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.finished {
-            return None;
+        while !self.finished {
+            match self.next_post() {
+                Some(Err(error)) if self.skips(&error) => self.summary.skip(Skipped::Bad, 1),
+                post => {
+                    self.finished = !matches!(post, Some(Ok(_)));
+                    return post;
+                }
+            }
         }
-        let post = self.next_post().transpose();
-        self.finished = !matches!(post, Some(Ok(_)));
-        post
+        None
     }
 }
 

@@ -49,6 +49,8 @@ pub struct ReadSummary {
     pub posts: u64,
     /// The posts returned that have no text.
     pub empty: u64,
+    /// The rows of delimited text that took several lines, because a quoted cell held a line break.
+    pub multiline: u64,
     /// The posts returned with no time because theirs could not be read.
     pub unreadable_times: u64,
     /// The rows that gave no post, counted by cause.
@@ -56,6 +58,11 @@ pub struct ReadSummary {
 }
 
 impl ReadSummary {
+    /// The rows that have been given a number: the posts, and the bad rows that were skipped.
+    pub fn rows(&self) -> u64 {
+        self.posts + self.skipped.get(&Skipped::Bad).unwrap_or(&0)
+    }
+
     pub(super) fn skip(&mut self, cause: Skipped, rows: u64) {
         if rows > 0 {
             *self.skipped.entry(cause).or_default() += rows;
@@ -73,6 +80,9 @@ impl fmt::Display for ReadSummary {
         }
         if self.empty > 0 {
             write!(f, "; {} with no text", self.empty)?;
+        }
+        if self.multiline > 0 {
+            write!(f, "; {} with a line break in quotes", self.multiline)?;
         }
         if self.unreadable_times > 0 {
             write!(f, "; {} with an unreadable time", self.unreadable_times)?;

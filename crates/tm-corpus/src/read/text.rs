@@ -126,7 +126,8 @@ pub(super) fn line_length(text: &str, returns_end_lines: bool) -> usize {
 }
 
 fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+    // Python writes `latin-1`.
+    Encoding::for_label_no_replacement(label.to_lowercase().replace("latin-", "latin").as_bytes()).ok_or_else(|| {
         ReadError::BadOption(format!(
             "unknown encoding {label:?}: --encoding takes names such as utf-8, utf-16le, latin1, windows-1252, \
              macintosh, shift_jis, gbk or euc-kr"

@@ -100,7 +100,8 @@ struct Parts {
 impl Parts {
     fn of(cell: &str) -> Option<Self> {
         let mut parts = Self::default();
-        let mut rest = cell;
+        // JavaScript names the zone in brackets after its offset.
+        let mut rest = cell.split(" (").next()?;
         while let Some(first) = rest.chars().next() {
             let run = |belongs: fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
             let digits = run(|c| c.is_ascii_digit());

@@ -28,5 +28,6 @@ fn jetstream_event<'a>(did: &str, commit: Object<'a>) -> Event<'a> {
 
 fn post(record: Object<'_>, author: Option<String>, uri: Option<String>) -> Event<'_> {
     let text = record.text("text").unwrap_or_default();
-    Event::Post([Some(text), author.map(Into::into), uri.map(Into::into), record.text("createdAt")], record)
+    let fields = [Some(text), author.map(Into::into), uri.map(Into::into), record.text("createdAt")];
+    Event::Post { fields, text_key: "text", inner: record }
 }

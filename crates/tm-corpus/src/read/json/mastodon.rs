@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Event;
 use super::value::{Object, Value};
+use super::{Event, Fields};
 use crate::read::Skipped;
 
 /// The three ways to address everyone (ActivityPub, section 5.6).
@@ -15,14 +15,14 @@ pub(super) fn event<'a>(object: &Object<'a>, include_private: bool) -> Option<Ev
         if object.get("actor").is_some() && object.get("object").is_some() && object.get("type").is_some() {
             activity(object)
         } else if object.get("attributedTo").is_some() && object.get("content").is_some() {
-            (Event::Post(note_fields(object), Object::default()), is_to_everyone(object))
+            (post(note_fields(object), Object::default()), is_to_everyone(object))
         } else if object.get("visibility").is_some() && object.get("content").is_some() {
             (status(object, &object.object("account")?), object.is("visibility", "public"))
         } else {
             return None;
         };
     Some(match event {
-        Event::Post(..) if !is_public && !include_private => Event::Skipped(Skipped::Private),
+        Event::Post { .. } if !is_public && !include_private => Event::Skipped(Skipped::Private),
         event => event,
     })
 }
@@ -35,7 +35,7 @@ fn activity<'a>(activity: &Object<'a>) -> (Event<'a>, bool) {
                 && (note.get("to").is_none() || is_to_everyone(&note));
             let [text, author, id, time] = note_fields(&note);
             let (author, time) = (author.or(activity.text("actor")), time.or(activity.text("published")));
-            (Event::Post([text, author, id, time], note), is_public)
+            (post([text, author, id, time], note), is_public)
         }
         _ if activity.is("type", "Announce") => (Event::Skipped(Skipped::Repost), true),
         _ => (Event::Skipped(Skipped::NotAPost), true),
@@ -47,7 +47,11 @@ fn is_to_everyone(object: &Object<'_>) -> bool {
     object.get("to").into_iter().flat_map(Value::items).any(|to| PUBLIC.contains(&&*to.text()))
 }
 
-fn note_fields<'a>(note: &Object<'a>) -> super::Fields<'a> {
+fn post<'a>(fields: Fields<'a>, inner: Object<'a>) -> Event<'a> {
+    Event::Post { fields, text_key: "content", inner }
+}
+
+fn note_fields<'a>(note: &Object<'a>) -> Fields<'a> {
     [Some(content(note)), note.text("attributedTo"), note.text("id"), note.text("published")]
 }
 
@@ -56,7 +60,7 @@ fn status<'a>(status: &Object<'a>, account: &Object<'a>) -> Event<'a> {
         return Event::Skipped(Skipped::Repost);
     }
     let fields = [Some(content(status)), account.text("acct"), status.text("id"), status.text("created_at")];
-    Event::Post(fields, Object::default())
+    post(fields, Object::default())
 }
 
 /// The text of a post's HTML. Inline tags leave nothing, since Mastodon puts them inside hashtags, mentions and links.

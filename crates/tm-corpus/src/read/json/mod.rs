@@ -30,8 +30,13 @@ type Fields<'a> = [Option<Cow<'a, str>>; 4];
 
 /// What an object of one network's own format turns out to be.
 enum Event<'a> {
-    /// A post, and the part of the event in which to look for the user's columns.
-    Post(Fields<'a>, Object<'a>),
+    Post {
+        fields: Fields<'a>,
+        /// The key from which the text was made.
+        text_key: &'static str,
+        /// Where to look first for the user's columns.
+        inner: Object<'a>,
+    },
     Skipped(Skipped),
 }
 
@@ -78,67 +83,92 @@ impl Finder {
     ) {
         let Some(object) = value.object() else {
             let record = match value.is_null() || value.0.starts_with('"') {
-                true => self.record([Some(value.text()), None, None, None], &[]),
+                true => self.record([Some(value.text()), None, None, None], "", &[]),
                 false => Err(self.bad_row(value, "is not an object or a string")),
             };
             return self.found.push_back(record);
         };
-        let event =
-            bluesky::event(&object).or_else(|| mastodon::event(&object, self.options.include_private));
-        let record = match event {
-            Some(Event::Skipped(cause)) => return summary.skip(cause, 1),
-            Some(Event::Post(fields, inner)) => self.record(fields, &[&inner, &object]),
-            None => {
-                let positions = usual_positions(object.keys());
-                let text = match &self.options.text {
-                    Some(column) => object.column(column),
-                    None => positions[Role::Text as usize].map(|position| object.0[position].1),
-                };
-                if text.is_none_or(Value::is_nested) {
-                    let inner =
-                        WRAPPERS.iter().find_map(|key| object.get(key).filter(|inner| holds_posts(*inner)));
-                    if let Some(inner) = inner.filter(|_| wrappers < MAX_WRAPPERS) {
-                        let includes = Includes::of(&object);
-                        return inner
-                            .items()
-                            .into_iter()
-                            .for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
-                    } else if twitter::is_notice(&object) {
-                        return summary.skip(Skipped::NotAPost, 1);
-                    }
-                }
-                if self.is_first {
-                    summary.columns = self.describe(&object, positions);
-                }
-                match text.filter(|text| text.is_nested()) {
-                    Some(text) => Err(self.bad_row(text, "stands where the text should be")),
-                    None => self.record(usual_fields(&object, positions, includes), &[&object]),
-                }
+        match bluesky::event(&object).or_else(|| mastodon::event(&object, self.options.include_private)) {
+            Some(Event::Skipped(cause)) => summary.skip(cause, 1),
+            Some(Event::Post { fields, text_key, inner }) => {
+                let record = self.record(fields, text_key, &[&inner, &object]);
+                self.found.push_back(record);
             }
+            None => self.visit_plain(&object, includes, wrappers, summary),
+        }
+    }
+
+    /// Visits an object that is a tweet, a post with usual or chosen keys, or a wrapper around such posts.
+    fn visit_plain<'a>(
+        &mut self,
+        object: &Object<'a>,
+        includes: &Includes<'a>,
+        wrappers: usize,
+        summary: &mut ReadSummary,
+    ) {
+        let positions = usual_positions(object.keys());
+        let usual_text = positions[Role::Text as usize].map(|position| &object.0[position]);
+        let text_key = usual_text.map_or("", |(key, _)| key);
+        let text = self
+            .options
+            .text
+            .as_ref()
+            .map_or(usual_text.map(|&(_, text)| text), |column| object.column(column));
+        // An API's response often has a `message` of its own beside its data.
+        let is_response =
+            text_key == "message" && self.options.text.is_none() && positions.iter().flatten().count() == 1;
+        if text.is_none_or(Value::is_nested) || is_response {
+            let inner = WRAPPERS.iter().find_map(|key| object.get(key).filter(|inner| holds_posts(*inner)));
+            if let Some(inner) = inner.filter(|_| wrappers < MAX_WRAPPERS) {
+                let includes = Includes::of(object);
+                return inner
+                    .items()
+                    .into_iter()
+                    .for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
+            } else if twitter::is_notice(object) {
+                return summary.skip(Skipped::NotAPost, 1);
+            }
+        }
+        if self.is_first {
+            summary.columns = self.describe(object, positions);
+        }
+        let record = match text.filter(|text| text.is_nested()) {
+            Some(text) => Err(self.bad_row(text, "stands where the text should be")),
+            None => self.record(usual_fields(object, positions, includes), text_key, &[object]),
         };
         self.found.push_back(record);
     }
 
     /// The record of `fields`, with the columns that the user chose taken from the first of `objects` that has them.
-    fn record<'a>(&mut self, mut fields: Fields<'a>, objects: &[&Object<'a>]) -> Result<Record, ReadError> {
+    /// To choose `text_key`, from which the text was made, changes nothing.
+    fn record<'a>(
+        &mut self,
+        mut fields: Fields<'a>,
+        text_key: &str,
+        objects: &[&Object<'a>],
+    ) -> Result<Record, ReadError> {
         let keys = || objects.iter().flat_map(|object| object.keys()).map(str::to_owned).collect();
-        let find = |column: &Column| objects.iter().find_map(|object| object.column(column)).map(Value::text);
+        let find = |column: &Column| objects.iter().find_map(|object| object.column(column));
         let require = |column: &Column| match find(column) {
             None if self.is_first => Err(ReadError::NoColumn { column: column.clone(), found: keys() }),
-            cell => Ok(cell.unwrap_or_default()),
+            value => Ok(value),
         };
         for (role, field) in Role::ALL.into_iter().zip(&mut fields) {
-            if let Some(column) = role.chosen(&self.options) {
-                *field = Some(require(column)?);
+            match (role, role.chosen(&self.options)) {
+                (_, None) => {}
+                (Role::Text, Some(Column::Name(name))) if name == text_key => {}
+                (Role::Author, Some(column)) => *field = require(column)?.and_then(author_name),
+                (_, Some(column)) => *field = require(column)?.map(Value::text),
             }
             field.take_if(|_| !role.is_wanted(&self.options));
         }
         if self.is_first && fields[Role::Text as usize].is_none() {
             return Err(ReadError::NoTextColumn { found: keys() });
         }
-        let optional = self.options.optional.iter().map(|column| Ok(find(column).unwrap_or_default()));
+        let optional = self.options.optional.iter().map(|column| Ok(find(column)));
         let extra = self.options.extra.iter().map(require).chain(optional);
-        let extra = extra.map(|cell| cell.map(Cow::into_owned)).collect::<Result<_, _>>()?;
+        let extra = extra.map(|value| Ok(value?.map(Value::text).unwrap_or_default().into_owned()));
+        let extra = extra.collect::<Result<_, ReadError>>()?;
         self.is_first = false;
 
         let [text, author, id, time] = fields.map(|field| field.unwrap_or_default().into_owned());
@@ -174,11 +204,13 @@ fn usual_fields<'a>(
 ) -> Fields<'a> {
     let [text, author, id, time] = positions.map(|position| Some(object.0[position?].1));
     let scalar = |value: Option<Value<'a>>| value.filter(|value| !value.is_nested()).map(Value::text);
-    let author = match author.and_then(Value::object) {
-        Some(user) => user_name(&user),
-        None => scalar(author).map(|author| includes.user_name(object).unwrap_or(author)),
-    };
+    let author = includes.user_name(object).or_else(|| author_name(author?));
     [scalar(text).map(|text| twitter::full_text(object, text, includes)), author, scalar(id), scalar(time)]
+}
+
+/// An author may be a name, or an object that stands for a user.
+fn author_name(author: Value<'_>) -> Option<Cow<'_, str>> {
+    author.object().map_or_else(|| Some(author.text()), |user| user_name(&user))
 }
 
 /// The name in an object that stands for a user, on any network.

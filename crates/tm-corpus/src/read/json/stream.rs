@@ -21,7 +21,8 @@ pub(in crate::read) fn starts(text: &str) -> bool {
     let mut marks = rest.chars().filter(|c| !c.is_whitespace());
     match (marks.next(), marks.next()) {
         // A single quote is a Python `dict`, which is better refused than read as text.
-        (Some('{'), Some('"' | '\'' | '}')) | (Some('['), Some('{' | '[' | '"')) => true,
+        (Some('{'), Some('"' | '\'' | '}')) | (Some('['), Some('{' | '"')) => true,
+        (Some('['), Some('[')) => marks.next().is_none_or(|c| !c.is_alphabetic()),
         (Some('['), Some(']')) => marks.next().is_none(),
         _ => rest.starts_with(ARCHIVE_PREFIX),
     }
@@ -112,7 +113,10 @@ impl<'a> Stream<'a> {
             let parsed = first_value(pending);
             let reaches_end =
                 parsed.as_ref().map_or_else(serde_json::Error::is_eof, |&end| end == pending.len());
-            let seen = parsed.as_ref().map_or(if reaches_end { pending.len() } else { 0 }, |&end| end);
+            let seen = match &parsed {
+                Ok(length) => *length,
+                Err(error) => pending.split_inclusive('\n').take(error.line()).map(str::len).sum(),
+            };
             if is_too_deep(&pending[..seen]) {
                 return Err(ReadError::TooDeep { line: self.text.line() });
             }
@@ -128,11 +132,14 @@ impl<'a> Stream<'a> {
     fn invalid(&mut self, error: &serde_json::Error) -> Result<ReadError, ReadError> {
         let message = error.to_string();
         let fault = message.split(" at line ").next().unwrap_or_default();
-        let (line, length) = (self.text.line(), self.text.next_line()?);
-        if self.place != Place::Top || self.text.pending()[..length].trim() == "{" {
+        let line = self.text.line();
+        if self.place != Place::Top
+            || self.text.pending().lines().next().is_some_and(|line| line.trim() == "{")
+        {
             let line = line + error.line().saturating_sub(1) as u64;
             return Ok(ReadError::Damaged { format: "JSON", cause: format!("line {line}: {fault}") });
         }
+        let length = self.text.next_line()?;
         self.text.consume(length);
         Ok(ReadError::BadRow { line, cause: format!("not valid JSON ({fault})") })
     }

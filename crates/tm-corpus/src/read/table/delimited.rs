@@ -1,6 +1,6 @@
 //! CSV, TSV and their kin, a row at a time.
 
-use super::dialect::{Dialect, Misfit, Quotes, Row, Width};
+use super::dialect::{Dialect, Misfit, Quotes, Quoting, Row, Width};
 use super::header::{filled_rows, used};
 use super::{Columns, Layout};
 use crate::read::error::excerpt;
@@ -52,7 +52,10 @@ impl<'a> Delimited<'a> {
                 return Ok(false);
             }
             let mut read = self.dialect.read(pending, at_end, self.width, &mut self.row);
-            if read == Err(Misfit::Incomplete) && !self.text.can_grow() && !self.dialect.is_csv() {
+            if read == Err(Misfit::Incomplete)
+                && !self.text.can_grow()
+                && self.dialect.quoting != Quoting::Certain
+            {
                 // No quote closes within the limit, so the one that opened is part of a post.
                 let literal = self.dialect.split(pending, at_end, Quotes::Literal, self.width, &mut self.row);
                 read = literal.or(read);
@@ -109,6 +112,7 @@ impl Records for Delimited<'_> {
             } else if self.repeats_header() {
                 summary.skip(Skipped::RepeatedHeader, 1);
             } else {
+                summary.multiline += u64::from(self.row.spans_lines());
                 return Ok(Some(
                     self.columns.record(line, |position| with_line_feeds(self.row.cell(position))),
                 ));

@@ -38,6 +38,11 @@ impl Row {
         self.cells().all(str::is_empty)
     }
 
+    pub fn spans_lines(&self) -> bool {
+        self.raw_cells()
+            .any(|(cell, quoted)| quoted && memchr::memchr2(b'\n', b'\r', cell.as_bytes()).is_some())
+    }
+
     pub fn has_quoted_cell(&self) -> bool {
         self.cells.iter().any(|cell| cell.quoted)
     }
@@ -77,31 +82,35 @@ pub(super) enum Misfit {
     TooManyCells,
 }
 
+/// Whether the program that wrote a file quotes its cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quoting {
+    Certain,
+    Possible,
+    Unlikely,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Dialect {
     /// `None` in a table of one column, whose cells may hold any delimiter.
     pub delimiter: Option<u8>,
     pub returns_end_lines: bool,
-    /// Whether the file seems to have been written without quoting.
-    pub unquoted: bool,
+    pub quoting: Quoting,
 }
 
 impl Dialect {
-    /// Whether files with this delimiter are quoted as a matter of course.
-    pub fn is_csv(self) -> bool {
-        matches!(self.delimiter, Some(b',' | b';'))
-    }
-
     /// Reads the row that starts `text` in the likeliest way that fits, and returns its length.
     pub fn read(self, text: &str, at_end: bool, width: Width, row: &mut Row) -> Result<usize, Misfit> {
-        let readings = match self.unquoted {
-            true => [Quotes::Literal, Quotes::Doubled, Quotes::Escaped],
-            false => [Quotes::Doubled, Quotes::Escaped, Quotes::Literal],
+        let readings = match self.quoting {
+            Quoting::Unlikely => [Quotes::Literal, Quotes::Doubled, Quotes::Escaped],
+            _ => [Quotes::Doubled, Quotes::Escaped, Quotes::Literal],
         };
         let mut likeliest_fault = None;
         for quotes in readings {
-            // A CSV file that ends inside quotes was cut short.
-            if quotes == Quotes::Literal && self.is_csv() && likeliest_fault == Some(Misfit::UnclosedQuote) {
+            // In a quoted file, a row that is cut short or lacks a cell must not be made to fit.
+            let is_forced =
+                self.quoting == Quoting::Certain && likeliest_fault != Some(Misfit::TextAfterQuote);
+            if quotes == Quotes::Literal && is_forced {
                 break;
             }
             match self.split(text, at_end, quotes, width, row) {
@@ -116,7 +125,10 @@ impl Dialect {
     /// Whether `text`, read as one row, is several lines that are each a whole row: one tweet opened a quote, and
     /// a later one happened to end with one.
     fn merges_rows(self, text: &str, width: Width) -> bool {
-        if self.is_csv() || width.least < 2 || line_length(text, self.returns_end_lines) == text.len() {
+        if self.quoting == Quoting::Certain
+            || width.least < 2
+            || line_length(text, self.returns_end_lines) == text.len()
+        {
             return false;
         }
         let (mut rest, mut row, mut rows) = (text, Row::default(), 0);

@@ -10,13 +10,15 @@ use crate::read::{Column, ReadOptions};
 pub(super) const SAMPLE_ROWS: usize = 200;
 /// How many of those may be titles and comments.
 const MAX_TITLE_ROWS: usize = 100;
+/// How many may stand above a header that has only one known name.
+const MAX_UNSURE_TITLES: usize = 20;
 
 /// A row that names the columns.
 pub(super) struct Header {
     pub row: usize,
     /// Of two candidates the one with the higher score is the header: one that is no comment, then the one with
-    /// more known names.
-    pub score: (bool, usize),
+    /// more known names, then the one whose names are less like posts.
+    pub score: (bool, usize, bool),
 }
 
 /// The row that has a name for the text column, or a name that the user gave.
@@ -42,27 +44,31 @@ fn candidate(rows: &[Vec<String>], row: usize, options: &ReadOptions) -> Option<
         return None;
     }
 
-    let is_first = above.iter().all(|row| filled(row) == 0);
     // A cell that says `tweet` or `message` may well be data, and so may the hashtag `#text`.
-    let is_plain = given > 0
-        || known > 1
-        || text
-            .is_some_and(|text| cells[text].to_lowercase().contains("text") && !cells[text].starts_with('#'));
+    let is_sure = given > 0 || known > 1;
+    let is_likely = is_sure
+        || text.is_some_and(|at| cells[at].to_lowercase().contains("text") && !cells[at].starts_with('#'));
+    let titles = filled_rows(above);
+    let is_set_apart = titles <= MAX_UNSURE_TITLES
+        && above.last().is_some_and(|row| filled(row) == 0 || row[0].starts_with('#'));
+    let is_names = cells.iter().all(|cell| cell.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)));
+    let is_data = || looks_like_data(cells, below, if is_likely { 2 } else { 1 });
+
     let is_header = if filled(cells) == 1 && usual_width(below) <= cells.len() {
         // Every line of plain text would fit under it, so it must stand where a header does.
-        let is_set_apart = above.last().is_some_and(|row| filled(row) == 0 || row[0].starts_with('#'));
-        let is_word = cells.iter().all(|cell| cell.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)));
-        (is_word || given > 0)
-            && (is_first || is_plain && (row <= 3 || is_set_apart && filled_rows(above) <= 20))
-    } else if is_plain {
-        filled(cells) > 1 && (is_first && (given > 0 || known > 1) || fits(cells, below))
-            || is_first && filled(cells) > 1 && cells.iter().all(|cell| !cell.contains(' '))
+        (is_names || given > 0) && (titles == 0 || is_likely && (titles <= 3 || is_set_apart))
+    } else if titles == 0 {
+        // The rows need not fit under a clear header: those that do not are reported by line.
+        filled(cells) > 1 && is_sure
+            || (fits(cells, below) || is_likely && is_names && filled(cells) > 1) && !is_data()
     } else {
-        fits(cells, below)
-            && !looks_like_data(cells, below)
-            && above.iter().all(|row| filled(row) < filled(cells).max(3))
+        let is_below_titles = is_set_apart
+            || titles <= MAX_UNSURE_TITLES && above.iter().all(|row| filled(row) < filled(cells));
+        (filled_rows(below) > 0 || titles <= 3)
+            && fits(cells, below)
+            && (is_sure || is_below_titles && filled_rows(below) > 0 && !is_data())
     };
-    is_header.then(|| Header { row, score: (!cells[0].starts_with('#'), known) })
+    is_header.then(|| Header { row, score: (!cells[0].starts_with('#'), known, is_likely) })
 }
 
 /// The first row of a table whose columns have no known names, and whether that row is a header.
@@ -80,16 +86,17 @@ pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Opti
     let reads_as_post = text.is_some_and(|text| {
         text.split_whitespace().count() > 2 || text.is_empty() || text.contains(['#', '@', '!', ','])
     });
-    let is_header = || width > 1 && !reads_as_post && !looks_like_data(cells, below);
+    let is_header = || width > 1 && !reads_as_post && !looks_like_data(cells, below, 1);
     Some((start, options.header.unwrap_or_else(is_header)))
 }
 
-/// Whether a cell is a number or a time, or comes again further down its column, as a label or an author does.
-fn looks_like_data(cells: &[String], below: &[Vec<String>]) -> bool {
+/// Whether a cell is a number or a time, or comes `repeats` times more in its column, as a label or an author does.
+fn looks_like_data(cells: &[String], below: &[Vec<String>], repeats: usize) -> bool {
+    let other_rows: Vec<_> = below.iter().filter(|row| *row != cells).collect();
     cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).any(|(column, cell)| {
         cell.parse::<f64>().is_ok_and(f64::is_finite)
             || matches!(Time::parse(cell), Time::At(_) | Time::ByOrder { .. })
-            || below.iter().any(|row| row != cells && row.get(column) == Some(cell))
+            || other_rows.iter().filter(|row| row.get(column) == Some(cell)).count() >= repeats
     })
 }
 

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::dialect::{Dialect, Misfit, Quotes, Row, Width};
+use super::dialect::{Dialect, Quotes, Quoting, Row, Width};
+use super::evidence::Evidence;
 use super::header::{self, SAMPLE_ROWS, filled, filled_rows};
 use crate::read::names::{Role, usual_positions};
-use crate::read::text::{Text, line_length};
+use crate::read::text::Text;
 use crate::read::{Column, ReadError, ReadOptions};
 
 /// The delimiters that are tried, the likeliest first.
@@ -70,7 +71,9 @@ struct Sample {
 
 impl Sample {
     fn new(text: &Text<'_>, delimiter: Option<u8>) -> Self {
-        let dialect = Dialect { delimiter, returns_end_lines: text.returns_end_lines, unquoted: false };
+        let quoting =
+            if matches!(delimiter, Some(b',' | b';')) { Quoting::Certain } else { Quoting::Possible };
+        let dialect = Dialect { delimiter, returns_end_lines: text.returns_end_lines, quoting };
         let mut sample = Self { dialect, rows: Vec::new(), offsets: vec![0], tight_rows: 0 };
         let (mut row, mut at) = (Row::default(), 0);
         while at < text.pending().len() && sample.rows.len() < SAMPLE_ROWS {
@@ -82,7 +85,8 @@ impl Sample {
                 Err(_) => break,
             }
             let is_tight = |(cell, quoted): (&str, bool)| {
-                quoted || delimiter == Some(b'\t') || cell.starts_with(|c: char| !c.is_whitespace())
+                let cell = if delimiter == Some(b'\t') { cell.trim() } else { cell };
+                quoted || cell.starts_with(|c: char| !c.is_whitespace())
             };
             sample.tight_rows += usize::from(!row.is_blank() && row.raw_cells().skip(1).any(is_tight));
             sample.rows.push(row.cells().map(str::to_owned).collect());
@@ -114,89 +118,16 @@ impl Sample {
 
     fn layout(&self, text: &Text<'_>, row: usize, is_header: bool) -> Layout {
         let start = self.offsets[row + usize::from(is_header)];
-        let unquoted = !self.dialect.is_csv() && Evidence::of(text, start, self.dialect).is_unquoted();
+        let quoting = match self.dialect.quoting {
+            Quoting::Certain => Quoting::Certain,
+            _ => Evidence::of(text, start, self.dialect).quoting(),
+        };
         Layout {
-            dialect: Dialect { unquoted, ..self.dialect },
+            dialect: Dialect { quoting, ..self.dialect },
             above: self.rows[..row].to_vec(),
             first_row: self.rows[row].clone(),
             is_header,
             start,
         }
-    }
-}
-
-/// What the quotes in a sample say of the program that wrote it.
-#[derive(Default)]
-struct Evidence {
-    rows: usize,
-    rows_with_quoted_cell: usize,
-    /// Quotes that no program which quotes its cells would leave as they are.
-    stray: usize,
-    /// Quoted cells that hold a comma, a delimiter or a quote.
-    needed: usize,
-    /// Quoted cells that hold a line end and none of those, as two posts with one quote each would seem to.
-    multiline: usize,
-    /// Quoted cells that had no need of quotes, as a post that is all quotation would seem to be.
-    needless: usize,
-    /// Cells that hold a comma and are not quoted.
-    bare_commas: usize,
-}
-
-impl Evidence {
-    fn of(text: &Text<'_>, start: usize, dialect: Dialect) -> Self {
-        let (mut evidence, mut row) = (Self::default(), Row::default());
-        let mut rest = &text.pending()[start..];
-        while !rest.is_empty() {
-            let mut split = |quotes| dialect.split(rest, text.at_end(), quotes, Width::ANY, &mut row);
-            let length =
-                match split(Quotes::Doubled).or_else(|fault| split(Quotes::Escaped).map_err(|_| fault)) {
-                    Ok(length) => {
-                        evidence.add(&row, dialect);
-                        length
-                    }
-                    Err(Misfit::Incomplete) => break,
-                    Err(_) => {
-                        evidence.stray += 1;
-                        line_length(rest, dialect.returns_end_lines)
-                    }
-                };
-            rest = &rest[length..];
-        }
-        evidence
-    }
-
-    fn add(&mut self, row: &Row, dialect: Dialect) {
-        self.rows += usize::from(!row.is_blank());
-        self.rows_with_quoted_cell += usize::from(!row.is_blank() && row.has_quoted_cell());
-        for (cell, quoted) in row.raw_cells().filter(|(cell, _)| !cell.is_empty()) {
-            if !quoted {
-                self.stray += usize::from(cell.contains('"'));
-                self.bare_commas += usize::from(cell.contains(','));
-            } else if cell.contains('"') {
-                self.needed += 1;
-            } else if cell.contains(['\n', '\r']) {
-                self.multiline += 1;
-            } else if cell.contains([',', ';', dialect.delimiter.map_or('\t', char::from)]) {
-                self.needed += 1;
-            } else {
-                self.needless += 1;
-            }
-        }
-    }
-
-    fn quotes_every_row(&self) -> bool {
-        self.rows_with_quoted_cell == self.rows
-    }
-
-    fn is_unquoted(&self) -> bool {
-        let needless = if self.quotes_every_row() { 0 } else { self.needless };
-        let quoted = self.needed + self.multiline;
-        self.stray > 0 && self.stray + needless >= quoted || needless > 0 && quoted == 0
-    }
-
-    /// Whether lines with no header are a CSV file of one column, rather than plain text.
-    fn is_surely_quoted(&self) -> bool {
-        let quotes_where_needed = self.needed > 0 && self.needless == 0 && self.bare_commas == 0;
-        self.stray == 0 && self.rows > 1 && (self.quotes_every_row() || quotes_where_needed)
     }
 }

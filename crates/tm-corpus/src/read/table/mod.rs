@@ -3,6 +3,7 @@
 mod columns;
 mod delimited;
 mod dialect;
+mod evidence;
 mod header;
 mod layout;
 #[cfg(feature = "parquet")]

@@ -1,0 +1,70 @@
+//! JSON that is no network's own.
+
+use tm_corpus::Skipped;
+
+use crate::*;
+
+#[test]
+fn every_framing_gives_the_same_posts() {
+    let (a, b) =
+        (r#"{"Text": "one", "id": 1234567890123456789012}"#, r#"{"user": "kim", "text": "caf\u00e9"}"#);
+    let expected = [
+        Post { id: "1234567890123456789012".into(), ..Post::from("one") },
+        Post { id: "2".into(), ..Post::from("café").by("kim") },
+    ];
+    for frame in [
+        "A\nB\n",
+        "\u{feff}A\r\n\r\nB",
+        "AB",
+        "[A,B]",
+        "[\n A,\n B,\n]\n",
+        "[A]\n[B]",
+        "// export\nA\nB",
+        r#"{"posts": [A, B]}"#,
+        r#"{"message": "ok", "data": [A, B]}"#,
+        r#"{"orderedItems": [A, B], "more": {"n": 2}}"#,
+    ] {
+        assert_eq!(read(frame.replace('A', a).replace('B', b)), expected, "{frame}");
+    }
+    assert_eq!(texts(r#"["one", null, "two"]"#), ["one", "", "two"]);
+    assert_eq!(read("[]"), []);
+}
+
+#[test]
+fn a_null_or_missing_text_is_an_empty_post() {
+    let file = "{\"text\": null}\n{\"id\": 5}\n{\"text\": \"a\"}\n";
+    assert_eq!(texts(file), ["", "", "a"]);
+    assert_eq!(summary(file).empty, 2);
+    assert_refused(r#"{"words": "a"}"#, &defaults(), &["--text-column", "\"words\""]);
+    assert_refused(r#"{"text": {"0": "a"}}"#, &defaults(), &["line 1:", "where the text should be"]);
+}
+
+#[test]
+fn columns_can_be_paths() {
+    let options = ReadOptions {
+        author: Some("by".into()),
+        extra: vec!["meta.label".into()],
+        ..text_column("doc.words")
+    };
+    let posts =
+        read_with(r#"{"doc": {"words": "hi"}, "by": {"username": "kim"}, "meta": {"Label": 1}}"#, &options);
+    assert_eq!(posts, [Post { id: "1".into(), extra: vec!["1".into()], ..Post::from("hi").by("kim") }]);
+    assert_refused(r#"{"doc": {"words": "hi"}, "by": "kim"}"#, &options, &["no column \"meta.label\""]);
+}
+
+#[test]
+fn half_an_emoji_does_not_lose_the_post() {
+    let text = &texts(r#"{"text": "\ud83d\ude00 cut \ud83d"}"#)[0];
+    assert_eq!(text.trim_end_matches('\u{fffd}'), "😀 cut ");
+}
+
+#[test]
+fn broken_json_names_its_line() {
+    let file = "{\"text\": \"a\"}\n{\"text\": \"cut\n{\"text\": \"b\"}\n7\n{\"text\":";
+    assert_refused(file, &defaults(), &["line 2:", "not valid JSON"]);
+    let (posts, summary) = try_read(file, &ReadOptions { skip_bad_rows: true, ..defaults() }).unwrap();
+    assert_eq!((posts.len(), summary.skipped[&Skipped::Bad]), (2, 3));
+    assert_refused("[\n{\"text\": \"a\"},\n", &defaults(), &["line 3:", "ends before"]);
+    assert_refused("[\n{\n\"text\": oops}]", &defaults(), &["line 3:"]);
+    assert_refused("{'text': 'a'}\n", &defaults(), &["line 1:", "not valid JSON"]);
+}
