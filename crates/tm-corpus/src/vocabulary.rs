@@ -147,8 +147,9 @@ impl Vocabulary {
         slot & self.slots.len().wrapping_sub(1)
     }
 
+    /// Makes the table large enough for so many `names`. The emptier it is, the sooner a look-up fails.
     #[inline]
-    fn make_room(&mut self, names: usize) {
+    pub(crate) fn make_room(&mut self, names: usize) {
         if names > self.slots.len() / 4 * 3 {
             self.index((names * 4).div_ceil(3).next_power_of_two().max(4));
         }

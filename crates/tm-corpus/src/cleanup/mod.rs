@@ -151,12 +151,12 @@ impl Buffers {
 }
 
 /// How the sentences of one piece of a post meet those of the pieces around it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Seam {
     /// The places of its terms among those of all pieces.
     pub(crate) terms: Range<usize>,
-    /// The term that begins a sentence if one ended before the piece. Emoticons and marks begin none.
-    pub(crate) first_word: Option<usize>,
+    /// The term that begins a sentence if one ended before the piece, or `terms.end` if it has none.
+    pub(crate) first_word: usize,
     /// Whether a sentence has ended since the piece's last word.
     pub(crate) ends_sentence: bool,
 }

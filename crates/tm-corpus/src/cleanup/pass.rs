@@ -21,7 +21,10 @@ pub(super) struct Pass<'a> {
     text: &'a mut String,
     terms: &'a mut Vec<TermSpan>,
     word: &'a mut String,
-    seam: Seam,
+    /// The place of the piece's first term that can begin a sentence.
+    first_word: usize,
+    /// Whether the next such term begins one.
+    sentence_ended: bool,
     /// How many more words the last negation reaches.
     negated_words: u8,
 }
@@ -35,13 +38,14 @@ impl<'a> Pass<'a> {
             text.make_ascii_lowercase();
         }
         let (rules, step) = (&*cleaner.rules, cleaner.step());
-        Self { rules, step, post, text, terms, word, seam: Seam::default(), negated_words: 0 }
+        Self { rules, step, post, text, terms, word, first_word: 0, sentence_ended: false, negated_words: 0 }
     }
 
     /// Adds the terms of a span of the post that lies between spaces.
+    #[inline(always)]
     pub(super) fn piece(&mut self, piece: Range<usize>) -> Seam {
         let first = self.terms.len();
-        self.negated_words = 0;
+        (self.first_word, self.sentence_ended, self.negated_words) = (usize::MAX, false, 0);
         if self.rules.options.pretokenized {
             self.post[piece].split_whitespace().for_each(|token| self.given_token(token));
         } else {
@@ -49,18 +53,19 @@ impl<'a> Pass<'a> {
             for token in &mut tokens {
                 self.token(token);
             }
-            self.seam.ends_sentence |= tokens.has_ended_sentence();
+            self.sentence_ended |= tokens.has_ended_sentence();
         }
         if !self.rules.options.phrases.is_empty() {
             self.join_phrases(first);
         }
-        Seam { terms: first..self.terms.len(), ..std::mem::take(&mut self.seam) }
+        let end = self.terms.len();
+        Seam { terms: first..end, first_word: self.first_word.min(end), ends_sentence: self.sentence_ended }
     }
 
     #[inline(always)]
     fn token(&mut self, token: RawToken) {
         let options = &self.rules.options;
-        self.seam.ends_sentence |= token.starts_sentence;
+        self.sentence_ended |= token.starts_sentence;
         match token.kind {
             RawKind::Word if token.text.eq_ignore_ascii_case("rt") && !options.keep_retweet_marks => {}
             RawKind::Word => self.word(token.span()),
@@ -84,7 +89,7 @@ impl<'a> Pass<'a> {
             [b'#', _, ..] => self.tag(span),
             _ => self.word(span),
         }
-        self.seam.ends_sentence |= matches!(token, "." | "!" | "?");
+        self.sentence_ended |= matches!(token, "." | "!" | "?");
     }
 
     #[inline(always)]
@@ -121,7 +126,7 @@ impl<'a> Pass<'a> {
     fn changed_word(&mut self, span: Range<usize>, is_stop_word: bool) {
         let word = &self.text[span.clone()];
         let negates = self.rules.options.mark_negation && is_negation(word);
-        if self.seam.ends_sentence || word.eq_ignore_ascii_case("but") {
+        if self.sentence_ended || word.eq_ignore_ascii_case("but") {
             self.negated_words = 0;
         }
         if is_stop_word {
@@ -201,8 +206,6 @@ impl<'a> Pass<'a> {
             kept += 1;
         }
         self.terms.truncate(kept);
-        // Terms have moved. A post with phrases is one piece, so no sentence can have ended before it.
-        self.seam.first_word = None;
     }
 
     /// The standard spelling of a span of the post. Most words have it in the copy already.
@@ -225,8 +228,8 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn push(&mut self, span: Range<usize>, is_stop_word: bool) {
-        self.seam.first_word = self.seam.first_word.or(Some(self.terms.len()));
-        let starts_sentence = std::mem::take(&mut self.seam.ends_sentence);
+        self.first_word = self.first_word.min(self.terms.len());
+        let starts_sentence = std::mem::take(&mut self.sentence_ended);
         self.terms.push(TermSpan { starts_sentence, ..self.term(span, is_stop_word) });
     }
 

@@ -25,7 +25,8 @@ impl Rules {
             push_spelling(&options, word.trim(), &mut spelling);
             spelling
         };
-        let stop_words = options.stop_words.iter().map(spell).collect();
+        let mut stop_words: Vocabulary = options.stop_words.iter().map(spell).collect();
+        stop_words.make_room(stop_words.len() * 4);
 
         let (mut variants, mut forms) = (Vocabulary::new(), Strings::default());
         for (variant, form) in &options.replacements {

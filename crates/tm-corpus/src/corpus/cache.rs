@@ -22,7 +22,7 @@ const _: () = assert!(PADDING.len() == KEY_BYTES);
 
 const MAX_SLOTS: usize = 1 << 17;
 const SLOT_TOKENS: usize = 3;
-const NO_WORD: u8 = SLOT_TOKENS as u8;
+
 /// The length of a slot whose piece has more tokens than it can hold.
 const OVERFLOW: u8 = u8::MAX;
 
@@ -34,19 +34,14 @@ struct Slot {
     key: u128,
     codes: [Code; SLOT_TOKENS],
     length: u8,
-    /// The token that begins a sentence if one has just ended, or `NO_WORD`.
+    /// The token that begins a sentence if one has just ended, or `length` if it has none.
     first_word: u8,
     ends_sentence: bool,
 }
 
 impl Slot {
-    const EMPTY: Self = Self {
-        key: 0,
-        codes: [Code::BLANK; SLOT_TOKENS],
-        length: 0,
-        first_word: NO_WORD,
-        ends_sentence: false,
-    };
+    const EMPTY: Self =
+        Self { key: 0, codes: [Code::BLANK; SLOT_TOKENS], length: 0, first_word: 0, ends_sentence: false };
 }
 
 #[derive(Clone, Copy)]
@@ -167,7 +162,7 @@ impl Cache {
                 key: piece.key,
                 codes: std::array::from_fn(|token| codes.get(start + token).copied().unwrap_or(Code::BLANK)),
                 length: if end - start <= SLOT_TOKENS { (end - start) as u8 } else { OVERFLOW },
-                first_word: seam.first_word.map_or(NO_WORD, |first| (first - start).min(SLOT_TOKENS) as u8),
+                first_word: (seam.first_word - start) as u8,
                 ends_sentence: seam.ends_sentence,
             });
         }
@@ -187,7 +182,7 @@ impl Cache {
                     let Seam { terms, first_word, .. } =
                         self.seams[piece.slot as usize - self.table_size].clone();
                     codes[at..at + terms.len()].copy_from_slice(&missed_codes[terms.clone()]);
-                    (terms.len(), first_word.unwrap_or(terms.end) - terms.start)
+                    (terms.len(), first_word - terms.start)
                 } else {
                     // What is written past the piece's end is overwritten by the next.
                     codes[at..at + SLOT_TOKENS].copy_from_slice(&slot.codes);

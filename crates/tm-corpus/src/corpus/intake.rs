@@ -15,7 +15,7 @@ use super::{Corpus, CorpusError, Details, Draft, Stream};
 use crate::strings::Strings;
 use crate::{Cleaner, Post};
 
-const BATCH_POSTS: usize = 4096;
+const BATCH_POSTS: usize = 2048;
 const BATCH_BYTES: usize = 4 << 20;
 const TASK_POSTS: usize = 128;
 

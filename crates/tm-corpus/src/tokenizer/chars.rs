@@ -159,22 +159,48 @@ impl<'a> Text<'a> {
         at
     }
 
-    /// The end of the run of ASCII letters from `at`, found eight bytes at a time.
+    /// The end of the run of ASCII letters from `at`.
     #[inline(always)]
-    pub(super) fn skip_ascii_letters(self, mut at: usize) -> usize {
-        const EACH: u64 = u64::MAX / 255;
-        while let Some(&bytes) = self.bytes_from(at).first_chunk() {
-            let bytes = u64::from_le_bytes(bytes);
-            let lower = (bytes | (EACH * 0x20)) & (EACH * 0x7F);
-            // Each sum carries into its byte's top bit once the byte reaches the bound.
-            let from_a = lower + EACH * u64::from(0x80 - b'a');
-            let past_z = lower + EACH * u64::from(0x7F - b'z');
-            let others = (!from_a | past_z | bytes) & (EACH * 0x80);
+    pub(super) fn skip_ascii_letters(self, at: usize) -> usize {
+        self.skip_eight_at_a_time(at, letters)
+    }
+
+    /// The end of the run of ASCII letters and digits from `at`.
+    #[inline(always)]
+    pub(super) fn skip_ascii_alphanumeric(self, at: usize) -> usize {
+        self.skip_eight_at_a_time(at, |bytes| letters(bytes) | between(bytes, b'0', b'9'))
+    }
+
+    /// The end of the run of bytes whose top bits `test` sets. It must not set that of a zero.
+    #[inline(always)]
+    fn skip_eight_at_a_time(self, mut at: usize, test: impl Fn(u64) -> u64) -> usize {
+        loop {
+            let rest = self.bytes_from(at);
+            let bytes = match rest.first_chunk() {
+                Some(&eight) => u64::from_le_bytes(eight),
+                None => rest.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte)),
+            };
+            let others = !test(bytes) & (EACH_BYTE * 0x80);
             if others != 0 {
                 return at + others.trailing_zeros() as usize / 8;
             }
             at += 8;
         }
-        self.skip_bytes(at, |byte| byte.is_ascii_alphabetic())
     }
+}
+
+const EACH_BYTE: u64 = u64::MAX / 255;
+
+/// Sets the top bit of each byte that is an ASCII letter.
+#[inline(always)]
+fn letters(bytes: u64) -> u64 {
+    between(bytes | (EACH_BYTE * 0x20), b'a', b'z')
+}
+
+/// Sets the top bit of each byte from `low` to `high`, which are ASCII.
+#[inline(always)]
+fn between(bytes: u64, low: u8, high: u8) -> u64 {
+    // Each sum carries into its byte's top bit once the byte reaches the bound.
+    let reaches = |bound: u8| (bytes & (EACH_BYTE * 0x7F)) + EACH_BYTE * u64::from(0x80 - bound);
+    reaches(low) & !reaches(high + 1) & !bytes
 }

@@ -40,7 +40,8 @@ fn sequence_end(text: Text, start: usize, first: char) -> Option<usize> {
 }
 
 fn is_pictograph(c: char) -> bool {
-    (matches!(c, '©' | '®') || c >= '‼') && c.is_emoji_char()
+    // Only these ranges have any, which spares letters the search of the table.
+    matches!(c, '©' | '®' | '‼'..='㊙' | '\u{1F000}'..) && c.is_emoji_char()
 }
 
 /// A variation selector, a skin tone, or a letter of a regional flag.

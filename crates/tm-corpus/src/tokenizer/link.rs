@@ -35,7 +35,7 @@ fn with_scheme(text: Text, start: usize, colon: usize) -> Option<usize> {
     }
     if text.has(colon, SHORTENER) {
         // Twitter's own links are letters and digits, so text that touches them is not swallowed.
-        let end = text.skip_bytes(colon + SHORTENER.len(), |byte| byte.is_ascii_alphanumeric());
+        let end = text.skip_ascii_alphanumeric(colon + SHORTENER.len());
         return Some(if text.byte(end) == b'?' { path_end(text, end) } else { end });
     }
     let host = text.skip_bytes(colon + 1, |byte| byte == b'/');

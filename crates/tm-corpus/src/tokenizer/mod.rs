@@ -108,7 +108,7 @@ impl<'a> Iterator for RawTokens<'a> {
             return None;
         }
         let Some(end) = word::plain(self.text, start) else { return self.next_of_any_kind() };
-        self.at = end + 1;
+        self.at = end + usize::from(self.text.byte(end) == b' ');
         let starts_sentence = std::mem::replace(&mut self.sentence, Sentence::Open) != Sentence::Open;
         Some(RawToken { text: &self.text.0[start..end], kind: RawKind::Word, start, starts_sentence })
     }
@@ -149,6 +149,7 @@ impl<'a> RawTokens<'a> {
     }
 
     /// Moves to the first character of the next token.
+    #[inline(always)]
     fn skip_space(&mut self) -> Option<(char, Class)> {
         loop {
             let next = self.text.char_at(self.at).filter(|_| self.at < self.stop)?;
@@ -165,20 +166,25 @@ impl<'a> RawTokens<'a> {
 }
 
 /// The kind and the end of the token that begins at `start` with the character `first`.
+#[inline(always)]
 fn scan(text: Text, start: usize, first: char, class: Class) -> (RawKind, usize) {
-    let as_kind = |kind| move |end| (kind, end);
-    let emoticon = || emoticon::end(text, start, first).map(as_kind(RawKind::Emoticon));
-    let emoji = || emoji::end(text, start, first).map(as_kind(RawKind::Emoji));
-    let link = || link::end(text, start).map(as_kind(RawKind::Link));
-    match class {
-        Class::Letter => link().or_else(emoticon).or_else(emoji).unwrap_or_else(|| word::word(text, start)),
-        Class::Digit => emoji().or_else(link).or_else(emoticon).unwrap_or_else(|| word::number(text, start)),
-        Class::Unspaced(script) => emoji().unwrap_or_else(|| word::unspaced(text, start, first, script)),
-        _ => emoji()
-            .or_else(|| tag::scan(text, start, first))
-            .or_else(emoticon)
-            .or_else(|| word::amount(text, start, first))
-            .unwrap_or_else(|| (RawKind::Punctuation, punctuation_end(text, start, first))),
+    let is_alphanumeric = matches!(class, Class::Letter | Class::Digit);
+    if let Some(end) = emoji::end(text, start, first) {
+        (RawKind::Emoji, end)
+    } else if let Some(tag) = tag::scan(text, start, first) {
+        tag
+    } else if is_alphanumeric && let Some(end) = link::end(text, start) {
+        (RawKind::Link, end)
+    } else if let Some(end) = emoticon::end(text, start, first) {
+        (RawKind::Emoticon, end)
+    } else {
+        match class {
+            Class::Letter => word::word(text, start),
+            Class::Digit => word::number(text, start),
+            Class::Unspaced(script) => word::unspaced(text, start, first, script),
+            _ => word::amount(text, start, first)
+                .unwrap_or_else(|| (RawKind::Punctuation, punctuation_end(text, start, first))),
+        }
     }
 }
 

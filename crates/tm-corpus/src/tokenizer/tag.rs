@@ -3,6 +3,7 @@
 use super::chars::{Class, Text};
 use super::{RawKind, emoji, link};
 
+#[inline]
 pub(super) fn scan(text: Text, start: usize, sign: char) -> Option<(RawKind, usize)> {
     let name = start + sign.len_utf8();
     match sign {
@@ -58,7 +59,7 @@ fn mention(text: Text, sign: usize, name: usize) -> Option<(RawKind, usize)> {
     if (is_in_name(before) || b"!@#$%&*".contains(&before)) && !follows_retweet_mark(text, sign) {
         return None;
     }
-    let end = text.skip_bytes(name, is_in_name);
+    let end = text.skip_bytes(text.skip_ascii_alphanumeric(name), is_in_name);
     match text.byte(end) {
         _ if end == name => None,
         // Mastodon's `@name@example.social` is an address, and to Twitter's rules no mention.

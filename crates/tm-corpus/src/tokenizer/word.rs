@@ -3,12 +3,22 @@
 use super::chars::{Class, Script, Text};
 use super::{RawKind, emoji};
 
-/// ASCII letters and then a space or the end: most tokens, and none that could be of another kind but `xD`.
+/// Abbreviations that a name follows.
+const TITLES: [&str; 16] =
+    ["mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "sen", "rep", "gov", "sgt", "lt", "mt", "rev"];
+const LONGEST_TITLE: usize = 4;
+
+/// ASCII letters and then a space or a mark that plainly ends them: most tokens.
 #[inline(always)]
 pub(super) fn plain(text: Text, start: usize) -> Option<usize> {
     let end = text.skip_ascii_letters(start);
-    (end > start && matches!(text.bytes_from(end), [] | [b' ', ..]) && text.byte(start) | 0x20 != b'x')
-        .then_some(end)
+    let has_ended = match text.bytes_from(end) {
+        [] | [b' ' | b',' | b'!' | b'?' | b'"' | b')', ..] => true,
+        [b'.'] | [b'.', b' ', ..] => end - start > LONGEST_TITLE,
+        _ => false,
+    };
+    // `xD` is no word.
+    (has_ended && end > start && !text.byte(start).eq_ignore_ascii_case(&b'x')).then_some(end)
 }
 
 pub(super) fn word(text: Text, start: usize) -> (RawKind, usize) {
@@ -86,14 +96,11 @@ fn is_lone_letter(text: Text, end: usize) -> bool {
 
 /// The end of `U.S.`, `p.m` or `Dr.`, whose full stops end no sentence. `dot` is the first of them.
 fn abbreviation_end(text: Text, start: usize, dot: usize) -> Option<usize> {
-    const TITLES: [&str; 16] = [
-        "mr", "mrs", "ms", "dr", "prof", "st", "jr", "sr", "vs", "sen", "rep", "gov", "sgt", "lt", "mt",
-        "rev",
-    ];
     let is_last_dot = |at| text.byte(at) == b'.' && text.byte(at + 1) != b'.';
     if dot - start > 1 {
         let word = &text.0[start..dot];
-        let is_title = word.len() <= 4 && TITLES.iter().any(|title| title.eq_ignore_ascii_case(word));
+        let is_title =
+            word.len() <= LONGEST_TITLE && TITLES.iter().any(|title| title.eq_ignore_ascii_case(word));
         return (is_title && is_last_dot(dot)).then_some(dot + 1);
     }
     let mut end = dot;
