@@ -1,29 +1,25 @@
-//! Measures the tokenizer and the corpus. `PYTHON` names an interpreter that has NLTK.
+//! Compares the tokenizer with NLTK's. `PYTHON` names an interpreter that has NLTK.
 //!
 //! - `text accuracy`: token F1 on the ARK tweets, beside NLTK's TweetTokenizer.
 //! - `text speed`: raw text to token ids, beside NLTK's TweetTokenizer.
-//! - `text load`: the time to load all tweets, and the memory that their corpus holds.
 
 use std::collections::HashMap;
-use std::io::Write;
-use std::process::{Command, Stdio};
+
 use std::time::Instant;
 
-use anyhow::{Context, Result, bail, ensure};
-use tm_benches::data;
-use tm_corpus::{Corpus, Post, ReadOptions, Reader, decode_entities, tokenize};
+use anyhow::{Result, bail, ensure};
+use tm_benches::{TWEET_FILES, ask_peer, data};
+use tm_corpus::{Corpus, ReadOptions, Reader, decode_entities, tokenize};
 
-const TWEET_FILES: [&str; 3] = ["tweets/general.tsv.gz", "tweets/congress.csv.gz", "tweets/bots.tsv.gz"];
 /// NLTK is timed on this many posts, spread over the file.
 const NLTK_SAMPLE: usize = 10_000;
-const REPEATS: usize = 3;
 
 fn main() -> Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("accuracy") => accuracy(),
         Some("speed") => speed(),
-        Some("load") => load(),
-        _ => bail!("usage: text accuracy|speed|load"),
+
+        _ => bail!("usage: text accuracy|speed"),
     }
 }
 
@@ -34,7 +30,8 @@ fn accuracy() -> Result<()> {
         texts.push(serde_json::from_value::<String>(tweet["text"].take())?);
         gold.push(serde_json::from_value::<Vec<String>>(tweet["tokens"].take())?);
     }
-    let tokens = |text: &String| tokenize(&decode_entities(text)).map(|token| token.text.to_owned()).collect();
+    let tokens =
+        |text: &String| tokenize(&decode_entities(text)).map(|token| token.text.to_owned()).collect();
     println!("microtopic  token F1 {:.4}", f1(&texts.iter().map(tokens).collect::<Vec<_>>(), &gold));
     println!("NLTK        token F1 {:.4}", f1(&nltk(&texts)?.0, &gold));
     Ok(())
@@ -54,50 +51,36 @@ fn f1(found: &[Vec<String>], gold: &[Vec<String>]) -> f64 {
 }
 
 fn speed() -> Result<()> {
-    println!("posts a second            NLTK   1 thread  2 threads   1 thread / NLTK");
+    println!("posts a second            NLTK    tokens only   ids, 1 thread   ids, 2 threads");
     for file in TWEET_FILES {
-        let texts = reader(file)?.map(|post| Ok(post?.text)).collect::<Result<Vec<_>>>()?;
+        let reader = Reader::open(data(file)?, &ReadOptions::default())?;
+        let texts = reader.map(|post| Ok(post?.text)).collect::<Result<Vec<_>>>()?;
         let sample: Vec<_> = texts.iter().step_by(texts.len() / NLTK_SAMPLE).cloned().collect();
         let nltk = sample.len() as f64 / nltk(&sample)?.1;
-        let (one, corpus) = posts_a_second(&texts, 1)?;
-        let (two, same) = posts_a_second(&texts, 2)?;
-        ensure!(corpus == same, "two threads gave another corpus than one");
-        println!("{file:22} {nltk:7.0} {one:10.0} {two:10.0} {:16.0}x", one / nltk);
+        let count_tokens =
+            || texts.iter().map(|text| tokenize(&decode_entities(text)).count()).sum::<usize>();
+        let build = || Corpus::from_texts(texts.iter().map(String::as_str));
+        let (tokenizing, _) = timed(1, count_tokens)?;
+        let ((one, corpus), (two, same)) = (timed(1, build)?, timed(2, build)?);
+        ensure!(corpus? == same?, "two threads gave another corpus than one");
+        print!("{file:22} {nltk:7.0}");
+        for rate in [tokenizing, one, two].map(|seconds| texts.len() as f64 / seconds) {
+            print!(" {rate:9.0} {:4.0}x", rate / nltk);
+        }
+        println!();
     }
     Ok(())
 }
 
-/// The best rate of a few builds with the default settings.
-fn posts_a_second(texts: &[String], threads: usize) -> Result<(f64, Corpus)> {
+/// The seconds that `job` takes on so many threads, and its result.
+fn timed<T: Send>(threads: usize, job: impl Fn() -> T + Sync) -> Result<(f64, T)> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let builds = (0..REPEATS).map(|_| {
-        let start = Instant::now();
-        let corpus = pool.install(|| Corpus::from_texts(texts.iter().map(String::as_str)))?;
-        Ok((texts.len() as f64 / start.elapsed().as_secs_f64(), corpus))
-    });
-    builds.collect::<Result<Vec<_>>>()?.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("no builds")
-}
-
-fn load() -> Result<()> {
     let start = Instant::now();
-    let readers = TWEET_FILES.into_iter().map(reader).collect::<Result<Vec<_>>>()?;
-    let corpus = Corpus::builder().try_build::<Post, _>(readers.into_iter().flatten())?;
-    println!("{corpus:?}\nloaded in {:.2} s", start.elapsed().as_secs_f64());
-    Ok(())
-}
-
-fn reader(file: &str) -> Result<Reader<'static>> {
-    Ok(Reader::open(data(file)?, &ReadOptions::default())?)
+    let result = pool.install(&job);
+    Ok((start.elapsed().as_secs_f64(), result))
 }
 
 /// NLTK's tokens, and the seconds that it took over them.
 fn nltk(texts: &[String]) -> Result<(Vec<Vec<String>>, f64)> {
-    let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-        .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/nltk_tokenizer.py"))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .context("set PYTHON to an interpreter that has NLTK")?;
-    python.stdin.take().context("no pipe to Python")?.write_all(&serde_json::to_vec(texts)?)?;
-    serde_json::from_slice(&python.wait_with_output()?.stdout).context("NLTK gave no result")
+    ask_peer("nltk_tokenizer.py", &texts)
 }
