@@ -1,4 +1,4 @@
-//! Microblog posts, from files to token ids.
+#![doc = include_str!("../README.md")]
 
 mod cleanup;
 mod corpus;

@@ -1,9 +1,9 @@
 use std::fmt;
 use std::hash::BuildHasher;
-use std::hint::black_box;
 
 use foldhash::fast::RandomState;
 
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::strings::Strings;
@@ -20,7 +20,7 @@ use crate::strings::Strings;
 pub struct Vocabulary {
     names: Strings,
     /// A hash table with linear probing: a power of two of slots, at most three quarters full. A general
-    /// table could not be asked to [`fetch`](Self::fetch), and takes two trips to memory where this takes one.
+    /// table cannot be prefetched, and takes two trips to memory where this takes one.
     slots: Vec<Slot>,
     hasher: RandomState,
 }
@@ -113,22 +113,18 @@ impl Vocabulary {
         })
     }
 
-    #[inline]
+    /// Hashes `name` and sends for its slot. Many of these in a row wait for memory together.
+    #[inline(always)]
     pub(crate) fn probe<'a>(&self, name: &'a str) -> Probe<'a> {
         let key = Key::of(name);
         let [a, b, c] = key.0;
         let hash = if key.is_whole() { self.hasher.hash_one((a, b, c)) } else { self.hasher.hash_one(name) };
+        prefetch_index(&self.slots, self.wrap(hash as usize));
         Probe { name, key, hash: hash as u32 }
     }
 
-    /// Brings a name's slot into the processor's cache. Many of these in a row wait for memory together.
-    #[inline]
-    pub(crate) fn fetch(&self, probe: &Probe) {
-        black_box(self.slots.get(self.wrap(probe.hash as usize)).map(|slot| slot.id));
-    }
-
     /// The name's id, or else the free slot that it would take.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, probe: &Probe) -> Result<u32, usize> {
         let mut at = self.wrap(probe.hash as usize);
         while let Some(&Slot { key, id }) = self.slots.get(at) {
@@ -164,7 +160,7 @@ impl Vocabulary {
             for id in (first..self.len()).take(AT_ONCE) {
                 probes.push(self.probe(self.names.get(id)));
             }
-            probes.iter().for_each(|probe| self.fetch(probe));
+
             for (id, probe) in (first as u32..).zip(probes.drain(..)) {
                 if let Err(free) = self.find(&probe) {
                     self.slots[free] = Slot { key: probe.key, id };

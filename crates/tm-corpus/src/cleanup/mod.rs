@@ -98,7 +98,7 @@ impl Cleaner {
     }
 
     /// This cleaner with more phrases.
-    pub(crate) fn with_phrases(&self, phrases: impl Iterator<Item = (String, String)>) -> Self {
+    pub(crate) fn with_phrases(&self, phrases: Vec<(String, String)>) -> Self {
         let mut options = self.options().clone();
         options.phrases.extend(phrases);
         Self { step: self.step.clone(), ..Self::new(options) }

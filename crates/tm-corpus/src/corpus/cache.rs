@@ -9,9 +9,12 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::names::{Names, NewTerms};
 use super::stream::Code;
 use crate::cleanup::Seam;
+
 use crate::{Cleaner, Scratch};
 
 /// The bytes of a key. Longer pieces, mostly links, are not remembered.
@@ -107,7 +110,6 @@ impl Cache {
     }
 
     /// Adds a post's pieces, and returns how many there are now.
-    #[inline(never)]
     fn split(&mut self, batch: &str, post: Range<usize>, is_one_piece: bool) -> usize {
         let (bytes, mut start) = (&batch.as_bytes()[..post.end], post.start);
         if is_one_piece {
@@ -124,14 +126,15 @@ impl Cache {
                     end += first_piece(window).1;
                 }
             }
-            let slot = slot_of(key, self.table_size) as u32;
-            self.pieces.push(Piece { key, slot, start: start as u32, end: end as u32 });
+            let slot = slot_of(key, self.table_size);
+            prefetch_index(&self.slots, slot);
+            self.pieces.push(Piece { key, slot: slot as u32, start: start as u32, end: end as u32 });
             start = end + 1;
         }
         self.pieces.len()
     }
 
-    #[inline(never)]
+    /// Lists the pieces that the table lacks, and copies their text together.
     fn gather_missed(&mut self, batch: &str) {
         self.missed.resize(self.pieces.len(), 0);
         let mut count = 0;
@@ -152,7 +155,7 @@ impl Cache {
         }
     }
 
-    #[inline(never)]
+    /// Points each missed piece at a new slot, past the table, that holds its part of `codes`.
     fn add_missed_slots(&mut self, codes: &[Code]) {
         for (&index, seam) in self.missed.iter().zip(&self.seams) {
             let piece = &mut self.pieces[index as usize];
@@ -169,7 +172,6 @@ impl Cache {
     }
 
     /// Strings the pieces' tokens together, and turns the posts' `ends` from pieces into tokens.
-    #[inline(never)]
     fn join(&self, ends: &mut [usize], missed_codes: &[Code]) -> Vec<Code> {
         let mut codes = vec![Code::BLANK; self.pieces.len() * SLOT_TOKENS + missed_codes.len() + 1];
         let (mut at, mut first_piece) = (0, 0);
@@ -200,7 +202,6 @@ impl Cache {
     }
 
     /// Moves to the table the missed pieces that fit a slot and have final codes.
-    #[inline(never)]
     fn remember_missed(&mut self) {
         let (table, missed) = self.slots.split_at_mut(self.table_size);
         for slot in missed {

@@ -37,6 +37,8 @@ struct Entry {
 
 impl Draft {
     pub(super) fn finish(mut self, mut cleaner: Cleaner, limits: Limits, phrases: Option<Phrases>) -> Corpus {
+        self.stream.shrink_to_fit();
+        self.details.shrink_to_fit();
         let originals = if limits.deduplicate { self.originals() } else { Vec::new() };
         let is_original = |post: usize| originals.get(post).is_none_or(|&first| first as usize == post);
         let trained: Vec<u32> = (0..self.stream.len())
@@ -44,7 +46,8 @@ impl Draft {
             .map(|post| post as u32)
             .collect();
         if let Some(phrases) = phrases {
-            cleaner = cleaner.with_phrases(phrases.learn_and_join(&mut self, &trained).into_iter());
+            cleaner =
+                cleaner.with_phrases(phrases.learn_and_join(&mut self, &trained, &cleaner.options().phrases));
         }
 
         let ranked = self.rank(&trained, limits);
@@ -53,7 +56,7 @@ impl Draft {
             || self.renumbered(&ranked),
             || ranked.each_ref().map(|entries| Vocabulary::of_distinct(entries.iter().map(name))),
         );
-        self.details.shrink_to_fit();
+
         Corpus {
             cleaner,
             limits,
@@ -73,7 +76,7 @@ impl Draft {
                 final_codes[entry.kind as usize][entry.id as usize] = Code::new(kind, id);
             }
         }
-        let (mut stream, mut codes) = (Stream::default(), Vec::new());
+        let (mut stream, mut codes) = (Stream::with_room_for(&self.stream), Vec::new());
         for post in 0..self.stream.len() {
             codes.clear();
             for Token { kind, id, starts_sentence } in self.stream.tokens(post) {

@@ -38,11 +38,9 @@ impl Names {
     }
 
     /// The code of each term, which is provisional if the term is new.
-    #[inline(never)]
     pub(super) fn find_all(&self, terms: Terms) -> (Vec<Code>, NewTerms) {
         let probes: Vec<_> =
             terms.map(|term| (term, self.of_kind(term.kind.into()).probe(term.text))).collect();
-        probes.iter().for_each(|(term, probe)| self.of_kind(term.kind.into()).fetch(probe));
         let mut new = NewTerms::default();
         let codes = probes.iter().map(|(term, probe)| {
             let code = match self.of_kind(term.kind.into()).find(probe) {
@@ -59,7 +57,6 @@ impl Names {
     }
 
     /// Adds the new terms, and replaces the provisional codes that stand for them.
-    #[inline(never)]
     pub(super) fn settle(&mut self, new: &NewTerms, codes: &mut [Code]) {
         let terms = new.kinds.iter().zip(new.names.iter());
         let settled: Vec<Code> = terms.map(|(&kind, name)| self.intern(kind.into(), name)).collect();

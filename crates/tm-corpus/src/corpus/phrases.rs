@@ -5,6 +5,7 @@ use hashbrown::HashMap;
 use super::names::Names;
 
 use super::{CorpusError, Draft, Stream, Token, TokenKind};
+use crate::Vocabulary;
 use crate::cleanup::PHRASE_JOINER;
 
 type PairMap<T> = HashMap<(u32, u32), T, foldhash::fast::RandomState>;
@@ -32,10 +33,18 @@ impl Phrases {
     }
 
     /// Learns phrases from the `trained` posts, joins them in all posts, and returns them in a fixed order.
-    pub(super) fn learn_and_join(self, draft: &mut Draft, trained: &[u32]) -> Vec<(String, String)> {
+    pub(super) fn learn_and_join(
+        self,
+        draft: &mut Draft,
+        trained: &[u32],
+        given: &[(String, String)],
+    ) -> Vec<(String, String)> {
         let name = |id| draft.names.of_kind(TokenKind::Word).name(id).to_owned();
         let mut pairs: Vec<_> =
             self.learn(draft, trained).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
+        // The `given` phrases are joined already. A cleaner would let such a pair take the first word of one.
+        let given_starts: Vocabulary = given.iter().map(|(first, _)| first).collect();
+        pairs.retain(|((_, second), _)| given_starts.id(second).is_none());
         pairs.sort_unstable();
         let texts =
             pairs.iter().map(|((first, second), ids)| (*ids, format!("{first}{PHRASE_JOINER}{second}")));

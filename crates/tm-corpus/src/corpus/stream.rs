@@ -108,6 +108,11 @@ pub(super) struct Stream {
 }
 
 impl Stream {
+    /// An empty stream with room for the posts of `other`.
+    pub(super) fn with_room_for(other: &Self) -> Self {
+        Self { units: Vec::with_capacity(other.units.len()), ends: Vec::with_capacity(other.ends.len()) }
+    }
+
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.ends.len()

@@ -85,6 +85,16 @@ fn learned_phrases_go_with_the_cleaner() {
 }
 
 #[test]
+fn a_learned_phrase_takes_no_word_from_a_given_one() {
+    let cleanup = Cleanup { phrases: vec![("york".into(), "city".into())], ..Cleanup::default() };
+    let texts = ["new york", "new york", "new york city"];
+    let phrases = Phrases { min_count: 2, min_score: 0.0 };
+    let corpus = Corpus::builder().cleanup(cleanup).phrases(phrases).build(texts).unwrap();
+    assert_eq!(show(corpus.post(2).terms()), "new york_city");
+    assert_eq!(clean(corpus.cleaner().clone(), texts[2]), "new york_city");
+}
+
+#[test]
 fn a_name_has_one_kind() {
     let cleanup = Cleanup { replacements: vec![("tag".into(), "#7up".into())], ..Cleanup::default() };
     let corpus = Corpus::builder().cleanup(cleanup).min_count(9).build(["#7up x#7up tag"]).unwrap();
