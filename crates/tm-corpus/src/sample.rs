@@ -144,7 +144,7 @@ const THEMES: [Theme; 9] = [
         mix: [0.1, 0.25, 0.65],
         subjects: "The espresso|My oat latte|The filter coffee|This cappuccino|The iced coffee|My morning coffee",
         verdicts: [
-            "tasted bitter and burnt|was a horrible watery brew|was stale and disappointing",
+            "tasted burnt and disgusting|was a horrible watery brew|was stale, nasty and disappointing",
             "comes in a paper cup|is brewed from Kenyan beans|is on the menu with croissants",
             "tasted delicious and smooth|was a perfect creamy brew|had a wonderful aroma",
         ],
@@ -194,7 +194,7 @@ const THEMES: [Theme; 9] = [
         verdicts: [
             "is broken and keeps crashing|is useless and laggy|has an annoying charging problem",
             "syncs over wifi|shows a settings icon|uses the usb cable",
-            "is impressive and snappy|has an awesome display|is a huge improvement, nice pixels",
+            "is impressive, snappy and smart|has an awesome display|is a huge improvement, nice pixels",
         ],
         settings: "after the software update|since the update|with the latest firmware|on the beta software",
         hashtags: "#tech|#tech|#phone|#gadgets",
@@ -209,18 +209,18 @@ const THEMES: [Theme; 9] = [
             "was my best pace ever|felt amazing for miles|made me proud of my legs",
         ],
         settings: "around the park|on the river trail|with the running club|on the track|along the park trail",
-        hashtags: "#running|#running|#marathon|#fitness",
+        hashtags: "#running|#running|#marathon|#runners",
     },
     Theme {
         name: "music",
         mix: [0.1, 0.2, 0.7],
         subjects: "The band|The singer|The guitar solo|The live album|The drummer",
         verdicts: [
-            "was boring and off key|ruined the songs|sounded dull, poor vocals",
+            "was awful, boring and off key|ruined the songs, terrible chorus|sounded dull, poor vocals",
             "opens the setlist|follows the soundcheck|has twelve songs",
             "sounded magnificent, gorgeous vocals|gave a joyful encore|made the songs so much fun",
         ],
-        settings: "at the concert|on the festival stage|at the gig|on the concert tour|at the music festival",
+        settings: "at the concert|on the arena stage|at the gig|on the concert tour|at the music hall",
         hashtags: "#music|#music|#livemusic|#concert",
     },
     Theme {
@@ -230,7 +230,7 @@ const THEMES: [Theme; 9] = [
         verdicts: [
             "is cancelled, what a mess|is stuck behind a signal failure|has filthy carriages and angry passengers",
             "leaves from platform four|runs to the weekday timetable|has eight carriages",
-            "is punctual and comfortable|has a cheerful conductor|has splendid roomy carriages",
+            "is punctual, clean and comfortable|has a cheerful, helpful conductor|has splendid roomy carriages",
         ],
         settings: "to central station|on the suburban line|at the station|on my commute|on the railway line",
         hashtags: "#commute|#commute|#trains|#rail",
@@ -270,6 +270,20 @@ mod tests {
         };
         assert!(share("running", 90..120) > 2.0 * share("running", 0..30));
         assert!(share("weather", 70..77) > 3.0 * share("weather", 0..70));
+    }
+
+    #[test]
+    fn only_the_verdicts_carry_sentiment_words() {
+        let vader = crate::Lexicon::vader();
+        let score =
+            |phrase: &str| -> f32 { phrase.split([' ', ',']).filter_map(|word| vader.score(word)).sum() };
+        for theme in &THEMES {
+            let [negative, neutral, positive] = theme.verdicts;
+            let plain = [theme.subjects, theme.settings, theme.hashtags, neutral].join("|");
+            assert_eq!(plain.split('|').find(|phrase| score(phrase) != 0.0), None);
+            assert_eq!(negative.split('|').find(|phrase| score(phrase) > -1.8), None);
+            assert_eq!(positive.split('|').find(|phrase| score(phrase) < 2.0), None);
+        }
     }
 
     #[test]

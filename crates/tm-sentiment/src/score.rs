@@ -10,9 +10,9 @@ const CONTEXT_SCALE: f32 = 2.0;
 // lexicon word of average strength makes a post polar.
 const POLARITY_SCALE: f32 = 1.1;
 /// The polarity and subjectivity of an empty post.
-pub(crate) const EMPTY: [f32; 2] = [0.0, -1.0];
-const SUBJECTIVITY_PER_SCORE: f32 = 0.3;
-const SUBJECTIVITY_PER_INTENSITY: f32 = 0.85;
+pub(crate) const EMPTY: [f32; 2] = [0.0, -1.1];
+const SUBJECTIVITY_PER_SCORE: f32 = 0.35;
+const SUBJECTIVITY_PER_INTENSITY: f32 = 0.95;
 const SUBJECTIVITY_PER_EXCITEMENT: f32 = 0.85;
 
 /// All that reading needs to know of a term.
@@ -30,6 +30,8 @@ pub(crate) struct Weights {
     pub(crate) lexical: f32,
     /// Its signed weight if it is not, else 0.
     pub(crate) context: f32,
+    /// The size of its score in the lexicon.
+    pub(crate) intensity: f32,
     /// How far it shows feeling of either sign, as `!` does.
     pub(crate) excitement: f32,
     /// What labels have added to its polarity and its subjectivity.
@@ -54,9 +56,9 @@ impl FromIterator<Use> for Tally {
     fn from_iter<I: IntoIterator<Item = Use>>(uses: I) -> Self {
         let mut tally = Self::default();
         for Use { emphasis, scale, weights, .. } in uses {
-            let (lexical, context) = (emphasis * weights.lexical, emphasis * weights.context);
-            tally.lexical += lexical;
-            tally.intensity += lexical.abs();
+            let context = emphasis * weights.context;
+            tally.lexical += emphasis * weights.lexical;
+            tally.intensity += emphasis * weights.intensity;
             tally.context += context;
             tally.context_squares += context * context;
             tally.excitement += weights.excitement;

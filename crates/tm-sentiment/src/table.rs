@@ -14,8 +14,10 @@ const MEAN_PRIOR: f32 = 1.6;
 const MAX_PRIOR: f32 = 6.0;
 /// The factor on a negated lexicon word.
 const NEGATION: f32 = -0.75;
+/// The factors on the lean of other words, plain and negated. A negated word also stands for its negator.
+const CONTEXT_FACTORS: [f32; 2] = [1.0, 2.0];
 /// The share of its prior weight that a lexicon word keeps, whatever company it is found in.
-const KEPT_PRIOR: f32 = 0.5;
+const KEPT_PRIOR: f32 = 0.75;
 
 /// Everything that is saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -123,10 +125,13 @@ impl Table {
             let (lexical, context) = match priors.map(|priors| priors[form]) {
                 Some(prior) if prior > 0.0 => ((prior + lean).max(KEPT_PRIOR * prior), 0.0),
                 Some(prior) => ((prior + lean).min(KEPT_PRIOR * prior), 0.0),
-                None => (0.0, lean),
+                // With a weight of its own, a negator could undo the word that it negates.
+                None if entry.role == Role::Negator => (0.0, 0.0),
+                None => (0.0, CONTEXT_FACTORS[form] * lean),
             };
+            let intensity = priors.map_or(0.0, |priors| priors[form].abs());
             let taught = self.shared.taught(entry.lessons.as_ref().map(|lessons| &lessons[form]));
-            Weights { lexical, context, excitement, taught }
+            Weights { lexical, context, intensity, excitement, taught }
         });
         Cue { role: entry.role, forms }
     }

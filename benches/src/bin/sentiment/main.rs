@@ -1,6 +1,6 @@
 //! Measures sentiment on labelled tweets. `PYTHON` names an interpreter that has vaderSentiment.
 //!
-//!     sentiment evidence|labels|speed [SET...]
+//!     sentiment evidence|calibration|labels|speed [SET...]
 
 mod sets;
 
@@ -27,9 +27,10 @@ fn main() -> Result<()> {
     let sets: Vec<Set> = names.iter().map(|name| Set::open(name)).collect::<Result<_>>()?;
     match std::env::args().nth(1).as_deref() {
         Some("evidence") => evidence(&sets),
+        Some("calibration") => calibration(&sets),
         Some("labels") => labels(&sets),
         Some("speed") => speed(),
-        _ => bail!("usage: sentiment evidence|labels|speed [SET...]"),
+        _ => bail!("usage: sentiment evidence|calibration|labels|speed [SET...]"),
     }
 }
 
@@ -55,6 +56,39 @@ fn evidence(sets: &[Set]) -> Result<()> {
     for file in ["general.tsv.gz", "congress.csv.gz"] {
         let (evidence, _) = learn(&tweets(file)?, &[])?;
         print_row(&format!("Evidence, {file}"), sets, |set| read(&evidence, set))?;
+    }
+    Ok(())
+}
+
+/// How often a reading is right, by how sure it is. The classes of a set are weighted equally.
+fn calibration(sets: &[Set]) -> Result<()> {
+    let (evidence, _) = learn(&tweets("general.tsv.gz")?, &[])?;
+    println!("| Said / right | under 60% | 60-70% | 70-80% | 80-90% | over 90% |\n|{}", "---|".repeat(6));
+    let polar = [Sentiment::Negative, Sentiment::Positive];
+    for (set, classes) in sets.iter().flat_map(|set| [(set, &polar[..]), (set, &Sentiment::ALL[..])]) {
+        let sizes = Sentiment::ALL.map(|class| set.labels.iter().filter(|&&label| label == class).count());
+        if classes.iter().any(|&class| sizes[class as usize] == 0) {
+            continue;
+        }
+        let mut bins = [[0.0; 3]; 5];
+        for (post, label) in set.corpus.posts().zip(&set.labels).filter(|(_, label)| classes.contains(label))
+        {
+            let chances = evidence.read(post.terms()).log_odds().map(f32::exp);
+            let chances_of_classes = || classes.iter().map(|&class| chances[class as usize]);
+            let best = chances_of_classes().fold(0.0, f32::max);
+            let ties = chances_of_classes().filter(|&chance| chance == best).count();
+            let said = best / chances_of_classes().sum::<f32>();
+            let right = f32::from(chances[*label as usize] == best) / ties as f32;
+            let bin = &mut bins[((10.0 * said) as usize).clamp(5, 9) - 5];
+            for (sum, value) in bin.iter_mut().zip([1.0, said, right]) {
+                *sum += value / sizes[*label as usize] as f32;
+            }
+        }
+        let cell = |[all, said, right]: [f32; 3]| match all {
+            0.0 => " |".into(),
+            _ => format!(" {:.0} / {:.0} |", 100.0 * said / all, 100.0 * right / all),
+        };
+        println!("| {}, {} classes |{}", set.name, classes.len(), bins.map(cell).concat());
     }
     Ok(())
 }

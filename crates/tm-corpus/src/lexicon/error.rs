@@ -10,7 +10,7 @@ pub enum LexiconError {
     /// A file or folder could not be read.
     #[error("cannot read the lexicon {}", path.display())]
     Io { path: PathBuf, source: std::io::Error },
-    /// A file is over the limit of 128 MiB.
+    /// A file is over the limit of 64 MiB.
     #[error("the lexicon {} is over the limit of {} MiB", path.display(), file::MAX_BYTES >> 20)]
     TooLarge { path: PathBuf },
     /// A file is in another encoding.

@@ -6,10 +6,15 @@ use std::path::{Path, PathBuf};
 
 use super::LexiconError;
 
-/// The largest file that is read. The largest published lexicons are a tenth of it.
-pub(super) const MAX_BYTES: u64 = 128 << 20;
+/// The largest file that is read. Lexicons of a million entries take under half of it.
+pub(super) const MAX_BYTES: u64 = 64 << 20;
 /// How many lines decide a table's layout.
 const SAMPLE_LINES: usize = 500;
+/// How far down a header is looked for.
+const TITLE_LINES: usize = 10;
+const SCORE_HEADINGS: [&str; 7] = ["score", "value", "weight", "polarity", "sentiment", "valence", "label"];
+/// How many columns are searched for the words and the scores.
+const MAX_COLUMNS: usize = 64;
 /// On a tie the earlier wins, so that the comma of `good;1,5` is a decimal one.
 const SEPARATORS: [u8; 5] = *b"\t;| ,";
 
@@ -51,7 +56,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 /// The entries of an MPQA file or of a table.
 pub(super) fn entries(text: &str) -> Result<Entries, LexiconError> {
     if lines(text).take(SAMPLE_LINES).any(|(_, line)| mpqa_entry(line).is_some()) {
-        return collect(text, mpqa_entry);
+        return collect(text, None, mpqa_entry);
     }
     let sample: Vec<&str> =
         lines(text).map(|(_, line)| line).filter(|line| !is_comment(line)).take(SAMPLE_LINES).collect();
@@ -61,16 +66,22 @@ pub(super) fn entries(text: &str) -> Result<Entries, LexiconError> {
         .filter_map(|separator| Layout::detect(&sample, separator))
         .max_by_key(|layout| sample.iter().filter_map(|line| layout.entry(line)).count())
         .ok_or(LexiconError::NoScores)?;
-    collect(text, |line| layout.entry(line))
+    // A title such as `My words, 2024` looks like an entry: only a header below it shows that it is none.
+    let header = lines(text).take(TITLE_LINES).find(|(_, line)| layout.is_header(line));
+    collect(text, header.map(|(number, _)| number), |line| layout.entry(line))
 }
 
-/// Parses every line. Titles and headers may stand above the first entry, and comments anywhere.
-fn collect(text: &str, parse: impl Fn(&str) -> Option<(String, f32)>) -> Result<Entries, LexiconError> {
+/// Parses every line below the `header` line or, if none is known, from the first entry on.
+fn collect(
+    text: &str,
+    header: Option<usize>,
+    parse: impl Fn(&str) -> Option<(String, f32)>,
+) -> Result<Entries, LexiconError> {
     let mut entries = Vec::new();
-    for (number, line) in lines(text) {
+    for (number, line) in lines(text).filter(|&(number, _)| Some(number) > header) {
         match parse(line) {
             Some(entry) => entries.push(entry),
-            None if entries.is_empty() || is_comment(line) => {}
+            None if is_comment(line) || (header.is_none() && entries.is_empty()) => {}
             None => {
                 return Err(LexiconError::BadLine { line: number, text: line.chars().take(60).collect() });
             }
@@ -136,6 +147,11 @@ impl Layout {
         Some(Self { separator, word, score })
     }
 
+    fn is_header(&self, line: &str) -> bool {
+        let heading = fields(line, self.separator).get(self.score).map(|cell| cell.to_lowercase());
+        heading.is_some_and(|heading| SCORE_HEADINGS.contains(&heading.as_str()))
+    }
+
     fn entry(&self, line: &str) -> Option<(String, f32)> {
         let fields = fields(line, self.separator);
         let word = fields.get(self.word).filter(|word| !word.is_empty())?;
@@ -150,11 +166,18 @@ fn fields(line: &str, separator: u8) -> Vec<String> {
         let cells = line.trim().rsplit_once(' ').filter(|(word, _)| !word.ends_with(','));
         return cells.map_or_else(Vec::new, |(word, score)| vec![word.trim().into(), score.into()]);
     }
+    if !line.contains('"') {
+        return trimmed(line.split(char::from(separator)));
+    }
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .buffer_capacity(line.len() + 1)
         .from_reader(line.as_bytes());
     let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    record.iter().map(|cell| cell.trim().to_owned()).collect()
+    trimmed(record.iter())
+}
+
+fn trimmed<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<String> {
+    cells.take(MAX_COLUMNS).map(|cell| cell.trim().to_owned()).collect()
 }

@@ -5,6 +5,8 @@ mod coverage;
 mod error;
 mod file;
 mod spelling;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;
