@@ -136,6 +136,10 @@ pub struct CorpusArgs {
     /// Train on only the first of the posts that have the same terms, such as retweets and adverts
     #[arg(long)]
     deduplicate: bool,
+    /// Train only on posts in these languages, separated by commas, and on those too short to tell: ara, cmn, deu,
+    /// eng, fra, hin, ita, jpn, kor, nld, por, rus, spa, swe, tur or vie
+    #[arg(long, value_name = "CODES", value_delimiter = ',')]
+    language: Vec<String>,
     #[command(flatten)]
     cleanup: CleanupArgs,
 }
@@ -144,7 +148,7 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     /// Builds the corpus of `posts` as the flags say.
     pub fn build(&self, read: &ReadArgs, posts: impl Iterator<Item = Result<Post>>) -> Result<Corpus> {
-        let mut builder = self.cleanup.builder(read)?.deduplicate(self.deduplicate);
+        let mut builder = self.cleanup.builder(read)?.deduplicate(self.deduplicate).languages(&self.language);
         if let Some(count) = self.min_count.or(read.pretokenized.then_some(1)) {
             builder = builder.min_count(count);
         }
