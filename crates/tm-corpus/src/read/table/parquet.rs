@@ -101,6 +101,12 @@ fn time(time: Result<jiff::Timestamp, jiff::Error>) -> String {
 fn guarded<T>(read: impl FnOnce() -> Result<T, ParquetError>) -> Result<T, ReadError> {
     let cause = match catch_unwind(AssertUnwindSafe(read)) {
         Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) if error.to_string().contains("brotli") => {
+            return Err(ReadError::Unsupported {
+                kind: "Parquet packed with Brotli",
+                advice: "save it with snappy or zstd",
+            });
+        }
         Ok(Err(error)) => error.to_string().escape_debug().to_string(),
         Err(_) => "a column cannot be decoded".to_owned(),
     };
