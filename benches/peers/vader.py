@@ -1,5 +1,6 @@
-"""Prints VADER's compound score for each line of standard input."""
+"""Reads a JSON list of texts, and prints the list of their VADER compound scores."""
 
+import json
 import sys
 
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -7,9 +8,10 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 def main() -> None:
     analyzer = SentimentIntensityAnalyzer()
-    # All input is read before any output, so that a caller need not read and write at once.
-    for line in sys.stdin.buffer.readlines():
-        print(analyzer.polarity_scores(line.decode())["compound"])
+    texts: list[str] = json.load(sys.stdin.buffer)
+    json.dump(
+        [analyzer.polarity_scores(text)["compound"] for text in texts], sys.stdout
+    )
 
 
 if __name__ == "__main__":

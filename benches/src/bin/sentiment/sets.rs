@@ -1,10 +1,7 @@
 //! The labelled tweet sets, and how guesses about them are scored.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
-use anyhow::{Context, Result, ensure};
-use tm_benches::data;
+use anyhow::Result;
+use tm_benches::{ask_peer, data};
 use tm_corpus::{Corpus, Post, ReadOptions, Reader};
 use tm_eval::Confusion;
 use tm_sentiment::{Reading, Sentiment};
@@ -64,25 +61,13 @@ impl Set {
 
     /// PyPI's vaderSentiment, with the neutral band that its authors advise.
     pub fn vader(&self) -> Result<Vec<Guess>> {
-        let mut python = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/peers/vader.py"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .context("cannot start Python")?;
-        let lines: String = self.posts.iter().map(|post| post.text.replace('\n', " ") + "\n").collect();
-        let written = python.stdin.take().context("no pipe to Python")?.write_all(lines.as_bytes());
-        let output = python.wait_with_output()?;
-        ensure!(
-            written.is_ok() && output.status.success(),
-            "set PYTHON to an interpreter that has vaderSentiment"
-        );
-        let guess = |line: &str| {
-            let polarity: f32 = line.parse()?;
+        let texts: Vec<&str> = self.posts.iter().map(|post| post.text.as_str()).collect();
+        let scores: Vec<f32> = ask_peer("vader.py", &texts)?;
+        let guess = |polarity: f32| {
             let class = usize::from(polarity > -0.05) + usize::from(polarity >= 0.05);
-            Ok(Guess { polarity, sentiment: Sentiment::ALL[class] })
+            Guess { polarity, sentiment: Sentiment::ALL[class] }
         };
-        String::from_utf8(output.stdout)?.lines().map(guess).collect()
+        Ok(scores.into_iter().map(guess).collect())
     }
 }
 
