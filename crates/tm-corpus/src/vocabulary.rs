@@ -2,7 +2,6 @@ use std::fmt;
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-
 use prefetch_index::prefetch_index;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -160,7 +159,6 @@ impl Vocabulary {
             for id in (first..self.len()).take(AT_ONCE) {
                 probes.push(self.probe(self.names.get(id)));
             }
-
             for (id, probe) in (first as u32..).zip(probes.drain(..)) {
                 if let Err(free) = self.find(&probe) {
                     self.slots[free] = Slot { key: probe.key, id };

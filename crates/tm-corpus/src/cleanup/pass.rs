@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::rules::Rules;
 use super::spelling::{is_ascii, is_stretched, push_spelling};
 use super::{Buffers, Cleaner, PHRASE_JOINER, Seam, Step, TermSpan};
-
 use crate::{RawKind, RawToken, RawTokens, TermKind};
 
 /// The most `!` and `?` that one run of marks gives.

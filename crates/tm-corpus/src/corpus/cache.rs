@@ -24,6 +24,7 @@ pub(super) const PADDING: &str = "                ";
 const _: () = assert!(PADDING.len() == KEY_BYTES);
 
 const MAX_SLOTS: usize = 1 << 17;
+const SLOTS_A_NAME: usize = 8;
 const SLOT_TOKENS: usize = 3;
 
 /// The length of a slot whose piece has more tokens than it can hold.
@@ -82,12 +83,6 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    /// A cache that is no larger than `text_bytes` of text can use.
-    pub(super) fn new(text_bytes: usize) -> Self {
-        let table_size = (text_bytes / 2).next_power_of_two().min(MAX_SLOTS);
-        Self { slots: vec![Slot::EMPTY; table_size], table_size, ..Self::default() }
-    }
-
     /// The tokens of some `posts` of a `batch` of text. Each post has its entities decoded and ends in [`PADDING`].
     pub(super) fn encode(
         &mut self,
@@ -96,6 +91,7 @@ impl Cache {
         cleaner: &Cleaner,
         names: &Names,
     ) -> Encoded {
+        self.grow_with(names);
         self.pieces.clear();
         let is_one_piece = cleaner.looks_across_spaces();
         let mut ends: Vec<usize> = posts.map(|post| self.split(batch, post, is_one_piece)).collect();
@@ -107,6 +103,14 @@ impl Cache {
         let codes = self.join(&mut ends, &missed_codes);
         self.remember_missed();
         Encoded { codes, ends, new_terms }
+    }
+
+    /// Starts a larger table as the names grow, so that a small corpus does not pay for a large one.
+    fn grow_with(&mut self, names: &Names) {
+        let size = (names.len() * SLOTS_A_NAME).next_power_of_two().min(MAX_SLOTS);
+        if size > self.table_size {
+            (self.slots, self.table_size) = (vec![Slot::EMPTY; size], size);
+        }
     }
 
     /// Adds a post's pieces, and returns how many there are now.
@@ -220,9 +224,10 @@ impl Cache {
 
 #[inline]
 fn slot_of(key: u128, table_size: usize) -> usize {
-    const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let mixed = ((key >> 64) as u64).wrapping_mul(ODD) ^ key as u64;
-    ((mixed ^ mixed >> 32).wrapping_mul(ODD) >> 40) as usize & (table_size - 1)
+    // Constants with well-spread bits. Text that collides on purpose only misses the cache.
+    let product = u128::from(key as u64 ^ 0x9E37_79B9_7F4A_7C15)
+        * u128::from((key >> 64) as u64 ^ 0xD1B5_4A32_D192_ED03);
+    ((product >> 64) as usize ^ (product >> 40) as usize) & (table_size - 1)
 }
 
 /// The key and the length of what stands before the first space, or of the whole window.

@@ -18,24 +18,23 @@ pub(super) struct Details {
     pub(super) foreign: Vec<bool>,
 }
 
-/// One post's entry in [`Details`].
-pub(super) struct Row<'a, Extras> {
-    pub(super) id: &'a str,
-    pub(super) author: &'a str,
-    pub(super) time: Option<i64>,
-    pub(super) extras: Extras,
-}
-
 impl Details {
-    pub(super) fn push<'a>(&mut self, row: Row<'a, impl Iterator<Item = &'a str>>) {
+    /// Adds the next post.
+    pub(super) fn push<'a>(
+        &mut self,
+        id: &str,
+        author: u32,
+        time: Option<i64>,
+        extras: impl Iterator<Item = &'a str>,
+    ) {
         let post = self.authors.len();
-        self.ids.push_at(post, row.id);
-        self.authors.push(self.author_names.intern(row.author));
-        if let Some(time) = row.time {
+        self.ids.push_at(post, id);
+        self.authors.push(author);
+        if let Some(time) = time {
             self.times.resize(post, NO_TIME);
             self.times.push(time);
         }
-        for (column, value) in row.extras.enumerate() {
+        for (column, value) in extras.enumerate() {
             if column == self.extras.len() {
                 self.extras.push(Strings::default());
             }
@@ -43,13 +42,19 @@ impl Details {
         }
     }
 
-    pub(super) fn row(&self, post: usize) -> Row<'_, impl Iterator<Item = &str>> {
-        Row {
-            id: self.ids.get(post),
-            author: self.author_names.name(self.authors[post]),
-            time: self.time(post),
-            extras: self.extras.iter().map(move |column| column.get(post)),
+    /// The details of some `posts`, with their authors numbered afresh.
+    pub(super) fn select(&self, posts: &[usize]) -> Self {
+        let mut chosen = Self::default();
+        let mut known = vec![None; self.author_names.len()];
+        for &post in posts {
+            let old = self.authors[post];
+            let new = || chosen.author_names.intern(self.author_names.name(old));
+            let author = *known[old as usize].get_or_insert_with(new);
+            let extras = self.extras.iter().map(|column| column.get(post));
+            chosen.push(self.ids.get(post), author, self.time(post), extras);
+            chosen.foreign.extend(self.foreign.get(post));
         }
+        chosen
     }
 
     #[inline]

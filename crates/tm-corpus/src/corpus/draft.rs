@@ -30,7 +30,7 @@ pub(super) struct Draft {
 struct Entry {
     count: u64,
     /// The first bytes of its name, which settle most ties without a look at the name.
-    prefix: u64,
+    prefix: u128,
     kind: TokenKind,
     id: u32,
 }
@@ -46,8 +46,8 @@ impl Draft {
             .map(|post| post as u32)
             .collect();
         if let Some(phrases) = phrases {
-            cleaner =
-                cleaner.with_phrases(phrases.learn_and_join(&mut self, &trained, &cleaner.options().phrases));
+            let learned = phrases.learn_and_join(&mut self, &trained, &cleaner.options().phrases);
+            cleaner = cleaner.with_phrases(learned);
         }
 
         let ranked = self.rank(&trained, limits);
@@ -103,9 +103,9 @@ impl Draft {
     pub(super) fn counts(&self, posts: &[u32]) -> ByToken<u64> {
         let mut counts = self.names.table(0);
         for &post in posts {
-            self.stream
-                .tokens(post as usize)
-                .for_each(|token| counts[token.kind as usize][token.id as usize] += 1);
+            for Token { kind, id, .. } in self.stream.tokens(post as usize) {
+                counts[kind as usize][id as usize] += 1;
+            }
         }
         counts
     }
@@ -131,10 +131,10 @@ impl Draft {
 
         let mut entries = Vec::with_capacity(self.names.len());
         for kind in TokenKind::ALL {
-            for ((id, name), &count) in (0..).zip(self.names.of_kind(kind).iter()).zip(&counts[kind as usize])
-            {
-                let prefix =
-                    u64::from_be_bytes(std::array::from_fn(|i| *name.as_bytes().get(i).unwrap_or(&0)));
+            for (id, name) in (0..).zip(self.names.of_kind(kind).iter()) {
+                let mut prefix = [0; 16];
+                prefix.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+                let (count, prefix) = (counts[kind as usize][id as usize], u128::from_be_bytes(prefix));
                 entries.push(Entry { count, prefix, kind, id });
             }
         }

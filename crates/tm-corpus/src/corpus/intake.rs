@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::cache::{Cache, Encoded, PADDING};
-use super::details::Row;
+
 use super::names::Names;
 use super::stream::MAX_IDS;
 use super::{Corpus, CorpusError, Details, Draft, Stream};
@@ -66,13 +66,8 @@ fn read_batch(
             cleaner.push_decoded(&post.text, text);
             text.push_str(PADDING);
         });
-        let author = post.author.as_deref().unwrap_or_default();
-        details.push(Row {
-            id: &post.id,
-            author,
-            time: post.time,
-            extras: post.extra.iter().map(String::as_str),
-        });
+        let author = details.author_names.intern(post.author.as_deref().unwrap_or_default());
+        details.push(&post.id, author, post.time, post.extra.iter().map(String::as_str));
     }
     Ok(())
 }
@@ -104,8 +99,7 @@ impl Intake {
     /// One task: the posts from `first` on.
     fn encode(&self, texts: &Strings, first: usize, cleaner: &Cleaner) -> Encoded {
         let idle_caches = || self.idle_caches.lock().unwrap_or_else(PoisonError::into_inner);
-        let idle = idle_caches().pop();
-        let mut cache = idle.unwrap_or_else(|| Cache::new(texts.text().len()));
+        let mut cache = idle_caches().pop().unwrap_or_default();
         let posts = (first..texts.len()).take(TASK_POSTS).map(|post| texts.span(post));
         let encoded = cache.encode(texts.text(), posts, cleaner, &self.names);
         idle_caches().push(cache);

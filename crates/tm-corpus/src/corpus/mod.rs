@@ -2,6 +2,8 @@
 //!
 //! A [`CorpusBuilder`] cleans posts into a `Draft`, whose terms are numbered as they were met. Finishing the
 //! draft finds duplicates, counts the terms, applies the frequency limits and numbers the terms for good.
+//!
+//! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `stream` stores the tokens.
 
 mod builder;
 mod cache;
@@ -58,8 +60,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// The longest text that a post may have: 16 MiB.
-    pub const MAX_POST_BYTES: usize = 16 << 20;
+    /// The longest text that a post may have: 4 MiB.
+    pub const MAX_POST_BYTES: usize = 4 << 20;
 
     /// A builder with the default cleanup, under which terms that are seen once are rare.
     pub fn builder() -> CorpusBuilder {
@@ -154,14 +156,13 @@ impl Corpus {
     /// If an index is not less than [`len`](Self::len).
     #[must_use]
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let mut draft = Draft::default();
+        let indices: Vec<usize> = indices.into_iter().map(|index| self.post(index).index).collect();
+        let mut draft = Draft { details: self.details.select(&indices), ..Draft::default() };
         let mut known = self.vocabularies.each_ref().map(|names| vec![None; names.len()]);
         let mut codes = Vec::new();
-        for post in indices.into_iter().map(|index| self.post(index)) {
-            draft.details.push(self.details.row(post.index));
-            draft.details.foreign.extend(self.details.foreign.get(post.index));
+        for post in indices {
             codes.clear();
-            codes.extend(post.tokens().map(|token| {
+            codes.extend(self.stream.tokens(post).map(|token| {
                 let new_code = || {
                     let term = self.term(token);
                     draft.names.intern(term.kind.into(), term.text)

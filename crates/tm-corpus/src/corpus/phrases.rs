@@ -3,7 +3,6 @@
 use hashbrown::HashMap;
 
 use super::names::Names;
-
 use super::{CorpusError, Draft, Stream, Token, TokenKind};
 use crate::Vocabulary;
 use crate::cleanup::PHRASE_JOINER;
@@ -104,11 +103,8 @@ fn join(draft: &mut Draft, phrases: &PairMap<String>) {
                 return Some(names.intern(TokenKind::Word, text).starting_sentence_if(starts_sentence));
             }
             let new_code = || names.intern(kind, draft.names.of_kind(kind).name(id));
-            Some(
-                known[kind as usize][id as usize]
-                    .get_or_insert_with(new_code)
-                    .starting_sentence_if(starts_sentence),
-            )
+            let code = known[kind as usize][id as usize].get_or_insert_with(new_code);
+            Some(code.starting_sentence_if(starts_sentence))
         }));
         stream.push_post(&codes);
     }
