@@ -10,8 +10,10 @@ use super::{Cleaner, Cleanup};
 /// A caller's own change to each word, such as a stemmer.
 ///
 /// It sees words after spelling and replacements, but no stop word, tag, emoticon or emoji. A word that it
-/// empties is dropped. Code cannot be saved, so a saved cleaner holds the step's name, and opens only when it is
-/// given a step of that name: see [`SavedCleaner`].
+/// empties is dropped. Results are cached, so one word must always give one result.
+///
+/// Code cannot be saved, so a saved cleaner holds the step's name, and opens only when it is given a step of
+/// that name: see [`SavedCleaner`].
 ///
 /// ```
 /// use tm_corpus::{Cleaner, Scratch, Step};
