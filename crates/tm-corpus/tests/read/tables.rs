@@ -91,6 +91,11 @@ fn quotes_in_an_unquoted_tsv_are_text() {
 }
 
 #[test]
+fn rows_are_not_merged_even_if_each_seems_quoted() {
+    assert_eq!(texts("author\ttext\na\t\"all of it\"\nb\t\"opens\nc\tends\"\n")[1..], ["\"opens", "ends\""]);
+}
+
+#[test]
 fn quotes_that_first_come_after_the_sample_are_read_as_well() {
     let start = format!("author\ttext\n{}", "kim\tplain\n".repeat(40_000));
     assert_eq!(texts(format!("{start}a\t\"one\nb\ttwo\"\n"))[40_000..], ["\"one", "two\""]);
@@ -150,6 +155,12 @@ fn a_first_row_of_data_is_not_taken_for_a_header() {
     let forced = |header| ReadOptions { header: Some(header), ..text_column("2") };
     assert_eq!(texts_with("who,said\nkim,hello\n", &forced(false)), ["said", "hello"]);
     assert_eq!(texts_with("0,1\nkim,hello\n", &forced(true)), ["hello"]);
+}
+
+#[test]
+fn names_in_a_post_do_not_make_it_the_header() {
+    assert_eq!(texts("text,label\nid;user;tweet,a\n"), ["id;user;tweet"]);
+    assert_eq!(texts("text,label\nhello,a\ntweet,user\nbye,b\n"), ["hello", "tweet", "bye"]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub(super) struct Json<'a> {
 
 impl<'a> Json<'a> {
     pub fn new(text: Text<'a>, options: &ReadOptions) -> Self {
-        let finder = Finder { options: options.clone(), found: VecDeque::new(), line: 0, is_first: true };
+        let finder = Finder { options: options.clone(), is_first: true, ..Finder::default() };
         Self { stream: Stream::new(text), finder }
     }
 }
@@ -64,6 +64,7 @@ impl Records for Json<'_> {
 }
 
 /// Finds the posts in values.
+#[derive(Default)]
 struct Finder {
     options: ReadOptions,
     /// What the last value held: one post as a rule, but many in a page.
@@ -71,6 +72,9 @@ struct Finder {
     line: u64,
     /// The first post must have the columns asked for. Later ones may leave out those that are empty.
     is_first: bool,
+    /// The keys of the last object and where the usual names are among them. The next mostly has the same.
+    last_keys: Vec<String>,
+    last_positions: [Option<usize>; 4],
 }
 
 impl Finder {
@@ -106,7 +110,11 @@ impl Finder {
         wrappers: usize,
         summary: &mut ReadSummary,
     ) {
-        let positions = usual_positions(object.keys());
+        if !object.keys().eq(&self.last_keys) {
+            self.last_keys = object.keys().map(str::to_owned).collect();
+            self.last_positions = usual_positions(object.keys());
+        }
+        let positions = self.last_positions;
         let usual_text = positions[Role::Text as usize].map(|position| &object.0[position]);
         let text_key = usual_text.map_or("", |(key, _)| key);
         let text = self

@@ -47,10 +47,10 @@ pub(super) fn full_text<'a>(tweet: &Object<'a>, text: Cow<'a, str>, includes: &I
             },
         ),
     };
-    match (original, text.split_once(": ")) {
-        (Some(original), Some((mark, _))) if mark.starts_with("RT @") => format!("{mark}: {original}").into(),
-        (Some(original), _) => original,
-        (None, _) => long_text(tweet).unwrap_or(text),
+    let Some(original) = original else { return long_text(tweet).unwrap_or(text) };
+    match text.split_once(": ") {
+        Some((mark, _)) if mark.starts_with("RT @") => format!("{mark}: {original}").into(),
+        _ => original,
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a> Value<'a> {
     /// The value as a table's cell would hold it: a string's content, nothing for null, and else the source.
     pub fn text(self) -> Cow<'a, str> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(content) if !content.contains('\\') => content.into(),
+            Some(content) if memchr::memchr(b'\\', content.as_bytes()).is_none() => content.into(),
             Some(content) => serde_json::from_str::<Lossy<'_>>(self.0).map_or(content.into(), |text| text.0),
             None if self.is_null() => "".into(),
             None => self.0.into(),
@@ -134,6 +134,8 @@ impl Visitor<'_> for Lossy<'_> {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Self, E> {
-        Ok(Self(String::from_utf8_lossy(bytes).into_owned().into()))
+        // The strict check is several times faster, and nearly always passes.
+        let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+        Ok(Self(text.into_owned().into()))
     }
 }

@@ -66,12 +66,12 @@ impl Evidence {
         self.rows_with_quoted_cell == self.rows
     }
 
-    pub fn quoting(&self) -> Quoting {
-        let needless = if self.quotes_every_row() { 0 } else { self.needless };
+    pub fn quoting(&self, is_header_quoted: bool) -> Quoting {
+        let needless = if is_header_quoted || self.quotes_every_row() { 0 } else { self.needless };
         let quoted = self.needed + self.multiline;
         if self.stray > 0 && self.stray + needless >= quoted || needless > 0 && quoted == 0 {
             Quoting::Unlikely
-        } else if self.stray == 0 && self.rows > 1 && self.quotes_every_row() && self.needless > 0 {
+        } else if self.stray == 0 && is_header_quoted {
             Quoting::Certain
         } else {
             Quoting::Possible

@@ -16,9 +16,17 @@ const MAX_UNSURE_TITLES: usize = 20;
 /// A row that names the columns.
 pub(super) struct Header {
     pub row: usize,
-    /// Of two candidates the one with the higher score is the header: one that is no comment, then the one with
-    /// more known names, then the one whose names are less like posts.
-    pub score: (bool, usize, bool),
+    pub score: Score,
+}
+
+/// Of two candidates, the one with the higher score is the header. Earlier fields count for more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Score {
+    is_not_comment: bool,
+    /// It is the first row, and the table fits under it. Names further down are then data.
+    leads_table: bool,
+    known_names: usize,
+    has_likely_name: bool,
 }
 
 /// The row that has a name for the text column, or a name that the user gave.
@@ -68,7 +76,13 @@ fn candidate(rows: &[Vec<String>], row: usize, options: &ReadOptions) -> Option<
             && fits(cells, below)
             && (is_sure || is_below_titles && filled_rows(below) > 0 && !is_data())
     };
-    is_header.then(|| Header { row, score: (!cells[0].starts_with('#'), known, is_likely) })
+    let score = || Score {
+        is_not_comment: !cells[0].starts_with('#'),
+        leads_table: titles == 0 && is_likely && filled(cells) > 1 && fits(cells, below),
+        known_names: known,
+        has_likely_name: is_likely,
+    };
+    is_header.then(|| Header { row, score: score() })
 }
 
 /// The first row of a table whose columns have no known names, and whether that row is a header.

@@ -107,7 +107,7 @@ impl Sample {
         let rows = filled_rows(&self.rows);
         let is_tight = 4 * self.tight_rows >= 3 * rows && (rows > 1 || self.dialect.delimiter == Some(b'\t'));
         let is_even = rows > 1 && self.evenness() == rows;
-        is_tight && self.tight_rows > 0 || self.evenness() > 0 && is_asked_for || is_even && has_known_name
+        (is_tight && rows > 0) || (is_asked_for && self.evenness() > 0) || (is_even && has_known_name)
     }
 
     /// How many rows have the commonest number of cells, if that is more than one.
@@ -118,9 +118,10 @@ impl Sample {
 
     fn layout(&self, text: &Text<'_>, row: usize, is_header: bool) -> Layout {
         let start = self.offsets[row + usize::from(is_header)];
+        let is_header_quoted = text.pending()[self.offsets[row]..start].contains('"');
         let quoting = match self.dialect.quoting {
             Quoting::Certain => Quoting::Certain,
-            _ => Evidence::of(text, start, self.dialect).quoting(),
+            _ => Evidence::of(text, start, self.dialect).quoting(is_header_quoted),
         };
         Layout {
             dialect: Dialect { quoting, ..self.dialect },
