@@ -129,7 +129,6 @@ impl<'a> RawTokens<'a> {
     }
 
     #[inline(always)]
-
     fn next_of_any_kind(&mut self) -> Option<RawToken<'a>> {
         let (first, class) = self.skip_space()?;
         let start = self.at;
