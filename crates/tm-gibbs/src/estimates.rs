@@ -1,0 +1,241 @@
+//! A trained model's distributions.
+
+use std::cmp::Ordering;
+
+use crate::emission::Emission;
+use crate::lanes::{Aligned, row_of};
+use crate::table::Table;
+use crate::wide::Run;
+use crate::{Counts, Error, Inferencer, Mixing, Spec};
+
+/// What is known of a document before it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// Only the prior.
+    Prior,
+    /// That it is like the corpus: the components' shares of it, held as firmly as the prior is.
+    Corpus,
+    /// That it carries on this group. A group without counts is treated as [`Corpus`](Self::Corpus).
+    Group(usize),
+}
+
+/// The posterior means that follow from a model and its counts. They do not change.
+///
+/// Methods that take a kind, a token or a component panic if the model has no such thing, as slices do.
+#[derive(Clone, Debug)]
+pub struct Estimates {
+    spec: Spec,
+    pub(crate) first_rows: Vec<usize>,
+    /// Counts are sums over this many states, and priors are multiplied by it to match.
+    pub(crate) samples: u32,
+    pub(crate) emission: Emission,
+    pub(crate) groups: Table,
+    sizes: Vec<u32>,
+    /// Tokens by kind and column.
+    totals: Vec<Vec<u32>>,
+    /// By kind and component: what turns a count plus its prior into a token's probability.
+    pub(crate) scales: Vec<Aligned<f32>>,
+    /// The same for the background's column.
+    pub(crate) background_scale: f32,
+    pub(crate) run: Run,
+    /// By component: its label's share of its topic, if topics come first.
+    pub(crate) psi: Vec<f32>,
+    /// Counts plus priors for [`Context::Corpus`], by the column in which a group counts.
+    pub(crate) corpus_shares: Vec<f32>,
+}
+
+impl Estimates {
+    /// Checks that `counts` belong to `spec`, and prepares them for reading.
+    pub fn new(spec: Spec, counts: &Counts) -> Result<Self, Error> {
+        spec.validate()?;
+        counts.validate(&spec)?;
+        let first_rows = spec.first_rows();
+        let totals =
+            first_rows.windows(2).map(|rows| counts.tokens.column_sums(rows[0]..rows[1], spec.columns()));
+        let mut estimates = Self {
+            emission: Emission::new(
+                Table::new(spec.columns(), &counts.tokens, &[])?,
+                &spec,
+                counts.samples.into(),
+            ),
+            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[])?,
+            samples: counts.samples,
+            sizes: counts.sizes.clone(),
+            totals: totals.collect(),
+            scales: Vec::new(),
+            background_scale: 0.0,
+            run: Run::between(1.0, 1.0),
+            psi: Vec::new(),
+            corpus_shares: Vec::new(),
+            first_rows,
+            spec,
+        };
+        estimates.prepare_tokens();
+        estimates.prepare_mixing();
+        Ok(estimates)
+    }
+
+    fn prepare_tokens(&mut self) {
+        let (components, background) = (self.spec.mixing.components(), self.background_share());
+        let mut least = 1.0f64;
+        for kind in 0..self.spec.kinds.len() {
+            let scale = |component| {
+                (1.0 - background) * self.kind_share(kind, component) / self.mass(kind, component)
+            };
+            least = (0..components).map(scale).fold(least, f64::min);
+            let scales = row_of((0..components).map(scale), self.emission.table.stride());
+            self.scales.push(scales);
+        }
+        if background > 0.0 {
+            self.background_scale = (background / self.mass(0, components)) as f32;
+        }
+        self.run = Run::between((least * self.emission.prior_range.0).max(1e-35), 1.0);
+    }
+
+    fn prepare_mixing(&mut self) {
+        let (mixing, samples) = (&self.spec.mixing, f64::from(self.samples));
+        let (topics, alpha) = (mixing.topics(), mixing.alpha());
+        if let Mixing::TopicThenLabel { lambda, .. } = mixing {
+            let weight = |at: usize| f64::from(self.sizes[at]) / samples + lambda[at / topics];
+            let sum = |topic| (topic..mixing.components()).step_by(topics).map(weight).sum::<f64>();
+            let sums: Vec<_> = (0..topics).map(sum).collect();
+            self.psi = (0..mixing.components()).map(|at| (weight(at) / sums[at % topics]) as f32).collect();
+        }
+        let mut weights = alpha.to_vec();
+        for (component, &size) in self.sizes.iter().enumerate() {
+            weights[mixing.column(component)] += f64::from(size) / samples;
+        }
+        let scale = alpha.iter().sum::<f64>() / weights.iter().sum::<f64>();
+        self.corpus_shares = weights.iter().map(|weight| (weight * scale) as f32).collect();
+    }
+
+    /// The model, with its priors.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The counts, as [`new`](Self::new) takes them.
+    pub fn counts(&self) -> Counts {
+        let (tokens, groups) = (self.emission.table.to_matrix(), self.groups.to_matrix());
+        Counts { samples: self.samples, tokens, groups, sizes: self.sizes.clone() }
+    }
+
+    /// The counts times `keep`, for a sampler that learns from new data on top of them
+    /// ([`Options::carried`](crate::Options::carried)). Its model, `grown`, may have longer vocabularies.
+    pub fn carry_over(&self, grown: &Spec, keep: f64, seed: u64) -> Result<Counts, Error> {
+        if !(0.0..=1.0).contains(&keep) {
+            return Err(Error::Counts("the share to keep must be from 0 to 1"));
+        }
+        let counts = self.counts().carried_over(&self.spec, grown, keep, seed);
+        counts.validate(grown).map(|()| counts)
+    }
+
+    /// Working memory for inference. Make one for each thread.
+    pub fn inferencer(&self) -> Inferencer<'_> {
+        Inferencer::new(self)
+    }
+
+    /// The mean number of bags or tokens in a component.
+    pub fn size(&self, component: usize) -> f64 {
+        f64::from(self.sizes[component]) / f64::from(self.samples)
+    }
+
+    /// The mean number of bags or tokens that a group has; 0 for one that the counts lack.
+    pub fn group_size(&self, group: usize) -> f64 {
+        let size = if group < self.groups.rows() { self.groups.row(group).total() } else { 0 };
+        f64::from(size) / f64::from(self.samples)
+    }
+
+    /// The probability of each component before any token is seen.
+    pub fn shares(&self, context: Context) -> Vec<f64> {
+        self.inferencer().distribution(context, &[]).iter().copied().map(f64::from).collect()
+    }
+
+    /// The probability that a token of `component` is of `kind`.
+    pub fn kind_share(&self, kind: usize, component: usize) -> f64 {
+        let gamma = |kind: usize| self.spec.kind_prior.as_ref().map_or(0.0, |prior| prior[kind]);
+        let weight =
+            |kind: usize| f64::from(self.totals[kind][component]) + gamma(kind) * f64::from(self.samples);
+        match self.spec.kind_prior {
+            Some(_) => weight(kind) / (0..self.totals.len()).map(weight).sum::<f64>(),
+            None => 1.0,
+        }
+    }
+
+    /// The probability that a token comes from the background; 0 in a model without one.
+    pub fn background_share(&self) -> f64 {
+        self.spec.background.map_or(0.0, |prior| {
+            let prior = prior * f64::from(self.samples);
+            let all: f64 = self.totals.iter().flatten().copied().map(f64::from).sum();
+            (f64::from(self.totals[0][self.spec.mixing.components()]) + prior) / (all + 2.0 * prior)
+        })
+    }
+
+    /// The probability of `token` among the tokens of its kind in `component`. One past the last component is
+    /// the background, in a model that has one.
+    pub fn probability(&self, kind: usize, token: u32, component: usize) -> f64 {
+        let row = self.row(kind, token);
+        let count = self.emission.table.row(row).get(component);
+        (f64::from(count) + f64::from(self.emission.prior(row, component))) / self.mass(kind, component)
+    }
+
+    /// Visits each component in which `token` occurs, and then the background, with its mean count there.
+    pub fn occurrences(&self, kind: usize, token: u32, mut visit: impl FnMut(usize, f64)) {
+        let counts = self.emission.table.row(self.row(kind, token));
+        counts.for_each(|column, count| visit(column, f64::from(count) / f64::from(self.samples)));
+    }
+
+    /// The `n` tokens that occur in each of `sets` and have the highest score, best first.
+    ///
+    /// `set_of` puts each component in a set or in none, and `score` is given a token, a set and the token's mean
+    /// count there, and may leave it out. One pass over the counts serves all the sets.
+    pub fn top_tokens(
+        &self,
+        kind: usize,
+        n: usize,
+        sets: usize,
+        set_of: impl Fn(usize) -> Option<usize>,
+        score: impl Fn(u32, usize, f64) -> Option<f64>,
+    ) -> Vec<Vec<u32>> {
+        let best_first =
+            |a: &(f64, u32), b: &(f64, u32)| -> Ordering { b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)) };
+        let mut tops = vec![Vec::new(); sets];
+        let (mut counts, mut touched) = (vec![0.0; sets], Vec::new());
+        for token in 0..self.spec.kinds[kind].prior.len() as u32 {
+            self.occurrences(kind, token, |column, count| {
+                if let Some(set) = Some(column).filter(|&at| at < self.sizes.len()).and_then(&set_of) {
+                    touched.extend((counts[set] == 0.0).then_some(set));
+                    counts[set] += count;
+                }
+            });
+            for set in touched.drain(..) {
+                let top = &mut tops[set];
+                top.extend(score(token, set, std::mem::take(&mut counts[set])).map(|score| (score, token)));
+                if top.len() > n.saturating_mul(4).max(256) {
+                    top.select_nth_unstable_by(n, best_first);
+                    top.truncate(n);
+                }
+            }
+        }
+        let ranked = |mut top: Vec<(f64, u32)>| {
+            top.sort_unstable_by(best_first);
+            top.iter().take(n).map(|&(_, token)| token).collect()
+        };
+        tops.into_iter().map(ranked).collect()
+    }
+
+    /// The mean number of tokens of `kind` in `component`.
+    pub fn token_count(&self, kind: usize, component: usize) -> f64 {
+        f64::from(self.totals[kind][component]) / f64::from(self.samples)
+    }
+
+    fn row(&self, kind: usize, token: u32) -> usize {
+        assert!((token as usize) < self.spec.kinds[kind].prior.len(), "the vocabulary has no token {token}");
+        self.first_rows[kind] + token as usize
+    }
+
+    /// Counts plus priors, summed over a vocabulary.
+    fn mass(&self, kind: usize, column: usize) -> f64 {
+        f64::from(self.totals[kind][column]) + f64::from(self.emission.prior_sums[kind][column])
+    }
+}

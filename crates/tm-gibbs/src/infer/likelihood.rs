@@ -1,0 +1,90 @@
+//! The probability of a site's tokens in each component.
+//!
+//! The estimates are fixed, so this is a plain product. Under the rising factorial of training, a word repeated
+//! many times would favour an empty topic.
+
+use fearless_simd::prelude::*;
+
+use crate::lanes::{Aligned, fill, filled, load, load_counts, vectors, vectors_mut};
+use crate::wide::Wide;
+use crate::{Estimates, Unit};
+
+#[derive(Clone, Debug)]
+pub(super) struct Likelihood {
+    ones: Vec<Wide>,
+    product: Vec<Wide>,
+    expanded: Aligned<f32>,
+}
+
+impl Likelihood {
+    pub fn new(estimates: &Estimates) -> Self {
+        let stride = estimates.emission.table.stride();
+        let ones = Wide::ones(estimates.spec().mixing.components(), stride);
+        Self { product: ones.clone(), ones, expanded: filled(0.0, stride) }
+    }
+
+    /// Writes the probability of `unit`, or of one `token` of it, over 2 to the power that is returned.
+    #[inline(always)]
+    pub fn write<S: Simd>(
+        &mut self,
+        simd: S,
+        estimates: &Estimates,
+        unit: &Unit,
+        token: Option<usize>,
+        out: &mut [f32],
+    ) -> i32 {
+        if let Some(token) = token {
+            fill(simd, out, 1.0);
+            self.multiply(simd, estimates, 0, unit.tokens[0][token], out);
+            return 0;
+        }
+        let run = estimates.run;
+        self.product.copy_from_slice(&self.ones);
+        for (kind, tokens) in unit.tokens.iter().enumerate() {
+            for tokens in tokens.chunks(run.len) {
+                fill(simd, out, run.start());
+                for &token in tokens {
+                    self.multiply(simd, estimates, kind, token, out);
+                }
+                for (product, factors) in self.product.iter_mut().zip(vectors(out)) {
+                    *product = product.times(simd, load(simd, factors), run.shift);
+                }
+            }
+        }
+        let top = Wide::top(simd, &self.product);
+        for (out, product) in vectors_mut(out).iter_mut().zip(&self.product) {
+            product.below(simd, top).store_array(out);
+        }
+        top
+    }
+
+    #[inline(always)]
+    fn multiply<S: Simd>(
+        &mut self,
+        simd: S,
+        estimates: &Estimates,
+        kind: usize,
+        token: u32,
+        out: &mut [f32],
+    ) {
+        let (emission, row) = (&estimates.emission, estimates.first_rows[kind] + token as usize);
+        let mut background = 0.0;
+        if kind == 0 && estimates.background_scale > 0.0 {
+            let column = estimates.spec().mixing.components();
+            let weight = emission.table.row(row).get(column) as f32 + emission.prior(row, column);
+            background = weight * estimates.background_scale;
+        }
+        let terms = vectors_mut(out).iter_mut().zip(vectors(&estimates.scales[kind]));
+        if let Some((counts, prior)) = emission.plain(row) {
+            for ((out, scales), counts) in terms.zip(vectors(counts)) {
+                let probability = (load_counts(simd, counts) + prior) * load(simd, scales) + background;
+                (load(simd, out) * probability).store_array(out);
+            }
+        } else {
+            emission.expand(simd, row, 0.0, &mut self.expanded);
+            for ((out, scales), weights) in terms.zip(vectors(&self.expanded)) {
+                (load(simd, out) * (load(simd, weights) * load(simd, scales) + background)).store_array(out);
+            }
+        }
+    }
+}

@@ -1,0 +1,235 @@
+//! New documents under fixed estimates.
+//!
+//! A document is a list of *sites*, each of which takes one component: its bags, or its tokens. With one site
+//! everything is exact. With more, the distribution comes from a fixed-point iteration, and the likelihood
+//! from particles.
+
+mod likelihood;
+mod shares;
+
+use std::f64::consts::LN_2;
+
+use fearless_simd::{dispatch, prelude::*};
+use rand::{Rng, RngExt};
+
+use crate::lanes::{Aligned, draw, filled, load, running_products, sum, vectors, vectors_mut};
+use crate::{Context, Error, Estimates, Grain, SimdLevel, Unit, random};
+use likelihood::Likelihood;
+use shares::Shares;
+
+const ITERATIONS: usize = 30;
+/// The iteration ends when the sites' distributions have changed by less than this on average.
+const SETTLED: f32 = 0.005;
+/// The sites of a long document are settled so many floats at a time, which bounds memory.
+const WINDOW_FLOATS: usize = 1 << 21;
+
+/// A unit, and which of its tokens in a model of tokens.
+type Site = (usize, Option<usize>);
+
+/// Reads new documents. Results are a pure function of the estimates and the arguments.
+///
+/// Its methods panic on units that do not fit the model; [`check`](Self::check) those that might not.
+#[derive(Clone, Debug)]
+pub struct Inferencer<'a> {
+    estimates: &'a Estimates,
+    simd: SimdLevel,
+    likelihood: Likelihood,
+    shares: Shares,
+    sites: Vec<Site>,
+    /// The document's own sites in each component.
+    counts: Aligned<f32>,
+    out: Aligned<f32>,
+    /// Rows by site or by particle.
+    rows: [Aligned<f32>; 3],
+}
+
+impl<'a> Inferencer<'a> {
+    pub(crate) fn new(estimates: &'a Estimates) -> Self {
+        let row = filled(0.0, estimates.emission.table.stride());
+        Self {
+            estimates,
+            simd: SimdLevel::default(),
+            likelihood: Likelihood::new(estimates),
+            shares: Shares::new(estimates),
+            sites: Vec::new(),
+            counts: row.clone(),
+            out: row,
+            rows: [(); 3].map(|()| filled(0.0, 0)),
+        }
+    }
+
+    /// Whether `document` fits the model.
+    pub fn check(&self, document: &[Unit]) -> Result<(), Error> {
+        document.iter().enumerate().try_for_each(|(index, unit)| unit.validate(index, self.estimates.spec()))
+    }
+
+    /// The probability of each component for a site of `document`, averaged over its sites; the context's
+    /// shares if it has none. The units' groups are not read, and their tilts are.
+    pub fn distribution(&mut self, context: Context, document: &[Unit]) -> &[f32] {
+        self.begin(context, document);
+        dispatch!(self.simd.0, simd => self.settle(simd, document));
+        &self.out[..self.estimates.spec().mixing.components()]
+    }
+
+    /// The posterior mean of the proportions of `document`'s group, once it has been read.
+    pub fn proportions(&mut self, context: Context, document: &[Unit]) -> &[f32] {
+        self.begin(context, document);
+        dispatch!(self.simd.0, simd => {
+            self.settle(simd, document);
+            self.shares.write(simd, self.estimates, &self.counts, &mut self.out);
+            normalise(simd, &mut self.out);
+        });
+        &self.out[..self.estimates.spec().mixing.components()]
+    }
+
+    /// The log of the probability of `document`'s tokens, without its tilts.
+    ///
+    /// It is exact for one site. For more it goes left to right with `particles`, resampled by weight at each
+    /// site, which estimates the probability without bias.
+    pub fn log_likelihood(
+        &mut self,
+        context: Context,
+        document: &[Unit],
+        particles: usize,
+        seed: u64,
+    ) -> f64 {
+        self.begin(context, document);
+        dispatch!(self.simd.0, simd => self.filter(simd, document, particles.clamp(1, 1 << 12), seed))
+    }
+
+    fn begin(&mut self, context: Context, document: &[Unit]) {
+        let estimates = self.estimates;
+        self.sites.clear();
+        for (index, unit) in document.iter().enumerate() {
+            for (tokens, first) in unit.tokens.iter().zip(&estimates.first_rows) {
+                tokens.iter().for_each(|&token| estimates.emission.table.prefetch(first + token as usize));
+            }
+            match estimates.spec().grain {
+                Grain::Bag => self.sites.push((index, None)),
+                Grain::Token => self.sites.extend((0..unit.token_count()).map(|token| (index, Some(token)))),
+            }
+        }
+        dispatch!(self.simd.0, simd => self.shares.begin(simd, estimates, context));
+        self.counts.fill(0.0);
+    }
+
+    /// Zero-order collapsed variational Bayes: each site's distribution in turn, given the others' expected
+    /// counts. Leaves their sum in `self.counts` and their mean in `self.out`.
+    #[inline(always)]
+    fn settle<S: Simd>(&mut self, simd: S, document: &[Unit]) {
+        let Self {
+            estimates, likelihood, shares, sites, counts, out, rows: [likelihoods, beliefs, _], ..
+        } = self;
+        let (stride, topics) = (out.len(), estimates.spec().mixing.topics());
+        for window in sites.chunks(WINDOW_FLOATS / stride) {
+            likelihoods.resize(window.len() * stride, 0.0);
+            beliefs.resize(window.len() * stride, 0.0);
+            beliefs.fill(0.0);
+            for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
+                let unit = &document[unit];
+                likelihood.write(simd, estimates, unit, token, row);
+                for (label, row) in row.chunks_mut(topics).enumerate().take(unit.tilt.len()) {
+                    let tilt = unit.relative_tilt(label);
+                    row.iter_mut().for_each(|weight| *weight *= tilt);
+                }
+            }
+            for iteration in 0..if window.len() == 1 { 1 } else { ITERATIONS } {
+                let mut change = 0.0;
+                for (likelihood, belief) in
+                    likelihoods.chunks_exact(stride).zip(beliefs.chunks_exact_mut(stride))
+                {
+                    counts
+                        .iter_mut()
+                        .zip(&*belief)
+                        .for_each(|(count, belief)| *count = (*count - belief).max(0.0));
+                    shares.write(simd, estimates, counts, out);
+                    out.iter_mut().zip(likelihood).for_each(|(weight, likelihood)| *weight *= likelihood);
+                    normalise(simd, out);
+                    change += replace_belief(simd, out, belief, counts);
+                }
+                if iteration > 0 && change < SETTLED * window.len() as f32 {
+                    break;
+                }
+            }
+        }
+        if sites.is_empty() {
+            shares.write(simd, estimates, counts, out);
+        } else {
+            out.copy_from_slice(counts);
+        }
+        normalise(simd, out);
+    }
+
+    #[inline(always)]
+    fn filter<S: Simd>(&mut self, simd: S, document: &[Unit], particles: usize, seed: u64) -> f64 {
+        let Self {
+            estimates,
+            likelihood,
+            shares,
+            sites,
+            counts: row,
+            out,
+            rows: [parents, children, running],
+            ..
+        } = self;
+        let (stride, components) = (out.len(), estimates.spec().mixing.components());
+        // Before the first draw all particles are alike, so one stands for them.
+        let mut weights = vec![0.0];
+        parents.clear();
+        parents.resize(stride, 0.0);
+        let mut rng = None;
+        let mut log_likelihood = 0.0;
+        for (seen, &(unit, token)) in sites.iter().enumerate() {
+            let exponent = likelihood.write(simd, estimates, &document[unit], token, row);
+            running.resize(parents.len(), 0.0);
+            let states = parents.chunks_exact(stride).zip(running.chunks_exact_mut(stride));
+            for (weight, (counts, running)) in weights.iter_mut().zip(states) {
+                shares.write(simd, estimates, counts, out);
+                *weight = f64::from(running_products(simd, out, row, running)).max(f64::MIN_POSITIVE);
+            }
+            let total: f64 = weights.iter().sum();
+            let mean = total / weights.len() as f64 / (shares.total() + seen as f64);
+            log_likelihood += libm::log(mean) + f64::from(exponent) * LN_2;
+            if seen + 1 == sites.len() {
+                break;
+            }
+
+            // Systematic resampling: evenly spaced marks along the particles' weights.
+            let rng = rng.get_or_insert_with(|| random::stream(seed, random::PARTICLES, 0));
+            let (offset, mut parent, mut passed) = (rng.random::<f64>(), 0, weights[0]);
+            children.resize(particles * stride, 0.0);
+            for (mark, child) in children.chunks_exact_mut(stride).enumerate() {
+                while passed < (mark as f64 + offset) / particles as f64 * total && parent + 1 < weights.len()
+                {
+                    parent += 1;
+                    passed += weights[parent];
+                }
+                let from = parent * stride..(parent + 1) * stride;
+                child.copy_from_slice(&parents[from.clone()]);
+                child[draw(simd, &running[from], components, rng.next_u64())] += 1.0;
+            }
+            std::mem::swap(parents, children);
+            weights.resize(particles, 0.0);
+        }
+        log_likelihood
+    }
+}
+
+#[inline(always)]
+fn normalise<S: Simd>(simd: S, row: &mut [f32]) {
+    let scale = sum(simd, row).max(f32::MIN_POSITIVE).recip();
+    row.iter_mut().for_each(|value| *value *= scale);
+}
+
+/// Makes `new` a site's belief and adds it to `counts`; returns how far it is from the old one.
+#[inline(always)]
+fn replace_belief<S: Simd>(simd: S, new: &[f32], belief: &mut [f32], counts: &mut [f32]) -> f32 {
+    let mut change = fearless_simd::f32x16::splat(simd, 0.0);
+    for ((new, belief), counts) in vectors(new).iter().zip(vectors_mut(belief)).zip(vectors_mut(counts)) {
+        let new = load(simd, new);
+        change += (new - load(simd, belief)).abs();
+        new.store_array(belief);
+        (load(simd, counts) + new).store_array(counts);
+    }
+    change.reduce_sum()
+}

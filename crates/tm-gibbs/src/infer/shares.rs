@@ -1,0 +1,96 @@
+//! The weight of each component for a document's next site, before its tokens are seen.
+
+use fearless_simd::prelude::*;
+
+use crate::lanes::{Aligned, fill, filled, sum};
+use crate::table::Row;
+use crate::{Context, Estimates, Mixing};
+
+#[derive(Clone, Debug)]
+pub(super) struct Shares {
+    /// What the context gives each column in which a group counts, the prior included.
+    columns: Aligned<f32>,
+    /// Where labels come first: what it gives each label, and its columns summed.
+    labels: Vec<(f32, f32)>,
+    total: f32,
+}
+
+impl Shares {
+    pub fn new(estimates: &Estimates) -> Self {
+        Self { columns: filled(0.0, estimates.groups.stride()), labels: Vec::new(), total: 0.0 }
+    }
+
+    #[inline(always)]
+    pub fn begin<S: Simd>(&mut self, simd: S, estimates: &Estimates, context: Context) {
+        let mixing = &estimates.spec().mixing;
+        let (topics, alpha, per_sample) =
+            (mixing.topics(), mixing.alpha(), (estimates.samples as f32).recip());
+        let row = match context {
+            Context::Prior => Some(Row::Listed(&[])),
+            Context::Group(group) if group < estimates.groups.rows() => {
+                Some(estimates.groups.row(group)).filter(|row| !matches!(row, Row::Listed([])))
+            }
+            _ => None,
+        };
+        fill(simd, &mut self.columns, 0.0);
+        if let Some(row) = row {
+            row.add_to(simd, &mut self.columns);
+            self.columns
+                .iter_mut()
+                .zip(alpha)
+                .for_each(|(count, &alpha)| *count = *count * per_sample + alpha as f32);
+        } else {
+            self.columns[..alpha.len()].copy_from_slice(&estimates.corpus_shares);
+        }
+        self.total = sum(simd, &self.columns);
+
+        if let Mixing::LabelThenTopic { gamma, .. } = mixing {
+            let firmness = gamma.iter().sum::<f64>() as f32;
+            self.labels.clear();
+            for (label, &gamma) in gamma.iter().enumerate() {
+                let components = label * topics..(label + 1) * topics;
+                let columns = sum(simd, &self.columns[components.clone()]);
+                let weight = match row {
+                    Some(row) => row.sum(components) as f32 * per_sample + gamma as f32,
+                    None => firmness * columns / self.total,
+                };
+                self.labels.push((weight, columns));
+            }
+            self.total = self.labels.iter().map(|label| label.0).sum();
+        }
+    }
+
+    /// What the weights sum to before the document has any counts. Each site adds 1.
+    pub fn total(&self) -> f64 {
+        self.total.into()
+    }
+
+    /// Writes the weights, given the document's own `counts` by component.
+    #[inline(always)]
+    pub fn write<S: Simd>(&self, simd: S, estimates: &Estimates, counts: &[f32], out: &mut [f32]) {
+        let mixing = &estimates.spec().mixing;
+        let (topics, components) = (mixing.topics(), mixing.components());
+        fill(simd, out, 0.0);
+        if let Mixing::TopicThenLabel { .. } = mixing {
+            let (by_topic, others) = out[..components].split_at_mut(topics);
+            by_topic.copy_from_slice(&self.columns[..topics]);
+            for counts in counts[..components].chunks_exact(topics) {
+                by_topic.iter_mut().zip(counts).for_each(|(weight, count)| *weight += count);
+            }
+            others.chunks_exact_mut(topics).for_each(|weights| weights.copy_from_slice(by_topic));
+            out.iter_mut().zip(&estimates.psi).for_each(|(weight, psi)| *weight *= psi);
+            return;
+        }
+        out.iter_mut()
+            .zip(&*self.columns)
+            .zip(counts)
+            .for_each(|((weight, column), count)| *weight = column + count);
+        for ((weights, counts), (label, columns)) in
+            out.chunks_mut(topics).zip(counts.chunks(topics)).zip(&self.labels)
+        {
+            let size = sum(simd, counts);
+            let scale = (label + size) / (columns + size);
+            weights.iter_mut().for_each(|weight| *weight *= scale);
+        }
+    }
+}

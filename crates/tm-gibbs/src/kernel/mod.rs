@@ -1,0 +1,67 @@
+//! The two kernels, which draw new components for a task's pieces against frozen counts.
+
+mod background;
+mod bag;
+mod normaliser;
+mod shares;
+mod token;
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use crate::layout::Layout;
+use crate::random::Stream;
+use crate::state::{Changes, State};
+use crate::{Grain, SimdLevel};
+
+/// A run of pieces, with their assignments and their own random numbers.
+pub(crate) struct Task<'a> {
+    pub state: &'a State,
+    pub layout: &'a Layout,
+    pub pieces: Range<usize>,
+    pub components: &'a mut [u16],
+    /// For each token, whether it is in the background. Empty in a model without one.
+    pub background: &'a mut [bool],
+    pub rng: Stream,
+}
+
+/// One thread's kernel, with its working memory.
+#[derive(Clone, Debug)]
+pub(crate) enum Kernel {
+    Bag(Box<bag::BagKernel>),
+    Token(Box<token::TokenKernel>),
+}
+
+impl Kernel {
+    pub fn new(state: &State) -> Self {
+        match state.spec.grain {
+            Grain::Bag => Self::Bag(Box::new(bag::BagKernel::new(state))),
+            Grain::Token => Self::Token(Box::new(token::TokenKernel::new(state))),
+        }
+    }
+
+    /// Works out again whatever depends on the counts, which have changed.
+    pub fn begin_block(&mut self, state: &State) {
+        match self {
+            Self::Bag(kernel) => kernel.begin_block(state),
+            Self::Token(kernel) => kernel.begin_block(state),
+        }
+    }
+
+    pub fn run(&mut self, level: SimdLevel, task: &mut Task<'_>, changes: &mut Changes) {
+        match self {
+            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, changes)),
+            Self::Token(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, changes)),
+        }
+    }
+
+    /// The probabilities from which [`run`](Self::run) would draw one site of the task's first piece.
+    pub fn conditional(&mut self, level: SimdLevel, task: &mut Task<'_>, site: usize) -> Vec<f64> {
+        let running = match self {
+            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.running_weights(simd, task)),
+            Self::Token(kernel) => dispatch!(level.0, simd => kernel.running_weights(simd, task, site)),
+        };
+        crate::lanes::probabilities(running, task.state.spec.mixing.components())
+    }
+}

@@ -1,0 +1,123 @@
+//! The prior weight of each component for one bag: what its group, and its tilt, make of it.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use crate::Mixing;
+use crate::lanes::{Aligned, LANES, filled, load, padded, vectors, vectors_mut};
+use crate::layout::Layout;
+use crate::state::State;
+use crate::table::Row;
+
+#[derive(Clone, Debug)]
+pub(super) struct Shares {
+    /// The group's counts plus alpha.
+    group: Aligned<f32>,
+    /// By component: each topic's proportions of labels where topics come first, and otherwise 1.
+    psi: Vec<f32>,
+    /// Where labels come first, alpha summed within each.
+    sums: Vec<f32>,
+    weights: Aligned<f32>,
+}
+
+impl Shares {
+    pub fn new(state: &State) -> Self {
+        // A label's weights are written in whole vectors, from wherever the label starts.
+        let len = state.emission.table.stride() + LANES;
+        Self { group: filled(0.0, len), psi: vec![1.0; len], sums: Vec::new(), weights: filled(0.0, len) }
+    }
+
+    pub fn begin_block(&mut self, state: &State) {
+        let (topics, bags) = (state.spec.mixing.topics(), &state.totals.bags);
+        self.sums.clear();
+        match &state.spec.mixing {
+            Mixing::Topic { .. } => {}
+            Mixing::TopicThenLabel { lambda, .. } => {
+                for topic in 0..topics {
+                    let weight = |label: usize| f64::from(bags[label * topics + topic]) + lambda[label];
+                    let sum: f64 = (0..lambda.len()).map(weight).sum();
+                    (0..lambda.len())
+                        .for_each(|label| self.psi[label * topics + topic] = (weight(label) / sum) as f32);
+                }
+            }
+            Mixing::LabelThenTopic { alpha, .. } => {
+                self.sums.extend(alpha.chunks(topics).map(|alpha| alpha.iter().sum::<f64>() as f32));
+            }
+        }
+    }
+
+    /// The weights for `piece`, which is now in `own` and is left out of the counts.
+    #[inline(always)]
+    pub fn of<S: Simd>(
+        &mut self,
+        simd: S,
+        state: &State,
+        layout: &Layout,
+        piece: usize,
+        own: usize,
+    ) -> &[f32] {
+        let mixing = &state.spec.mixing;
+        let column = mixing.column(own);
+        let alone = [column as u16];
+        let row = layout.group_row(piece).map_or(Row::Listed(&alone), |row| state.groups.row(row));
+        let own_share = (row.get(column) - 1) as f32 + state.alpha[column];
+
+        let group = &mut self.group[..state.groups.stride()];
+        for (out, alpha) in vectors_mut(group).iter_mut().zip(vectors(&state.alpha)) {
+            load(simd, alpha).store_array(out);
+        }
+        row.add_to(simd, group);
+
+        match mixing {
+            Mixing::Topic { .. } => {
+                self.group[own] = own_share;
+                return &self.group;
+            }
+            Mixing::TopicThenLabel { alpha, lambda } => {
+                let topics = alpha.len();
+                for label in 0..lambda.len() {
+                    self.write_label(simd, label * topics, topics, 0, layout.tilt(piece, label));
+                }
+                let weight = |label: usize| {
+                    let component = label * topics + column;
+                    (state.totals.bags[component] - i32::from(component == own)) as f32 + lambda[label] as f32
+                };
+                let scale = own_share / (0..lambda.len()).map(weight).sum::<f32>();
+                for label in 0..lambda.len() {
+                    self.weights[label * topics + column] = weight(label) * scale * layout.tilt(piece, label);
+                }
+            }
+            Mixing::LabelThenTopic { gamma, .. } => {
+                let topics = mixing.topics();
+                let mut own_scale = 0.0;
+                for (label, &gamma) in gamma.iter().enumerate() {
+                    let components = label * topics..(label + 1) * topics;
+                    let is_own = components.contains(&own);
+                    let size = (row.sum(components.clone()) - u32::from(is_own)) as f32;
+                    let scale = (size + gamma as f32) / (size + self.sums[label]) * layout.tilt(piece, label);
+                    self.write_label(simd, components.start, topics, components.start, scale);
+                    own_scale = if is_own { scale } else { own_scale };
+                }
+                self.weights[own] = own_share * own_scale;
+            }
+        }
+        &self.weights
+    }
+
+    /// Writes one label's weights. What spills past them is written over by the next label, or is padding.
+    #[inline(always)]
+    fn write_label<S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        topics: usize,
+        first_column: usize,
+        scale: f32,
+    ) {
+        let len = padded(topics);
+        let weights = vectors_mut(&mut self.weights[first..first + len]);
+        let (group, psi) = (&self.group[first_column..first_column + len], &self.psi[first..first + len]);
+        for ((out, group), psi) in weights.iter_mut().zip(vectors(group)).zip(vectors(psi)) {
+            (load(simd, group) * load(simd, psi) * f32x16::splat(simd, scale)).store_array(out);
+        }
+    }
+}

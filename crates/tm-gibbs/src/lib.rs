@@ -1,0 +1,44 @@
+#![doc = include_str!("../README.md")]
+
+mod counts;
+mod emission;
+mod error;
+mod estimates;
+mod infer;
+mod kernel;
+mod lanes;
+mod layout;
+mod random;
+mod sampler;
+mod spec;
+mod start;
+mod state;
+mod statistics;
+mod table;
+pub mod testkit;
+mod unit;
+mod urns;
+mod wide;
+
+pub use counts::Counts;
+pub use error::Error;
+pub use estimates::{Context, Estimates};
+pub use infer::Inferencer;
+pub use lanes::SimdLevel;
+pub use layout::Schedule;
+pub use sampler::{Assignment, Options, Sampler};
+pub use spec::{Grain, Kind, Leaning, Mixing, Spec};
+pub use statistics::{Learning, Statistics};
+pub use unit::{Unit, Units};
+pub use urns::Learn;
+
+/// The most components, which is topics times labels, that a model can have.
+pub const MAX_COMPONENTS: usize = 16_384;
+/// The most tokens, units or groups that a sampler takes, counts carried over included.
+pub const MAX_TOKENS: usize = 2_000_000_000;
+/// The most tokens in one unit.
+pub const MAX_UNIT_TOKENS: usize = 1 << 20;
+/// The smallest value of any prior.
+pub const MIN_PRIOR: f64 = 1e-9;
+/// The largest value of any prior.
+pub const MAX_PRIOR: f64 = 1e9;

@@ -1,0 +1,270 @@
+//! The sampler: a model, its data, and the current assignment.
+
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::counts::Matrix;
+use crate::kernel::{Kernel, Task};
+use crate::layout::Layout;
+use crate::start::{Starter, count};
+use crate::state::{Changes, State};
+use crate::table::Row;
+use crate::{Counts, Error, Estimates, Grain, Schedule, SimdLevel, Spec, Statistics, Units, random};
+
+/// How a [`Sampler`] runs. Threads come from rayon's current pool, and do not change the result.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Where all randomness comes from.
+    pub seed: u64,
+    /// When moves are applied.
+    pub schedule: Schedule,
+    /// The instructions to use.
+    pub simd: SimdLevel,
+    /// Counts from earlier data, which stay where they are: see [`Estimates::carry_over`].
+    pub carried: Option<Counts>,
+}
+
+/// Where everything is, after some number of sweeps. With the model and the data, it is all of a sampler.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Assignment {
+    /// The sweeps made so far.
+    pub sweeps: u64,
+    /// The component of each bag or of each token, in the order of the input.
+    pub components: Vec<u16>,
+    /// Whether each token is in the background, with each unit's tokens in order of kind and then of id.
+    /// Empty for a model without one.
+    pub background: Vec<bool>,
+}
+
+/// A collapsed Gibbs sampler.
+///
+/// ```
+/// use tm_gibbs::{Kind, Mixing, Options, Sampler, Spec, Unit};
+///
+/// let posts = [[0, 1, 0], [2, 3, 3], [1, 1, 0], [3, 2, 2]];
+/// let units: Vec<_> = posts.iter().map(|words| Unit::new(0, [words.to_vec()])).collect();
+/// let spec = Spec::bags(Mixing::symmetric(2, 1.0), [Kind::symmetric(4, 0.001)]);
+/// let mut sampler = Sampler::new(spec, &units, Options::default())?;
+/// for _ in 0..20 {
+///     sampler.sweep();
+/// }
+/// let topics = sampler.assignment().components;
+/// assert!(topics[0] == topics[2] && topics[1] == topics[3] && topics[0] != topics[1]);
+/// # Ok::<(), tm_gibbs::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sampler {
+    state: State,
+    layout: Layout,
+    /// In the order of the layout.
+    current: Assignment,
+    seed: u64,
+    simd: SimdLevel,
+    workers: Vec<(Kernel, Changes)>,
+}
+
+impl Sampler {
+    /// Starts each unit where it asks to, and otherwise at random. In a model of tokens, a token with a
+    /// leaning starts where it leans most.
+    pub fn new(spec: Spec, units: &(impl Units + ?Sized), options: Options) -> Result<Self, Error> {
+        Self::build(spec, units, options, None)
+    }
+
+    /// Carries on from an [`assignment`](Self::assignment), exactly as the sampler that it came from would have.
+    pub fn resume(
+        spec: Spec,
+        units: &(impl Units + ?Sized),
+        options: Options,
+        assignment: &Assignment,
+    ) -> Result<Self, Error> {
+        Self::build(spec, units, options, Some(assignment))
+    }
+
+    fn build(
+        spec: Spec,
+        units: &(impl Units + ?Sized),
+        options: Options,
+        given: Option<&Assignment>,
+    ) -> Result<Self, Error> {
+        spec.validate()?;
+        let Options { seed, schedule, simd, carried } = options;
+        carried.iter().try_for_each(|counts| counts.validate(&spec))?;
+        let no_groups = Matrix::default();
+        let carried_groups = carried.as_ref().map_or(&no_groups, |counts| &counts.groups);
+
+        let mut starter = Starter::new(&spec, seed, given);
+        let (layout, room) = Layout::new(&spec, units, schedule, carried_groups, |unit, layout, piece| {
+            starter.place(unit, layout, piece)
+        })?;
+        let current = starter.finish()?;
+        let state = count(spec, &layout, &room, &current, carried.as_ref())?;
+        Ok(Self { state, layout, current, seed, simd, workers: Vec::new() })
+    }
+
+    /// Draws every bag or token once, and returns the share of them that changed component.
+    pub fn sweep(&mut self) -> f64 {
+        let shared = self.layout.blocks().any(|block| self.layout.first_task(&block) != block);
+        let threads = if shared { rayon::current_num_threads() } else { 1 };
+        self.workers.resize_with(threads, || (Kernel::new(&self.state), Changes::none(&self.state)));
+        if threads > 1 {
+            // Entering the pool once saves putting this thread to sleep and waking it for every block.
+            rayon::scope(|_| self.sweep_blocks());
+        } else {
+            self.sweep_blocks();
+        }
+        self.current.sweeps += 1;
+        let moved: usize =
+            self.workers.iter_mut().map(|(_, changes)| std::mem::take(&mut changes.moved)).sum();
+        moved as f64 / self.current.components.len().max(1) as f64
+    }
+
+    fn sweep_blocks(&mut self) {
+        let Self { state, layout, current, seed, simd, workers } = self;
+        let on_threads = workers.len() > 1;
+        for block in layout.blocks() {
+            let tasks = Mutex::new(tasks(state, layout, current, *seed, block));
+            let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+            let work = |(kernel, changes): &mut (Kernel, Changes)| {
+                changes.tokens.clear();
+                changes.groups.clear();
+                kernel.begin_block(state);
+                while let Some(mut task) = next_task() {
+                    kernel.run(*simd, &mut task, changes);
+                }
+            };
+            if on_threads {
+                workers.par_iter_mut().for_each(work);
+            } else {
+                workers.iter_mut().for_each(work);
+            }
+            drop(tasks);
+            state.apply(workers.iter().map(|(_, changes)| changes), on_threads);
+            workers.iter_mut().for_each(|(_, changes)| state.totals.absorb(&mut changes.totals));
+        }
+    }
+
+    /// The sweeps made so far.
+    pub fn sweeps(&self) -> u64 {
+        self.current.sweeps
+    }
+
+    /// The number of tokens being sampled.
+    pub fn token_count(&self) -> usize {
+        self.layout.tokens.len()
+    }
+
+    /// The model, with its priors as they are now.
+    pub fn spec(&self) -> &Spec {
+        &self.state.spec
+    }
+
+    /// Changes the priors. Everything else about the model must stay as it is.
+    pub fn set_priors(&mut self, spec: Spec) -> Result<(), Error> {
+        spec.validate()?;
+        let shape = |spec: &Spec| {
+            let mixing = (std::mem::discriminant(&spec.mixing), spec.mixing.topics(), spec.mixing.labels());
+            (spec.grain, mixing, spec.first_rows(), spec.kind_prior.is_some(), spec.background.is_some())
+        };
+        if shape(&spec) != shape(self.spec()) {
+            return Err(Error::Spec("only the priors of a running sampler can change"));
+        }
+        self.state.set_spec(spec);
+        Ok(())
+    }
+
+    /// Where everything is now.
+    pub fn assignment(&self) -> Assignment {
+        let mut assignment = Assignment { sweeps: self.sweeps(), ..Assignment::default() };
+        assignment.components.reserve_exact(self.current.components.len());
+        for piece in self.layout.places.iter().map(|&piece| piece as usize..piece as usize + 1) {
+            assignment.components.extend(&self.current.components[self.layout.sites(piece.clone())]);
+            assignment
+                .background
+                .extend(self.current.background.get(self.layout.span(piece)).unwrap_or_default());
+        }
+        assignment
+    }
+
+    /// The probabilities from which the kernel would now draw the bag or token at `site` in the order of the
+    /// input, if there is one.
+    pub fn conditional(&self, mut site: usize) -> Option<Vec<f64>> {
+        let piece = self.layout.places.iter().map(|&piece| piece as usize).find(|&piece| {
+            site.checked_sub(self.layout.sites(piece..piece + 1).len()).map(|later| site = later).is_none()
+        })?;
+        let mut current = self.current.clone();
+        let mut task = tasks(&self.state, &self.layout, &mut current, self.seed, piece..piece + 1).next()?;
+        let mut kernel = Kernel::new(&self.state);
+        kernel.begin_block(&self.state);
+        Some(kernel.conditional(self.simd, &mut task, site))
+    }
+
+    /// The counts of the current state, without those of the groups unless `with_groups`.
+    pub fn counts(&self, with_groups: bool) -> Counts {
+        let State { spec, totals, .. } = &self.state;
+        let sizes = if spec.grain == Grain::Bag { &totals.bags } else { &totals.tokens[0] };
+        let groups = self.group_rows();
+        Counts {
+            samples: 1,
+            tokens: self.state.emission.table.to_matrix(),
+            groups: Matrix::build(if with_groups { self.state.groups.rows() } else { 0 }, |group, matrix| {
+                groups(group, &mut |column, count| matrix.push_cell(column, count));
+                matrix.push_row([]);
+            }),
+            sizes: sizes[..spec.mixing.components()].iter().map(|&size| size as u32).collect(),
+        }
+    }
+
+    /// The estimates of the current state.
+    pub fn estimates(&self) -> Result<Estimates, Error> {
+        Estimates::new(self.spec().clone(), &self.counts(true))
+    }
+
+    /// What the likelihood of the current state, and so the fitting of priors, depends on.
+    pub fn statistics(&self) -> Statistics {
+        Statistics::gather(&self.state, &self.layout, &self.current.components, self.counts(false))
+    }
+
+    /// A function that visits a group's counts, whether they are in the table or in a piece that is alone.
+    fn group_rows(&self) -> impl Fn(usize, &mut dyn FnMut(usize, u32)) + Sync {
+        let alone = std::sync::LazyLock::new(|| {
+            let mut pieces = vec![0..0; self.state.groups.rows()];
+            for piece in (0..self.layout.len()).filter(|&piece| self.layout.group_row(piece).is_none()) {
+                pieces[self.layout.group(piece)] = piece..piece + 1;
+            }
+            pieces
+        });
+        move |group, visit| {
+            self.state.groups.row(group).for_each(&mut *visit);
+            Row::Listed(&self.current.components[self.layout.sites(alone[group].clone())])
+                .for_each(|component, count| visit(self.spec().mixing.column(component), count));
+        }
+    }
+}
+
+/// Cuts `pieces` into tasks, each with its own part of the assignment.
+fn tasks<'a>(
+    state: &'a State,
+    layout: &'a Layout,
+    current: &'a mut Assignment,
+    seed: u64,
+    mut pieces: Range<usize>,
+) -> impl Iterator<Item = Task<'a>> {
+    let sweep = current.sweeps;
+    let mut components = &mut current.components[layout.sites(pieces.clone())];
+    let mut background = current.background.get_mut(layout.span(pieces.clone())).unwrap_or_default();
+    std::iter::from_fn(move || {
+        let task = Some(layout.first_task(&pieces)).filter(|task| !task.is_empty())?;
+        pieces.start = task.end;
+        Some(Task {
+            state,
+            layout,
+            components: components.split_off_mut(..layout.sites(task.clone()).len())?,
+            background: background.split_off_mut(..layout.span(task.clone()).len()).unwrap_or_default(),
+            rng: random::stream(seed, sweep, task.start as u64),
+            pieces: task,
+        })
+    })
+}

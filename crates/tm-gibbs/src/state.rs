@@ -1,0 +1,101 @@
+//! The counts that a block reads, and the changes that wait for its end.
+
+use crate::emission::Emission;
+use crate::lanes::{Aligned, LANES, padded, row_of};
+use crate::table::{Moves, Table};
+use crate::wide::Run;
+use crate::{MAX_UNIT_TOKENS, Spec};
+
+/// Everything that is frozen while a block runs.
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub spec: Spec,
+    pub emission: Emission,
+    pub groups: Table,
+    pub totals: Totals,
+    /// The sum of all the totals of tokens.
+    pub token_count: i32,
+    /// [`Mixing::alpha`](crate::Mixing::alpha), padded with zeros.
+    pub alpha: Aligned<f32>,
+    pub run: Run,
+    /// No count in the token table can pass this.
+    largest_count: u32,
+}
+
+impl State {
+    pub fn new(spec: Spec, tokens: Table, groups: Table, totals: Totals, largest_count: u32) -> Self {
+        let emission = Emission::new(tokens, &spec, 1.0);
+        let (alpha, run) = Self::derived(&spec, &emission, largest_count);
+        let token_count = totals.tokens.iter().flatten().sum();
+        Self { spec, emission, groups, totals, token_count, alpha, run, largest_count }
+    }
+
+    pub fn set_spec(&mut self, spec: Spec) {
+        if spec.kinds != self.spec.kinds {
+            self.emission.set_priors(&spec, 1.0);
+        }
+        (self.alpha, self.run) = Self::derived(&spec, &self.emission, self.largest_count);
+        self.spec = spec;
+    }
+
+    /// Carries out the moves of a block.
+    pub fn apply<'a>(
+        &mut self,
+        changes: impl Iterator<Item = &'a Changes> + Clone + Sync + Send,
+        on_threads: bool,
+    ) {
+        self.emission.table.apply(changes.clone().map(|changes| &changes.tokens), on_threads);
+        self.groups.apply(changes.map(|changes| &changes.groups), on_threads);
+    }
+
+    fn derived(spec: &Spec, emission: &Emission, largest_count: u32) -> (Aligned<f32>, Run) {
+        let alpha = spec.mixing.alpha();
+        let (least, most) = emission.prior_range;
+        // A repeated token adds its earlier uses to its count.
+        let repeats = largest_count.min(MAX_UNIT_TOKENS as u32);
+        let run = Run::between(least, most + f64::from(largest_count) + f64::from(repeats));
+        (row_of(alpha.iter().copied(), padded(alpha.len()) + LANES), run)
+    }
+}
+
+/// Sums by column of the token table, or changes to them.
+#[derive(Clone, Debug)]
+pub(crate) struct Totals {
+    /// Tokens of each kind.
+    pub tokens: Vec<Vec<i32>>,
+    /// Bags. A model of tokens leaves this alone.
+    pub bags: Vec<i32>,
+}
+
+impl Totals {
+    pub fn zero(spec: &Spec) -> Self {
+        let zeros = vec![0; padded(spec.columns())];
+        Self { tokens: vec![zeros.clone(); spec.kinds.len()], bags: zeros }
+    }
+
+    /// Adds `changes`, and sets them to zero.
+    pub fn absorb(&mut self, changes: &mut Self) {
+        let rows =
+            self.tokens.iter_mut().zip(&mut changes.tokens).chain([(&mut self.bags, &mut changes.bags)]);
+        for (totals, changes) in rows {
+            totals.iter_mut().zip(changes).for_each(|(total, change)| *total += std::mem::take(change));
+        }
+    }
+}
+
+/// What one thread has decided since its block began.
+#[derive(Clone, Debug)]
+pub(crate) struct Changes {
+    pub tokens: Moves,
+    pub groups: Moves,
+    pub totals: Totals,
+    /// Bags or tokens that changed component.
+    pub moved: usize,
+}
+
+impl Changes {
+    pub fn none(state: &State) -> Self {
+        let (tokens, groups) = (state.emission.table.no_moves(), state.groups.no_moves());
+        Self { tokens, groups, totals: Totals::zero(&state.spec), moved: 0 }
+    }
+}

@@ -1,0 +1,215 @@
+//! The joint likelihood of a sampler's state, and priors fitted to it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use rand::{Rng, RngExt};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::counts::Matrix;
+use crate::layout::Layout;
+use crate::spec::factor;
+use crate::state::State;
+use crate::urns::{Histogram, LEARNED, Urns, bounded_scale, ln_rising, ln_rising_slope};
+use crate::{Counts, Kind, Learn, Mixing, Spec};
+
+/// What to learn of each prior.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Learning {
+    /// The prior on a group's topics.
+    pub alpha: Learn,
+    /// The prior on labels.
+    pub labels: Learn,
+    /// The priors on tokens. Leanings keep their factors.
+    pub tokens: Learn,
+    /// The prior on the proportions of the kinds.
+    pub kinds: Learn,
+}
+
+/// The counts of one state, in the form that its likelihood depends on.
+#[derive(Clone, Debug)]
+pub struct Statistics {
+    spec: Spec,
+    tokens: Matrix,
+    /// Tokens by kind and column.
+    totals: Vec<Vec<u32>>,
+    /// Groups' topics: one set of urns, or one for each label where labels come first.
+    topics: Vec<Urns>,
+    labels: Urns,
+    kinds: Urns,
+    /// Tokens that are not in the background, and tokens that are.
+    background: Urns,
+}
+
+impl Statistics {
+    pub(crate) fn gather(state: &State, layout: &Layout, components: &[u16], counts: Counts) -> Self {
+        let spec = state.spec.clone();
+        let (mixing, topic_count) = (&spec.mixing, spec.mixing.topics());
+        let labels_first = matches!(mixing, Mixing::LabelThenTopic { .. });
+        let mut topics = vec![Urns::new(topic_count); mixing.alpha().len() / topic_count];
+        let mut labels = Urns::new(mixing.labels());
+
+        let places: Vec<_> =
+            (0..mixing.alpha().len()).map(|at| (at / topic_count, at % topic_count)).collect();
+        let mut sizes = vec![0; topics.len()];
+        let mut add_group = |cells: &[(usize, u32)]| {
+            for &(column, count) in cells {
+                let (label, topic) = places[column];
+                topics[label].outcomes[topic].add(count);
+                sizes[label] += count;
+            }
+            if labels_first {
+                labels.add(sizes.iter().copied());
+            }
+            topics.iter_mut().zip(&mut sizes).for_each(|(urns, size)| urns.draws.add(std::mem::take(size)));
+        };
+        let (mut cells, mut tally) = (Vec::new(), vec![0; places.len()]);
+        for group in 0..state.groups.rows() {
+            cells.clear();
+            state.groups.row(group).for_each(|column, count| cells.push((column, count)));
+            add_group(&cells);
+        }
+        for piece in (0..layout.len()).filter(|&piece| layout.group_row(piece).is_none()) {
+            let columns =
+                components[layout.sites(piece..piece + 1)].iter().map(|&at| mixing.column(at.into()));
+            columns.clone().for_each(|column| tally[column] += 1);
+            cells.clear();
+            cells.extend(columns.map(|column| (column, std::mem::take(&mut tally[column]))));
+            add_group(&cells);
+        }
+        if let Mixing::TopicThenLabel { .. } = mixing {
+            (0..topic_count)
+                .for_each(|topic| labels.add(counts.sizes[topic..].iter().step_by(topic_count).copied()));
+        }
+
+        let columns =
+            |totals: &Vec<i32>| totals[..spec.columns()].iter().map(|&total| total as u32).collect();
+        let totals: Vec<Vec<u32>> = state.totals.tokens.iter().map(columns).collect();
+        let (mut kinds, mut background) = (Urns::new(totals.len()), Urns::new(2));
+        (0..mixing.components()).for_each(|component| kinds.add(totals.iter().map(|kind| kind[component])));
+        let in_background = totals[0].get(mixing.components()).copied().unwrap_or(0);
+        background.add([state.token_count as u32 - in_background, in_background]);
+        topics.iter_mut().for_each(Urns::sort);
+        Self { spec, tokens: counts.tokens, totals, topics, labels, kinds, background }
+    }
+
+    /// The log of the joint probability of the tokens and the assignment. Tilts are no part of it.
+    pub fn log_likelihood(&self) -> f64 {
+        let Spec { mixing, kinds, kind_prior, background, .. } = &self.spec;
+        let alphas = mixing.alpha().chunks(mixing.topics());
+        let mut sum: f64 =
+            self.topics.iter().zip(alphas).map(|(urns, alpha)| urns.log_likelihood(alpha)).sum();
+        sum += mixing.label_prior().map_or(0.0, |prior| self.labels.log_likelihood(prior));
+        sum += kind_prior.as_ref().map_or(0.0, |prior| self.kinds.log_likelihood(prior));
+        sum += background.map_or(0.0, |prior| self.background.log_likelihood(&[prior; 2]));
+        for ((kind, first), totals) in kinds.iter().zip(self.spec.first_rows()).zip(&self.totals) {
+            sum += self.by_token(kind, first, ln_rising).iter().sum::<f64>();
+            sum -=
+                kind.prior_sums(totals.len()).iter().zip(totals).map(|(&x, &n)| ln_rising(x, n)).sum::<f64>();
+        }
+        sum
+    }
+
+    /// The model with priors that make this state likelier: the likeliest, by Minka's fixed point, except that
+    /// a prior for each token takes one step towards it.
+    pub fn fitted(&self, learning: Learning) -> Spec {
+        let mut spec = self.spec.clone();
+        let topics = spec.mixing.topics();
+        let (alpha, labels) = match &mut spec.mixing {
+            Mixing::Topic { alpha } => (alpha, None),
+            Mixing::TopicThenLabel { alpha, lambda: prior }
+            | Mixing::LabelThenTopic { gamma: prior, alpha } => (alpha, Some(prior)),
+        };
+        self.topics
+            .iter()
+            .zip(alpha.chunks_mut(topics))
+            .for_each(|(urns, alpha)| urns.fit(alpha, learning.alpha));
+        labels.into_iter().for_each(|prior| self.labels.fit(prior, learning.labels));
+        spec.kind_prior.iter_mut().for_each(|prior| self.kinds.fit(prior, learning.kinds));
+        for ((kind, first), totals) in spec.kinds.iter_mut().zip(self.spec.first_rows()).zip(&self.totals) {
+            match learning.tokens {
+                _ if totals.iter().all(|&total| total == 0) => {}
+                Learn::Nothing => {}
+                Learn::Scale => self.fit_scale(kind, first..first + kind.prior.len(), totals),
+                Learn::Each => self.fit_each(kind, first, totals),
+            }
+        }
+        spec
+    }
+
+    /// Draws the number of tables that serve each topic in the Chinese restaurant franchise, which is what a
+    /// hierarchical Dirichlet process needs to draw a new alpha.
+    pub fn draw_tables(&self, rng: &mut impl Rng) -> Vec<u64> {
+        let tables = |(counts, &alpha): (&Histogram, &f64)| {
+            let mut tables = 0;
+            for (count, times) in counts.iter() {
+                tables += u64::from(times);
+                for seated in 1..count {
+                    let chance = alpha / (alpha + f64::from(seated));
+                    tables += (0..times).filter(|_| rng.random::<f64>() < chance).count() as u64;
+                }
+            }
+            tables
+        };
+        self.topics.iter().flat_map(|urns| &urns.outcomes).zip(self.spec.mixing.alpha()).map(tables).collect()
+    }
+
+    /// For each token, `term` of its prior and its count, summed over the columns where it occurs.
+    fn by_token(&self, kind: &Kind, first: usize, term: impl Fn(f64, u32) -> f64 + Sync) -> Vec<f64> {
+        let sum = |(token, (prior, factors)): (usize, (&f64, Option<&[f64]>))| {
+            self.tokens
+                .row(first + token)
+                .map(|(column, count)| term(prior * factor(factors, column), count))
+                .sum()
+        };
+        kind.prior.par_iter().zip(kind.factors()).enumerate().with_min_len(256).map(sum).collect()
+    }
+
+    fn fit_scale(&self, kind: &mut Kind, rows: Range<usize>, totals: &[u32]) {
+        // Few priors are distinct, so the many iterations run over histograms.
+        let mut by_prior = BTreeMap::<u64, Histogram>::new();
+        for ((row, prior), factors) in rows.zip(&kind.prior).zip(kind.factors()) {
+            if factors.is_none() {
+                let counts = by_prior.entry(prior.to_bits()).or_default();
+                self.tokens.row(row).for_each(|(_, count)| counts.add(count));
+                continue;
+            }
+            for (column, count) in self.tokens.row(row) {
+                by_prior.entry((prior * factor(factors, column)).to_bits()).or_default().add(count);
+            }
+        }
+        by_prior.values_mut().for_each(Histogram::sort);
+        let sums = kind.prior_sums(totals.len());
+        let mut scale = 1.0;
+        for _ in 0..100 {
+            let slope = |x: f64, n| x * ln_rising_slope(x * scale, n);
+            let above: f64 =
+                by_prior.iter().map(|(&x, counts)| counts.sum(|n| slope(f64::from_bits(x), n))).sum();
+            let step = above / sums.iter().zip(totals).map(|(&x, &n)| slope(x, n)).sum::<f64>();
+            scale *= step;
+            if (step - 1.0).abs() < 1e-4 {
+                break;
+            }
+        }
+        let scale = bounded_scale(&kind.prior, scale);
+        kind.prior.iter_mut().for_each(|prior| *prior *= scale);
+    }
+
+    fn fit_each(&self, kind: &mut Kind, first: usize, totals: &[u32]) {
+        let above = self.by_token(kind, first, |x, n| x * ln_rising_slope(x, n));
+        let slopes: Vec<_> =
+            kind.prior_sums(totals.len()).iter().zip(totals).map(|(&x, &n)| ln_rising_slope(x, n)).collect();
+        let below = |factors| {
+            slopes.iter().enumerate().map(|(column, slope)| slope * factor(factors, column)).sum::<f64>()
+        };
+        let mut belows = vec![below(None); above.len()];
+        for leaning in &kind.leanings {
+            let below = below(Some(&leaning.factors));
+            leaning.tokens.iter().for_each(|&token| belows[token as usize] = below);
+        }
+        for ((prior, above), below) in kind.prior.iter_mut().zip(above).zip(belows) {
+            *prior = (above / below).clamp(LEARNED.0, LEARNED.1);
+        }
+    }
+}

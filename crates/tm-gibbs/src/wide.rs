@@ -1,0 +1,130 @@
+//! Products that neither overflow nor underflow.
+//!
+//! A post's weight is a product of many factors, and its first half may favour a component that its second
+//! half rules out. So every component keeps its own exponent, and no number is ever denormal.
+
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use crate::lanes::{LANES, load};
+
+const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+const MANTISSA: i32 = (1 << MANTISSA_BITS) - 1;
+const BIAS: i32 = 127;
+const ONE: i32 = BIAS << MANTISSA_BITS;
+
+/// The exponent of padding, below anything that a product can reach.
+const NOTHING: i32 = -(1 << 30);
+
+/// Sixteen positive numbers, each `mantissa * 2^exponent`.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Wide {
+    mantissa: [f32; LANES],
+    exponent: [i32; LANES],
+}
+
+impl Wide {
+    pub const ONE: Self = Self { mantissa: [1.0; LANES], exponent: [0; LANES] };
+
+    /// A row of `len` numbers: ones for `components`, then padding that is never drawn.
+    pub fn ones(components: usize, len: usize) -> Vec<Self> {
+        let exponent =
+            |first| std::array::from_fn(|lane| if first + lane < components { 0 } else { NOTHING });
+        (0..len).step_by(LANES).map(|first| Self { exponent: exponent(first), ..Self::ONE }).collect()
+    }
+
+    /// This times `factor * 2^shift`.
+    #[inline(always)]
+    pub fn times<S: Simd>(&self, simd: S, factor: f32x16<S>, shift: i32) -> Self {
+        let bits: i32x16<S> = (load(simd, &self.mantissa) * factor).bitcast();
+        Self {
+            mantissa: ((bits & MANTISSA) | ONE).bitcast::<f32x16<S>>().to_array(),
+            exponent: (self.exponents(simd) + (bits >> MANTISSA_BITS) + (shift - BIAS)).to_array(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn times_wide<S: Simd>(&self, simd: S, other: &Self) -> Self {
+        let exponent = (self.exponents(simd) + other.exponents(simd)).to_array();
+        Self { exponent, ..*self }.times(simd, load(simd, &other.mantissa), 0)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Scalar {
+        Scalar { mantissa: self.mantissa[lane], exponent: self.exponent[lane] }
+    }
+
+    /// Replaces one lane. Whole vectors are written, since reading one after a narrower write stalls.
+    #[inline(always)]
+    pub fn set<S: Simd>(&mut self, simd: S, lane: usize, value: Scalar) {
+        let there = fearless_simd::mask32x16::from_bitmask(simd, 1 << lane);
+        self.mantissa =
+            there.select(f32x16::splat(simd, value.mantissa), load(simd, &self.mantissa)).to_array();
+        self.exponent = there.select(i32x16::splat(simd, value.exponent), self.exponents(simd)).to_array();
+    }
+
+    /// The largest exponent in `row`.
+    #[inline(always)]
+    pub fn top<S: Simd>(simd: S, row: &[Self]) -> i32 {
+        let mut top = i32x16::splat(simd, NOTHING);
+        for wide in row {
+            top = top.max(wide.exponents(simd));
+        }
+        top.reduce_max()
+    }
+
+    /// The numbers over `2^top`. Those too small to matter become `2^-100` or so.
+    #[inline(always)]
+    pub fn below<S: Simd>(&self, simd: S, top: i32) -> f32x16<S> {
+        let drop = (self.exponents(simd) - top).max(-100);
+        (load(simd, &self.mantissa).bitcast::<i32x16<S>>() + (drop << MANTISSA_BITS)).bitcast()
+    }
+
+    #[inline(always)]
+    fn exponents<S: Simd>(&self, simd: S) -> i32x16<S> {
+        i32x16::load_array_ref(simd, &self.exponent)
+    }
+}
+
+/// One lane of a [`Wide`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scalar {
+    mantissa: f32,
+    exponent: i32,
+}
+
+impl Scalar {
+    /// This times `factor * 2^shift`.
+    #[inline(always)]
+    pub fn times(self, factor: f32, shift: i32) -> Self {
+        let bits = (self.mantissa * factor).to_bits() as i32;
+        Self {
+            mantissa: f32::from_bits((bits & MANTISSA | ONE) as u32),
+            exponent: self.exponent + (bits >> MANTISSA_BITS) + shift - BIAS,
+        }
+    }
+}
+
+/// How many factors can be multiplied as plain floats before the product has to go into a [`Wide`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Run {
+    pub len: usize,
+    /// A product starts from `2^-shift`, to centre it in the range of `f32`.
+    pub shift: i32,
+}
+
+impl Run {
+    pub const LONGEST: usize = 16;
+
+    /// For factors from `least` to `most`.
+    pub fn between(least: f64, most: f64) -> Self {
+        let (down, up) = (-libm::ilogb(least).min(0), libm::ilogb(most).max(0) + 1);
+        let len = (250 / (down + up)).clamp(1, Self::LONGEST as i32);
+        Self { len: len as usize, shift: len * (up - down) / 2 }
+    }
+
+    #[inline(always)]
+    pub fn start(self) -> f32 {
+        f32::from_bits(((BIAS - self.shift) << MANTISSA_BITS) as u32)
+    }
+}

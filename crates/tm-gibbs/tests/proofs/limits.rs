@@ -1,0 +1,69 @@
+use tm_gibbs::{
+    Context, Error, Kind, MAX_COMPONENTS, MAX_PRIOR, MIN_PRIOR, Mixing, Options, Sampler, Schedule, Spec,
+    Unit, testkit,
+};
+
+use crate::{shape, specs, trained};
+
+#[test]
+fn bad_priors_and_shapes_are_refused() {
+    let new = |topics, alpha, beta| {
+        Sampler::new(
+            Spec::bags(Mixing::symmetric(topics, alpha), [Kind::symmetric(2, beta)]),
+            &[],
+            Options::default(),
+        )
+    };
+    for bad in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e300] {
+        assert!(matches!(new(2, bad, 0.1), Err(Error::Prior { name: "alpha", .. })));
+        assert!(matches!(new(2, 0.1, bad), Err(Error::Prior { .. })));
+    }
+    for topics in [0, MAX_COMPONENTS + 1] {
+        assert_eq!(new(topics, 0.1, 0.1).unwrap_err(), Error::Components(topics));
+    }
+    let spec = Spec::bags(Mixing::symmetric(2, 0.1), [Kind::symmetric(2, 0.1)]);
+    let good = Unit::new(0, [vec![1]]);
+    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![f32::NAN], ..good.clone() }] {
+        let result = Sampler::new(spec.clone(), &[good.clone(), bad], Options::default());
+        assert!(matches!(result, Err(Error::Unit { index: 1, .. })));
+    }
+}
+
+#[test]
+fn extreme_priors_and_sizes_stay_finite() {
+    for (name, plain) in specs(1, 5).into_iter().chain(specs(2_048, 5)) {
+        let (units, _) = testkit::generate(&plain, &[(0, 300), (0, 0), (1, 2)], 1).unwrap();
+        for (scale, units) in [(MIN_PRIOR, &units[..]), (MAX_PRIOR, &units), (1.0, &units[1..2]), (1.0, &[])]
+        {
+            let mut spec = plain.clone();
+            spec.kinds[0].prior.fill(scale);
+            let (Mixing::Topic { alpha }
+            | Mixing::TopicThenLabel { alpha, .. }
+            | Mixing::LabelThenTopic { alpha, .. }) = &mut spec.mixing;
+            alpha.fill(scale);
+            let sampler = trained(&spec, units, 1, Schedule::Blocked, 2);
+            assert!(sampler.statistics().log_likelihood().is_finite(), "{name} at {scale}");
+            let estimates = sampler.estimates().unwrap();
+            let mut inferencer = estimates.inferencer();
+            let sum: f32 = inferencer.distribution(Context::Corpus, units).iter().sum();
+            assert!((sum - 1.0).abs() < 1e-3, "{name} at {scale}: {sum}");
+            assert!(inferencer.log_likelihood(Context::Prior, units, 2, 1).is_finite(), "{name} at {scale}");
+        }
+    }
+}
+
+#[test]
+fn a_word_is_counted_past_two_to_the_twenty_fourth() {
+    let spec = Spec::bags(Mixing::symmetric(1, 1.0), [Kind::symmetric(2, 0.1)]);
+    let units = [vec![Unit::new(0, [vec![0; 1 << 20]]); 16], vec![Unit::new(0, [vec![0]])]].concat();
+    let estimates = trained(&spec, &units, 1, Schedule::Auto, 0).estimates().unwrap();
+    estimates.occurrences(0, 0, |_, count| assert_eq!(count, f64::from((1 << 24) + 1)));
+    assert_eq!(estimates.token_count(0, 0), f64::from((1 << 24) + 1));
+}
+
+#[test]
+fn only_priors_can_change_in_a_running_sampler() {
+    let spec = |topics| Spec::tokens(Mixing::symmetric(topics, 0.1), Kind::symmetric(9, 0.1));
+    let (units, _) = testkit::generate(&spec(2), &shape(2, 2, 5), 1).unwrap();
+    assert!(trained(&spec(2), &units, 1, Schedule::Auto, 1).set_priors(spec(3)).is_err());
+}
