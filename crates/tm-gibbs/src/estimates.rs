@@ -1,7 +1,5 @@
 //! A trained model's distributions.
 
-use std::cmp::Ordering;
-
 use crate::emission::Emission;
 use crate::lanes::{Aligned, row_of};
 use crate::table::Table;
@@ -183,45 +181,6 @@ impl Estimates {
     pub fn occurrences(&self, kind: usize, token: u32, mut visit: impl FnMut(usize, f64)) {
         let counts = self.emission.table.row(self.row(kind, token));
         counts.for_each(|column, count| visit(column, f64::from(count) / f64::from(self.samples)));
-    }
-
-    /// The `n` tokens that occur in each of `sets` and have the highest score, best first.
-    ///
-    /// `set_of` puts each component in a set or in none, and `score` is given a token, a set and the token's mean
-    /// count there, and may leave it out. One pass over the counts serves all the sets.
-    pub fn top_tokens(
-        &self,
-        kind: usize,
-        n: usize,
-        sets: usize,
-        set_of: impl Fn(usize) -> Option<usize>,
-        score: impl Fn(u32, usize, f64) -> Option<f64>,
-    ) -> Vec<Vec<u32>> {
-        let best_first =
-            |a: &(f64, u32), b: &(f64, u32)| -> Ordering { b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)) };
-        let mut tops = vec![Vec::new(); sets];
-        let (mut counts, mut touched) = (vec![0.0; sets], Vec::new());
-        for token in 0..self.spec.kinds[kind].prior.len() as u32 {
-            self.occurrences(kind, token, |column, count| {
-                if let Some(set) = Some(column).filter(|&at| at < self.sizes.len()).and_then(&set_of) {
-                    touched.extend((counts[set] == 0.0).then_some(set));
-                    counts[set] += count;
-                }
-            });
-            for set in touched.drain(..) {
-                let top = &mut tops[set];
-                top.extend(score(token, set, std::mem::take(&mut counts[set])).map(|score| (score, token)));
-                if top.len() > n.saturating_mul(4).max(256) {
-                    top.select_nth_unstable_by(n, best_first);
-                    top.truncate(n);
-                }
-            }
-        }
-        let ranked = |mut top: Vec<(f64, u32)>| {
-            top.sort_unstable_by(best_first);
-            top.iter().take(n).map(|&(_, token)| token).collect()
-        };
-        tops.into_iter().map(ranked).collect()
     }
 
     /// The mean number of tokens of `kind` in `component`.

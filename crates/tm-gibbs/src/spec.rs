@@ -187,6 +187,13 @@ impl Mixing {
         alpha
     }
 
+    /// The same, to change.
+    pub fn alpha_mut(&mut self) -> &mut [f64] {
+        let (Self::Topic { alpha } | Self::TopicThenLabel { alpha, .. } | Self::LabelThenTopic { alpha, .. }) =
+            self;
+        alpha
+    }
+
     /// The column in which a group counts `component`.
     #[inline]
     pub(crate) fn column(&self, component: usize) -> usize {

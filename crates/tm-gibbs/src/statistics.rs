@@ -94,6 +94,11 @@ impl Statistics {
         Self { spec, tokens: counts.tokens, totals, topics, labels, kinds, background }
     }
 
+    /// The number of tokens counted, those carried over included.
+    pub fn token_count(&self) -> u64 {
+        self.totals.iter().flatten().copied().map(u64::from).sum()
+    }
+
     /// The log of the joint probability of the tokens and the assignment. Tilts are no part of it.
     pub fn log_likelihood(&self) -> f64 {
         let Spec { mixing, kinds, kind_prior, background, .. } = &self.spec;

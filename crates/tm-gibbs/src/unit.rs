@@ -1,6 +1,6 @@
 //! The data that a model is trained on.
 
-use crate::{Error, MAX_UNIT_TOKENS, Spec};
+use crate::{Error, MAX_UNIT_TOKENS, Spec, WEAKEST_TILT};
 
 /// A post or a sentence.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,9 +53,8 @@ impl Unit {
 
     /// The tilt of `label` against the strongest label, kept above zero so that products stay in range.
     pub(crate) fn relative_tilt(&self, label: usize) -> f32 {
-        const WEAKEST: f32 = 1e-12;
         let strongest = self.tilt.iter().copied().fold(0.0, f32::max);
-        if strongest > 0.0 { (self.tilt[label] / strongest).max(WEAKEST) } else { 1.0 }
+        if strongest > 0.0 { (self.tilt[label] / strongest).max(WEAKEST_TILT) } else { 1.0 }
     }
 }
 

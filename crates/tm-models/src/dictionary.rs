@@ -1,0 +1,144 @@
+//! From a post's terms to the engine's units.
+
+use serde::{Deserialize, Serialize};
+use tm_corpus::{Corpus, PostView, Term, TermKind, TokenKind, Vocabulary};
+use tm_gibbs::{MAX_UNIT_TOKENS, Unit};
+use tm_sentiment::Reading;
+
+use crate::settings::{Design, Guidance};
+
+/// A model's vocabularies, one for each of the engine's kinds: words and hashtags, or the two together.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Dictionary(pub Vec<Vocabulary>);
+
+/// What a term is to a model.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Code {
+    Known { kind: u8, id: u32 },
+    Unknown,
+    Stop,
+}
+
+impl Dictionary {
+    pub fn new(design: &Design) -> Self {
+        Self(vec![Vocabulary::new(); if design.family.keeps_hashtags_apart() { 2 } else { 1 }])
+    }
+
+    /// The kind that hashtags are of.
+    pub fn hashtag_kind(&self) -> usize {
+        self.0.len() - 1
+    }
+
+    /// Adds the corpus's words and hashtags after those that it has.
+    pub fn grow(&mut self, corpus: &Corpus) {
+        for (kind, names) in [(0, corpus.words()), (self.hashtag_kind(), corpus.hashtags())] {
+            for name in names.iter() {
+                self.0[kind].intern(name);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn find(&self, name: &str) -> Code {
+        let kind = if name.starts_with('#') { self.hashtag_kind() } else { 0 };
+        self.0[kind].id(name).map_or(Code::Unknown, |id| Code::Known { kind: kind as u8, id })
+    }
+
+    #[inline]
+    pub fn code(&self, term: Term<'_>) -> (Code, bool) {
+        (if term.kind == TermKind::Stop { Code::Stop } else { self.find(term.text) }, term.starts_sentence)
+    }
+}
+
+/// The code of each of a corpus's ids. A word that is rare there may well be known to the model.
+#[derive(Clone, Debug)]
+pub(crate) struct Codes([Vec<Code>; 4]);
+
+impl Codes {
+    pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
+        let mut codes = <[Vec<Code>; 4]>::default();
+        for kind in [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare] {
+            codes[kind as usize] = corpus.vocabulary(kind).iter().map(|name| dictionary.find(name)).collect();
+        }
+        codes[TokenKind::Stop as usize] = vec![Code::Stop; corpus.vocabulary(TokenKind::Stop).len()];
+        Self(codes)
+    }
+
+    /// Each token's code, and whether it starts a sentence.
+    #[inline]
+    pub fn of(&self, post: PostView<'_>) -> impl Iterator<Item = (Code, bool)> {
+        post.tokens().map(|token| (self.0[token.kind as usize][token.id as usize], token.starts_sentence))
+    }
+}
+
+/// One post as the engine takes it: a unit, or one for each sentence. It is refilled to save allocating.
+#[derive(Clone, Debug)]
+pub(crate) struct Encoded {
+    design: Design,
+    units: Vec<Unit>,
+    len: usize,
+    pub known: usize,
+    pub unknown: usize,
+}
+
+impl Encoded {
+    pub fn new(design: &Design) -> Self {
+        let unit = Unit::new(0, vec![Vec::new(); Dictionary::new(design).0.len()]);
+        Self { design: *design, units: vec![unit], len: 0, known: 0, unknown: 0 }
+    }
+
+    /// A post with no known token has no unit. Tokens far past the engine's limit are not read.
+    #[inline]
+    pub fn fill(&mut self, codes: impl Iterator<Item = (Code, bool)>) {
+        let splits = self.design.splits_sentences();
+        (self.len, self.known, self.unknown) = (0, 0, 0);
+        let mut open = false;
+        for (code, starts_sentence) in codes {
+            open &= !(splits && starts_sentence);
+            let Code::Known { kind, id } = code else {
+                self.unknown += usize::from(matches!(code, Code::Unknown));
+                continue;
+            };
+            if !open {
+                self.open_unit();
+                open = true;
+            }
+            self.units[self.len - 1].tokens[usize::from(kind)].push(id);
+            self.known += 1;
+            if self.known > 8 * MAX_UNIT_TOKENS {
+                break;
+            }
+        }
+    }
+
+    fn open_unit(&mut self) {
+        if self.len == self.units.len() {
+            self.units.push(Unit::new(0, vec![Vec::new(); self.units[0].tokens.len()]));
+        }
+        self.units[self.len].tokens.iter_mut().for_each(Vec::clear);
+        self.len += 1;
+    }
+
+    #[inline]
+    pub fn units(&self) -> &[Unit] {
+        &self.units[..self.len]
+    }
+
+    #[inline]
+    pub fn units_mut(&mut self) -> &mut [Unit] {
+        &mut self.units[..self.len]
+    }
+
+    /// Tilts every unit by the evidence of the post's sentiment.
+    pub fn tilt(&mut self, reading: &Reading) {
+        let (Guidance::Evidence { strength }, design) = (self.design.guidance, self.design) else { return };
+        let log_odds = reading.log_odds();
+        let logs = (0..design.labels).map(|label| log_odds[design.sentiment_of(label) as usize]);
+        let top = logs.clone().fold(f32::MIN, f32::max);
+        if let Some((first, others)) = self.units_mut().split_first_mut() {
+            first.tilt.clear();
+            first.tilt.extend(logs.map(|log| libm::expf(strength * (log - top))));
+            others.iter_mut().for_each(|unit| unit.tilt.clone_from(&first.tilt));
+        }
+    }
+}

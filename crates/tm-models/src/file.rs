@@ -1,0 +1,171 @@
+//! The container of every saved file: versioned, checksummed and written atomically.
+//!
+//! | Bytes | Holds |
+//! |---|---|
+//! | 8 | `microtop` |
+//! | 4 | what it holds, such as `modl` |
+//! | 4 | the version of that format |
+//! | 8 | the length of the payload |
+//! | | the payload, in bincode's fixed-width layout |
+//! | 4 | the CRC-32 of everything before |
+//!
+//! Numbers are little-endian.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use bincode::config::legacy;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const MAGIC: &[u8; 8] = b"microtop";
+const HEADER_BYTES: usize = 24;
+
+/// Why a file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// Reading or writing failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other sort of file.
+    #[error("this is not a microtopic {0}")]
+    Foreign(&'static str),
+    /// A later release wrote it.
+    #[error("the file has format version {found}, and this release reads up to {known}: upgrade microtopic")]
+    Newer {
+        /// The file's version.
+        found: u32,
+        /// The latest that this release knows.
+        known: u32,
+    },
+    /// It ends too soon.
+    #[error("the file is cut short: it has {found} bytes of at least {expected}")]
+    CutShort {
+        /// The bytes that it has.
+        found: u64,
+        /// The bytes that it should have.
+        expected: u64,
+    },
+    /// Its bytes are not those that were written, or make no sense.
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    /// Any of these, with the file's name.
+    #[error("{}: {error}", path.display())]
+    At {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        error: Box<FileError>,
+    },
+}
+
+impl FileError {
+    /// This error, naming `path`.
+    #[must_use]
+    pub fn at(self, path: &Path) -> Self {
+        Self::At { path: path.into(), error: Box::new(self) }
+    }
+}
+
+/// One sort of file.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    /// What users call it.
+    pub name: &'static str,
+    /// What marks it.
+    pub tag: [u8; 4],
+    /// The version that is written.
+    pub version: u32,
+}
+
+impl Format {
+    /// Writes `value` in the container.
+    pub fn write(&self, value: &impl Serialize, mut writer: impl Write) -> Result<(), FileError> {
+        let mut bytes = [&MAGIC[..], &self.tag, &self.version.to_le_bytes(), &[0; 8]].concat();
+        bincode::serde::encode_into_std_write(value, &mut bytes, legacy()).map_err(io::Error::other)?;
+        let length = (bytes.len() - HEADER_BYTES) as u64;
+        bytes[HEADER_BYTES - 8..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
+        writer.write_all(&bytes)?;
+        writer.write_all(&crc32fast::hash(&bytes).to_le_bytes())?;
+        Ok(writer.flush()?)
+    }
+
+    /// Reads a value, and nothing after it. Memory follows the bytes that are there, not those claimed.
+    pub fn read<T: DeserializeOwned>(&self, mut reader: impl Read) -> Result<T, FileError> {
+        let mut bytes = Vec::new();
+        let mut read_up_to = |bytes: &mut Vec<u8>, expected: u64| {
+            reader.by_ref().take(expected - bytes.len() as u64).read_to_end(bytes)?;
+            let found = bytes.len() as u64;
+            if found == expected { Ok(()) } else { Err(FileError::CutShort { found, expected }) }
+        };
+        let header = read_up_to(&mut bytes, HEADER_BYTES as u64);
+        if !bytes.iter().zip(MAGIC.iter().chain(&self.tag)).all(|(found, expected)| found == expected) {
+            return Err(FileError::Foreign(self.name));
+        }
+        header?;
+        let number = |bytes: &[u8]| bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let (version, length) = (number(&bytes[12..16]) as u32, number(&bytes[16..]));
+        read_up_to(&mut bytes, length.saturating_add(HEADER_BYTES as u64 + 4))?;
+        let (checked, checksum) = bytes.split_at(bytes.len() - 4);
+        if u64::from(crc32fast::hash(checked)) != number(checksum) {
+            return Err(FileError::Damaged("its checksum does not match".into()));
+        }
+        if version > self.version {
+            return Err(FileError::Newer { found: version, known: self.version });
+        }
+        decode(&checked[HEADER_BYTES..])
+    }
+
+    /// [`write`](Self::write)s to a file, [`atomically`].
+    pub fn save(&self, value: &impl Serialize, path: &Path) -> Result<(), FileError> {
+        atomically(path, |file| self.write(value, file)).map_err(|error| error.at(path))
+    }
+
+    /// [`read`](Self::read)s from a file.
+    pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
+        File::open(path).map_err(Into::into).and_then(|file| self.read(file)).map_err(|error| error.at(path))
+    }
+}
+
+fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, FileError> {
+    // bincode allocates a string at its claimed length unless it has a limit, which must be a constant.
+    fn within<T: DeserializeOwned, const LIMIT: usize>(payload: &[u8]) -> Result<T, FileError> {
+        match bincode::serde::decode_from_slice(payload, legacy().with_limit::<LIMIT>()) {
+            Ok((value, used)) if used == payload.len() => Ok(value),
+            Ok(_) => Err(FileError::Damaged("there are bytes after its contents".into())),
+            Err(bincode::error::DecodeError::OtherString(problem)) => Err(FileError::Damaged(problem)),
+            Err(error) => Err(FileError::Damaged(error.to_string())),
+        }
+    }
+    const SMALL: usize = 1 << 27;
+    const LARGE: usize = usize::MAX / 4 & 0x3_ffff_ffff;
+    if payload.len() < SMALL / 2 { within::<T, SMALL>(payload) } else { within::<T, LARGE>(payload) }
+}
+
+/// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails.
+pub fn atomically<E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        // A device or a pipe must be written to, not replaced.
+        return write(&mut File::options().write(true).open(path)?);
+    }
+    // A link stays a link.
+    let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let folder = path.parent().unwrap_or(&path);
+    // Not `tempfile_in`, whose file only its owner could read.
+    let draft =
+        tempfile::Builder::new().prefix(".microtopic-").make_in(folder, |path| File::create_new(path))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    let mut writer = BufWriter::new(draft.as_file());
+    write(&mut writer)?;
+    writer.into_inner().map_err(io::Error::from)?.sync_all()?;
+    draft.persist(&path).map_err(io::Error::from)?;
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! The topic and sentiment of new posts.
+
+use tm_corpus::{Post, Scratch, Term};
+use tm_sentiment::Reading;
+
+use super::Model;
+use crate::Sentiment;
+use crate::dictionary::Encoded;
+use crate::settings::Guidance;
+
+/// What a model makes of a post. It is a pure function of the two.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Inference {
+    /// The most probable topic.
+    pub topic: usize,
+    /// Its probability.
+    pub topic_probability: f32,
+    /// Every topic's probability. Where tokens or sentences take topics, it is the mean over them. A post with
+    /// no known token has its author's or the corpus's shares.
+    pub distribution: Vec<f32>,
+    /// Its words and hashtags that the model knows.
+    pub known_tokens: usize,
+    /// Those that it does not.
+    pub unknown_tokens: usize,
+    /// Its sentiment, if the model has any.
+    pub sentiment: Option<PostSentiment>,
+}
+
+/// The sentiment of a post.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PostSentiment {
+    /// The most probable of the three.
+    pub label: Sentiment,
+    /// The probability of positive against negative.
+    pub positive: f32,
+    /// The probabilities of negative, neutral and positive.
+    pub probabilities: [f32; 3],
+}
+
+impl Model {
+    /// The topic and sentiment of a text with no author. For many, an [`inferencer`](Self::inferencer) is quicker.
+    pub fn infer(&self, text: &str) -> Inference {
+        self.inferencer().infer(text, None).clone()
+    }
+
+    /// The topic and sentiment of a post, given what the model knows of its author.
+    pub fn infer_post(&self, post: &Post) -> Inference {
+        self.inferencer().infer(&post.text, post.author.as_deref()).clone()
+    }
+
+    /// Working memory for inference, which then allocates nothing. Make one for each thread.
+    pub fn inferencer(&self) -> Inferencer<'_> {
+        Inferencer {
+            model: self,
+            engine: self.estimates().inferencer(),
+            scratch: Scratch::default(),
+            encoded: Encoded::new(self.design()),
+            inference: Inference::default(),
+        }
+    }
+}
+
+/// Infers one post after another.
+///
+/// ```
+/// # use tm_corpus::{Corpus, sample};
+/// use rayon::prelude::*;
+///
+/// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(2_000, 1))?)?;
+/// let texts = ["my flight was delayed", "rain all day", "another flight, another airport"];
+/// let topics: Vec<_> =
+///     texts.par_iter().map_init(|| model.inferencer(), |reader, text| reader.infer(text, None).topic).collect();
+/// assert!(topics[0] == topics[2] && topics[0] != topics[1]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Inferencer<'a> {
+    model: &'a Model,
+    engine: tm_gibbs::Inferencer<'a>,
+    scratch: Scratch,
+    encoded: Encoded,
+    inference: Inference,
+}
+
+impl Inferencer<'_> {
+    /// The topic and sentiment of a raw text. An author whom the model has not seen gets the corpus's shares.
+    pub fn infer(&mut self, text: &str, author: Option<&str>) -> &Inference {
+        let mut scratch = std::mem::take(&mut self.scratch);
+        self.infer_terms(self.model.cleaner().clean(text, &mut scratch), author);
+        self.scratch = scratch;
+        &self.inference
+    }
+
+    /// The same for terms that the model's cleaner has made, such as those of a post in a corpus.
+    pub fn infer_terms<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        author: Option<&str>,
+    ) -> &Inference {
+        let (model, topics) = (self.model, self.model.topic_count());
+        let reading = self.encode(terms);
+        let by_component = self.engine.distribution(model.context(author), self.encoded.units());
+
+        let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
+            &mut self.inference;
+        sum_labels(by_component, topics, distribution);
+        *topic_probability = distribution.iter().copied().fold(0.0, f32::max);
+        *topic = distribution.iter().position(|probability| probability == topic_probability).unwrap_or(0);
+        (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
+        *sentiment = model.family().has_sentiment().then(|| {
+            let by_label = by_component.chunks(topics).map(|label| label.iter().sum::<f32>().into());
+            model.post_sentiment(model.design().by_sentiment(by_label), reading, *known_tokens)
+        });
+        &self.inference
+    }
+
+    /// Theta for a document that is these terms, after `author`'s training posts where the author is the
+    /// document: the posterior mean of its proportions of topics, which unlike a distribution includes the prior.
+    pub fn theta<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        author: Option<&str>,
+    ) -> &[f32] {
+        self.encode(terms);
+        let by_component = self.engine.proportions(self.model.context(author), self.encoded.units());
+        sum_labels(by_component, self.model.topic_count(), &mut self.inference.distribution);
+        &self.inference.distribution
+    }
+
+    fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<Reading> {
+        let dictionary = self.model.dictionary();
+        self.encoded.fill(terms.clone().map(|term| dictionary.code(term)));
+        self.model
+            .evidence()
+            .map(|evidence| evidence.read(terms))
+            .inspect(|reading| self.encoded.tilt(reading))
+    }
+}
+
+fn sum_labels(by_component: &[f32], topics: usize, by_topic: &mut Vec<f32>) {
+    let (first, others) = by_component.split_at(topics);
+    first.clone_into(by_topic);
+    for label in others.chunks(topics) {
+        by_topic.iter_mut().zip(label).for_each(|(sum, probability)| *sum = (*sum + probability).min(1.0));
+    }
+}
+
+impl Model {
+    /// A post's sentiment, from the probabilities of its sites' labels.
+    fn post_sentiment(
+        &self,
+        weights: [f64; 3],
+        reading: Option<Reading>,
+        known_tokens: usize,
+    ) -> PostSentiment {
+        let mut logs = weights.map(|weight| libm::log(weight) as f32);
+        if !self.lexicon_matched() {
+            logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
+        } else if let (Some(reading), Guidance::Evidence { strength }) = (reading, self.design().guidance) {
+            // The evidence weighed `strength` times over, so taking that root calibrates the result again. Tilts
+            // have a floor, so what is below it is put back first.
+            let log_odds = reading.log_odds();
+            let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
+            let top = (0..3).filter(|&at| present[at]).map(|at| log_odds[at]).fold(f32::MIN, f32::max);
+            for at in (0..3).filter(|&at| present[at]) {
+                let tilt = (strength * (log_odds[at] - top)).max(libm::logf(tm_gibbs::WEAKEST_TILT));
+                let from_topics = if known_tokens == 0 { 0.0 } else { logs[at].max(-80.0) - tilt };
+                logs[at] = log_odds[at] + from_topics / strength;
+            }
+        }
+        let top = logs.into_iter().fold(f32::MIN, f32::max);
+        let weights = logs.map(|log| libm::expf(log - top));
+        let probabilities @ [negative, neutral, positive] =
+            weights.map(|weight| weight / weights.iter().sum::<f32>());
+        let label = match () {
+            () if known_tokens == 0 && reading.is_none() => Sentiment::Neutral,
+            () if positive > negative.max(neutral) => Sentiment::Positive,
+            () if negative > positive.max(neutral) => Sentiment::Negative,
+            () => Sentiment::Neutral,
+        };
+        let positive = if logs[0] == logs[2] { 0.5 } else { 1.0 / (1.0 + libm::expf(logs[0] - logs[2])) };
+        PostSentiment { label, positive, probabilities }
+    }
+}

@@ -1,0 +1,269 @@
+//! A trained model.
+
+mod distributions;
+mod infer;
+mod likelihood;
+mod saving;
+mod topics;
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tm_corpus::{Cleaner, Corpus, CorpusBuilder, Lexicon, Post, Vocabulary};
+use tm_gibbs::{Context, Counts, Estimates, Spec};
+use tm_sentiment::Evidence;
+
+use crate::dictionary::Dictionary;
+use crate::params::Origin;
+use crate::settings::{Course, Design};
+use crate::{Document, Error, Family, Params, Progress, Sentiment};
+pub use infer::{Inference, Inferencer, PostSentiment};
+pub use likelihood::Likelihood;
+pub use topics::{Entry, Listing, Polarity, Ranking, Topic, TopicSentiment, Wording};
+
+/// A trained model of any [`Family`]. It never changes, is cheap to clone, and serves any number of threads.
+#[derive(Clone)]
+pub struct Model(Arc<Inner>);
+
+struct Inner {
+    parts: Parts,
+    cleaner: Cleaner,
+    estimates: Estimates,
+}
+
+/// What a model holds as it is saved, besides its cleaner and its counts.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Parts {
+    pub design: Design,
+    pub course: Course,
+    pub dictionary: Dictionary,
+    pub authors: Vocabulary,
+    pub opinions: Opinions,
+    pub trace: Vec<Progress>,
+    /// Each training post's component.
+    pub placements: Vec<u16>,
+}
+
+pub(crate) const NOT_PLACED: u16 = u16::MAX;
+
+/// What a model knows of the sentiment of words.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Opinions {
+    None,
+    Lexicon { lexicon: Lexicon, matched: bool },
+    Evidence(Box<Evidence>),
+}
+
+/// Where the sampler left a training post.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Its topic; the commonest, where its tokens or sentences have several.
+    pub topic: usize,
+    /// Its sentiment label, likewise. It is 0 in a model without sentiment.
+    pub label: usize,
+    /// What that label means.
+    pub sentiment: Sentiment,
+}
+
+impl Model {
+    pub(crate) fn new(parts: Parts, cleaner: Cleaner, spec: Spec, counts: &Counts) -> Result<Self, Error> {
+        Ok(Self(Arc::new(Inner { parts, cleaner, estimates: Estimates::new(spec, counts)? })))
+    }
+
+    /// Which model it is.
+    pub fn family(&self) -> Family {
+        self.design().family
+    }
+
+    /// The number of topics. They are numbered from 0, and keep their numbers everywhere.
+    pub fn topic_count(&self) -> usize {
+        self.design().topics
+    }
+
+    /// What each sentiment label means. A model without sentiment has one label, which is neutral.
+    pub fn labels(&self) -> Vec<Sentiment> {
+        (0..self.design().labels).map(|label| self.design().sentiment_of(label)).collect()
+    }
+
+    /// What has its own proportions of topics.
+    pub fn document(&self) -> Document {
+        self.design().document
+    }
+
+    /// Its words. Hashtags are among them unless the family [keeps them apart](Family::keeps_hashtags_apart).
+    pub fn words(&self) -> &Vocabulary {
+        &self.dictionary().0[0]
+    }
+
+    /// Its hashtags, if the family [keeps them apart](Family::keeps_hashtags_apart).
+    pub fn hashtags(&self) -> Option<&Vocabulary> {
+        self.dictionary().0.get(1)
+    }
+
+    /// The authors whose proportions it knows: none, unless the author is its [`document`](Self::document).
+    pub fn authors(&self) -> &Vocabulary {
+        &self.0.parts.authors
+    }
+
+    /// How it turns text into terms.
+    pub fn cleaner(&self) -> &Cleaner {
+        &self.0.cleaner
+    }
+
+    /// A builder of corpora that are cleaned as this model's was, to be scored or learned from.
+    pub fn corpus_builder(&self) -> CorpusBuilder {
+        Corpus::builder().cleanup(self.cleaner().clone())
+    }
+
+    /// The evidence of sentiment that it follows, unless it has no sentiment or the published parameters.
+    pub fn evidence(&self) -> Option<&Evidence> {
+        if let Opinions::Evidence(evidence) = self.opinions() { Some(evidence) } else { None }
+    }
+
+    /// Its lexicon, cleaned as its posts were, if it has sentiment.
+    pub fn lexicon(&self) -> Option<&Lexicon> {
+        match self.opinions() {
+            Opinions::None => None,
+            Opinions::Lexicon { lexicon, .. } => Some(lexicon),
+            Opinions::Evidence(evidence) => Some(evidence.lexicon()),
+        }
+    }
+
+    /// Whether its lexicon matched any word of its posts. If not, every post and topic is neutral.
+    pub fn lexicon_matched(&self) -> bool {
+        match self.opinions() {
+            Opinions::None => false,
+            Opinions::Lexicon { matched, .. } => *matched,
+            Opinions::Evidence(evidence) => evidence.lexicon_matched(),
+        }
+    }
+
+    /// Every sweep of its last training run.
+    pub fn trace(&self) -> &[Progress] {
+        &self.0.parts.trace
+    }
+
+    /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is,
+    /// and a post with nothing to train on is nowhere.
+    pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {
+        let design = self.design();
+        self.0.parts.placements.iter().map(|&component| {
+            let (label, topic) =
+                (usize::from(component) / design.topics, usize::from(component) % design.topics);
+            (component != NOT_PLACED).then(|| Placement {
+                topic,
+                label,
+                sentiment: design.sentiment_of(label),
+            })
+        })
+    }
+
+    /// The engine's view: priors as learned, and counts. Component `label * topics + topic`; words are kind 0
+    /// and hashtags kind 1, where they are apart; groups are [`authors`](Self::authors).
+    pub fn estimates(&self) -> &Estimates {
+        &self.0.estimates
+    }
+
+    /// This model without its authors' names and proportions, for sharing.
+    pub fn without_authors(&self) -> Result<Self, Error> {
+        let mut counts = self.estimates().counts();
+        counts.forget_groups();
+        let parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
+        Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), &counts)
+    }
+
+    /// This model with what it learns from new posts, which [`corpus_builder`](Self::corpus_builder) has read.
+    pub fn update(&self, new_posts: &Corpus) -> Result<Self, Error> {
+        self.updating(1.0).fit(new_posts)
+    }
+
+    /// Parameters for learning from new posts without the old ones. Vocabularies and authors grow, topics keep
+    /// their numbers, and the old counts are multiplied by `keep`, from 0 to 1.
+    pub fn updating(&self, keep: f64) -> Params {
+        self.params(Origin::Updating { model: self.clone(), keep })
+    }
+
+    /// Parameters for training further, on the same posts or on others that replace them. The run starts from
+    /// this model's topics and priors.
+    pub fn continuing(&self) -> Params {
+        self.params(Origin::Continuing { model: self.clone() })
+    }
+
+    fn params(&self, origin: Origin) -> Params {
+        let (design, course) = (*self.design(), self.0.parts.course.clone());
+        Params { design, course, origin, ..design.family.paper(design.topics) }
+    }
+
+    /// What the model knows of a post before reading it.
+    fn context(&self, author: Option<&str>) -> Context {
+        match self.document() {
+            Document::Post | Document::Hashtag => Context::Prior,
+            Document::Corpus => Context::Corpus,
+            Document::Author => self
+                .authors()
+                .id(author.unwrap_or_default())
+                .map_or(Context::Corpus, |id| Context::Group(id as usize)),
+        }
+    }
+
+    pub(crate) fn check_cleanup(&self, corpus: &Corpus) -> Result<(), Error> {
+        if corpus.cleaner() == self.cleaner() { Ok(()) } else { Err(Error::OtherCleanup) }
+    }
+
+    pub(crate) fn design(&self) -> &Design {
+        &self.0.parts.design
+    }
+
+    pub(crate) fn dictionary(&self) -> &Dictionary {
+        &self.0.parts.dictionary
+    }
+
+    pub(crate) fn opinions(&self) -> &Opinions {
+        &self.0.parts.opinions
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Model")
+            .field("design", self.design())
+            .field("words", &self.words().len())
+            .finish_non_exhaustive()
+    }
+}
+
+/// What a benchmark suite needs of a topic model. [`Model`] has it for every family, and yours can too.
+pub trait TopicModel: Send + Sync {
+    /// A short name for tables.
+    fn name(&self) -> &str;
+
+    /// The `n` most probable words of each topic.
+    fn top_words(&self, n: usize) -> Vec<Vec<&str>>;
+
+    /// The probability of each topic for a post.
+    fn topic_distribution(&self, post: &Post) -> Vec<f32>;
+
+    /// The likelihood of posts that it was not trained on.
+    fn likelihood(&self, posts: &Corpus) -> Result<Likelihood, Error>;
+}
+
+impl TopicModel for Model {
+    fn name(&self) -> &str {
+        self.family().name()
+    }
+
+    fn top_words(&self, n: usize) -> Vec<Vec<&str>> {
+        let topics = self.list_topics(Listing { tokens: n, ..Listing::default() });
+        topics.into_iter().map(|topic| topic.words.into_iter().map(|entry| entry.token).collect()).collect()
+    }
+
+    fn topic_distribution(&self, post: &Post) -> Vec<f32> {
+        self.infer_post(post).distribution
+    }
+
+    fn likelihood(&self, posts: &Corpus) -> Result<Likelihood, Error> {
+        Self::likelihood(self, posts)
+    }
+}

@@ -1,0 +1,94 @@
+//! The model file.
+
+use std::borrow::Cow;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use tm_corpus::{SavedCleaner, Step};
+use tm_gibbs::{Counts, Spec};
+
+use super::{Model, NOT_PLACED, Opinions, Parts};
+use crate::Error;
+use crate::dictionary::Dictionary;
+use crate::file::{FileError, Format};
+use crate::settings::Guidance;
+
+const FORMAT: Format = Format { name: "model", tag: *b"modl", version: 1 };
+
+#[derive(Serialize, Deserialize)]
+struct Saved<'a> {
+    parts: Cow<'a, Parts>,
+    cleaner: SavedCleaner,
+    spec: Cow<'a, Spec>,
+    counts: Counts,
+}
+
+impl Saved<'_> {
+    /// Checks what the engine does not: that the parts belong together.
+    fn restore(self, step: Option<Step>) -> Result<Model, Error> {
+        let (Parts { design, dictionary, opinions, placements, .. }, spec) = (&*self.parts, &*self.spec);
+        let guided = match (opinions, design.guidance) {
+            (Opinions::None, Guidance::None) => !design.family.has_sentiment(),
+            (Opinions::Lexicon { .. }, Guidance::Lexicon { .. }) => design.family.has_sentiment(),
+            (Opinions::Evidence(_), Guidance::Evidence { strength }) => (1.0..=1e3).contains(&strength),
+            _ => false,
+        };
+        let sound = guided
+            && (spec.grain, spec.background) == (design.family.grain(), design.background)
+            && (spec.mixing.topics(), spec.mixing.labels()) == (design.topics, design.labels)
+            && dictionary.0.len() == Dictionary::new(design).0.len()
+            && spec
+                .kinds
+                .iter()
+                .map(|kind| kind.prior.len())
+                .eq(dictionary.0.iter().map(|names| names.len()))
+            && placements.iter().all(|&at| at == NOT_PLACED || usize::from(at) < spec.mixing.components());
+        if !sound {
+            return Err(FileError::Damaged("its parts do not fit together".into()).into());
+        }
+        let cleaner = self.cleaner.restore(step)?;
+        Model::new(self.parts.into_owned(), cleaner, self.spec.into_owned(), &self.counts)
+    }
+}
+
+impl Model {
+    /// Writes it to a file. If that fails, an older file there stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(self, path.as_ref())?)
+    }
+
+    /// Reads it from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        FORMAT.load::<Saved<'_>>(path.as_ref())?.restore(None)
+    }
+
+    /// Writes it anywhere.
+    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
+        Ok(FORMAT.write(self, writer)?)
+    }
+
+    /// Reads it from anywhere.
+    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
+        FORMAT.read::<Saved<'_>>(reader)?.restore(None)
+    }
+
+    /// Reads a model whose posts were cleaned with a program's own `step`, which a file cannot hold.
+    pub fn read_with_step(reader: impl Read, step: Step) -> Result<Self, Error> {
+        FORMAT.read::<Saved<'_>>(reader)?.restore(Some(step))
+    }
+}
+
+impl Serialize for Model {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (parts, spec) = (Cow::Borrowed(&self.0.parts), Cow::Borrowed(self.estimates().spec()));
+        Saved { parts, cleaner: self.cleaner().into(), spec, counts: self.estimates().counts() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Model {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Saved::deserialize(deserializer)?.restore(None).map_err(de::Error::custom)
+    }
+}

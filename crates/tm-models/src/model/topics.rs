@@ -1,0 +1,321 @@
+//! Topics for reading.
+
+use std::fmt;
+
+use serde::Serialize;
+use tm_gibbs::Context;
+
+use super::Model;
+use crate::Sentiment;
+
+/// A topic, with its leading words and hashtags.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Topic<'a> {
+    /// Its number, from 0.
+    pub topic: usize,
+    /// Its share of the corpus's posts, sentences or tokens: of whichever take topics.
+    pub share: f64,
+    /// Its words. Only those that occur in it are listed, so an empty topic has none.
+    pub words: Vec<Entry<'a>>,
+    /// Its hashtags.
+    pub hashtags: Vec<Entry<'a>>,
+    /// Its hashtags for each of its words.
+    pub hashtag_ratio: f64,
+    /// Its sentiment, if the model has any.
+    pub sentiment: Option<TopicSentiment<'a>>,
+}
+
+/// A word or a hashtag in a topic.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Entry<'a> {
+    /// Its name.
+    pub token: &'a str,
+    /// Its probability there.
+    pub probability: f64,
+}
+
+/// How people feel about a topic, and what they say.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TopicSentiment<'a> {
+    /// The topic as a whole.
+    pub polarity: Polarity,
+    /// Its negative part.
+    pub negative: Wording<'a>,
+    /// Its neutral part, which is empty in a model with two labels.
+    pub neutral: Wording<'a>,
+    /// Its positive part.
+    pub positive: Wording<'a>,
+}
+
+/// The part of a topic that has one sentiment.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Wording<'a> {
+    /// Its share of the topic.
+    pub share: f64,
+    /// Its words.
+    pub words: Vec<Entry<'a>>,
+    /// Its hashtags.
+    pub hashtags: Vec<Entry<'a>>,
+}
+
+/// The sentiment of a topic as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Polarity {
+    /// Its negative share is at least twice its positive one.
+    Negative,
+    /// At least two thirds of it is neutral, whatever the rest is.
+    Neutral,
+    /// None of the others.
+    Mixed,
+    /// Its positive share is at least twice its negative one.
+    Positive,
+}
+
+impl Polarity {
+    /// The polarity of so many negative, neutral and positive posts, or of such shares.
+    pub fn of([negative, neutral, positive]: [f64; 3]) -> Self {
+        match () {
+            () if neutral >= 2.0 * (negative + positive) => Self::Neutral,
+            () if positive >= 2.0 * negative => Self::Positive,
+            () if negative >= 2.0 * positive => Self::Negative,
+            () => Self::Mixed,
+        }
+    }
+}
+
+impl fmt::Display for Polarity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["negative", "neutral", "mixed", "positive"][*self as usize])
+    }
+}
+
+/// How tokens are put in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ranking {
+    /// By their probability.
+    Probability,
+    /// By `p ln(p / q)`, where `q` is their probability in the rest of the corpus; or, for one sentiment of a
+    /// topic, in the rest of that topic. Tokens that are no commoner here than there are left out.
+    Distinctiveness,
+}
+
+/// What to list of each topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// The most words, and the most hashtags. 10 by default.
+    pub tokens: usize,
+    /// The order of a topic's tokens: by probability, by default.
+    pub ranking: Ranking,
+    /// The order of the tokens of each of its sentiments: by distinctiveness, by default.
+    pub sentiment_ranking: Ranking,
+}
+
+impl Default for Listing {
+    fn default() -> Self {
+        Self { tokens: 10, ranking: Ranking::Probability, sentiment_ranking: Ranking::Distinctiveness }
+    }
+}
+
+impl Model {
+    /// Every topic, in the order of their numbers, with ten words and ten hashtags.
+    pub fn topics(&self) -> Vec<Topic<'_>> {
+        self.list_topics(Listing::default())
+    }
+
+    /// Every topic, in the order of their numbers.
+    pub fn list_topics(&self, listing: Listing) -> Vec<Topic<'_>> {
+        let (design, shares) = (self.design(), self.shares(Context::Corpus));
+        let topics = design.topics;
+        let whole = Sets::new(self, topics, 1, |component| component % topics);
+        let part_of =
+            |component| design.sentiment_of(component / topics) as usize * topics + component % topics;
+        let parts = design.family.has_sentiment().then(|| Sets::new(self, 3 * topics, topics, part_of));
+        let [mut words, mut hashtags] = whole.list(listing.tokens, listing.ranking);
+        let mut parts = parts.map(|parts| parts.list(listing.tokens, listing.sentiment_ranking));
+        let ratios = self.hashtag_ratios();
+
+        let topic = |topic: usize| {
+            let share = shares.column(topic).sum();
+            let sentiment = parts.as_mut().map(|[words, hashtags]| {
+                let by_label = shares.column(topic).into_iter().map(|part| part / share);
+                let shares =
+                    if self.lexicon_matched() { design.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
+                let [negative, neutral, positive] = Sentiment::ALL.map(|sentiment| {
+                    let set = sentiment as usize * topics + topic;
+                    let (words, hashtags) =
+                        (std::mem::take(&mut words[set]), std::mem::take(&mut hashtags[set]));
+                    Wording { share: shares[sentiment as usize], words, hashtags }
+                });
+                TopicSentiment { polarity: Polarity::of(shares), negative, neutral, positive }
+            });
+            let (words, hashtags) = (std::mem::take(&mut words[topic]), std::mem::take(&mut hashtags[topic]));
+            Topic { topic, share, words, hashtags, hashtag_ratio: ratios[topic], sentiment }
+        };
+        (0..topics).map(topic).collect()
+    }
+
+    /// The ratio of equation 5's two values, with a topic's sentiments taken together.
+    fn hashtag_ratios(&self) -> Vec<f64> {
+        let (estimates, topics) = (self.estimates(), self.topic_count());
+        let components = estimates.spec().mixing.components();
+        let prior = estimates.spec().kind_prior.as_ref().map_or([1.0, 0.0], |gamma| [gamma[0], gamma[1]]);
+        let mut counts = vec![prior; topics];
+        for (kind, component) in
+            (0..self.dictionary().0.len()).flat_map(|kind| (0..components).map(move |at| (kind, at)))
+        {
+            counts[component % topics][kind] += estimates.token_count(kind, component);
+        }
+        let among_words = (0..).zip(self.words().iter()).filter(|(_, name)| name.starts_with('#'));
+        for (id, _) in among_words {
+            estimates.occurrences(0, id, |component, count| {
+                if component < components {
+                    let [words, hashtags] = &mut counts[component % topics];
+                    (*words, *hashtags) = (*words - count, *hashtags + count);
+                }
+            });
+        }
+        counts.iter().map(|[words, hashtags]| hashtags / words).collect()
+    }
+}
+
+/// Sets of components whose tokens are listed together. Set `s` is told apart from the others of `s % families`.
+struct Sets<'a> {
+    model: &'a Model,
+    set_of: Vec<usize>,
+    members: Vec<Vec<usize>>,
+    families: usize,
+}
+
+impl<'a> Sets<'a> {
+    fn new(model: &'a Model, sets: usize, families: usize, set_of: impl Fn(usize) -> usize) -> Self {
+        let set_of: Vec<_> = (0..model.estimates().spec().mixing.components()).map(set_of).collect();
+        let mut members = vec![Vec::new(); sets];
+        set_of.iter().enumerate().for_each(|(component, &set)| members[set].push(component));
+        Self { model, set_of, members, families }
+    }
+
+    /// The words and the hashtags of each set.
+    fn list(&self, n: usize, ranking: Ranking) -> [Vec<Vec<Entry<'a>>>; 2] {
+        let (words, hashtags) =
+            rayon::join(|| self.leaders(false, n, ranking), || self.leaders(true, n, ranking));
+        [words, hashtags]
+    }
+
+    fn leaders(&self, hashtags: bool, n: usize, ranking: Ranking) -> Vec<Vec<Entry<'a>>> {
+        let (estimates, dictionary) = (self.model.estimates(), self.model.dictionary());
+        let kind = if hashtags { dictionary.hashtag_kind() } else { 0 };
+        let names = &dictionary.0[kind];
+        let sizes: Vec<f64> = self
+            .members
+            .iter()
+            .map(|set| set.iter().map(|&at| estimates.token_count(kind, at)).sum())
+            .collect();
+        let mut family_sizes = vec![0.0; self.families];
+        sizes.iter().enumerate().for_each(|(set, size)| family_sizes[set % self.families] += size);
+        let probability = |set: usize, id: u32| -> f64 {
+            let part = |&at: &usize| {
+                estimates.token_count(kind, at) / sizes[set] * estimates.probability(kind, id, at)
+            };
+            self.members[set].iter().map(part).sum()
+        };
+
+        let mut leaders = vec![Leaders::new(n); self.members.len()];
+        let (mut counts, mut in_family, mut touched) =
+            (vec![0.0; sizes.len()], vec![0.0; self.families], Vec::new());
+        for (id, _) in (0..).zip(names.iter()).filter(|(_, name)| name.starts_with('#') == hashtags) {
+            estimates.occurrences(kind, id, |component, count| {
+                if let Some(&set) = self.set_of.get(component) {
+                    touched.extend((counts[set] == 0.0).then_some(set));
+                    counts[set] += count;
+                    in_family[set % self.families] += count;
+                }
+            });
+            for &set in &touched {
+                let (count, family) = (counts[set], set % self.families);
+                let score = match ranking {
+                    Ranking::Probability => probability(set, id),
+                    Ranking::Distinctiveness => {
+                        // One use more on each side keeps a token that is seen only here from scoring without bound.
+                        let expected =
+                            (in_family[family] - count + 1.0) / (family_sizes[family] - sizes[set] + 1.0);
+                        let alone = family_sizes[family] <= sizes[set];
+                        if alone { count } else { count * libm::log(count / sizes[set] / expected) }
+                    }
+                };
+                leaders[set].offer(score, id);
+            }
+            touched.drain(..).for_each(|set| (counts[set], in_family[set % self.families]) = (0.0, 0.0));
+        }
+        let entries = |(set, leaders): (usize, Leaders)| {
+            leaders
+                .best()
+                .map(|id| Entry { token: names.name(id), probability: probability(set, id) })
+                .collect()
+        };
+        leaders.into_iter().enumerate().map(entries).collect()
+    }
+}
+
+/// The `n` ids with the highest scores above zero.
+#[derive(Clone)]
+struct Leaders {
+    n: usize,
+    /// No lower score can be among them.
+    floor: f64,
+    scored: Vec<(f64, u32)>,
+}
+
+impl Leaders {
+    fn new(n: usize) -> Self {
+        Self { n, floor: 0.0, scored: Vec::new() }
+    }
+
+    fn offer(&mut self, score: f64, id: u32) {
+        if score > self.floor {
+            self.scored.push((score, id));
+            if self.scored.len() > self.n.saturating_mul(2) {
+                self.trim();
+                self.floor = self.scored.last().map_or(f64::MAX, |last| last.0);
+            }
+        }
+    }
+
+    fn trim(&mut self) {
+        self.scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        self.scored.truncate(self.n);
+    }
+
+    fn best(mut self) -> impl Iterator<Item = u32> {
+        self.trim();
+        self.scored.into_iter().map(|(_, id)| id)
+    }
+}
+
+/// One line, and one more for each side of its sentiment.
+impl fmt::Display for Topic<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tokens = |f: &mut fmt::Formatter<'_>, words: &[Entry<'_>], hashtags: &[Entry<'_>]| {
+            for entry in words.iter().chain(hashtags.iter().take(words.len().div_ceil(3).max(3))) {
+                // A token cannot steer the terminal.
+                write!(f, " {}", entry.token.replace(char::is_control, "\u{fffd}"))?;
+            }
+            Ok(())
+        };
+        write!(f, "topic {} ({:.1}%", self.topic, 100.0 * self.share)?;
+        self.sentiment.iter().try_for_each(|sentiment| write!(f, ", {}", sentiment.polarity))?;
+        write!(f, "):")?;
+        tokens(f, &self.words, &self.hashtags)?;
+        for (sign, part) in self.sentiment.iter().flat_map(|of| [('+', &of.positive), ('-', &of.negative)]) {
+            if part.share >= 0.005 && !self.words.is_empty() {
+                write!(f, "\n  {sign} {:>3.0}%", 100.0 * part.share)?;
+                tokens(f, &part.words, &part.hashtags)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,281 @@
+//! The builder from which every model is trained.
+
+use tm_corpus::{Corpus, Lexicon};
+use tm_gibbs::{Grain, MAX_COMPONENTS, Schedule, SimdLevel};
+
+use crate::family::BACKGROUND_PRIOR;
+use crate::settings::{Course, Design, Guidance, Priors};
+use crate::{Checkpoint, Document, Error, Family, Model, Prior, PriorLearning, Sentiment, Trainer};
+
+const MAX_THREADS: usize = 1024;
+
+/// A model's parameters, checked when training starts.
+///
+/// They come from a family ([`Mstm::params`](crate::Mstm::params), [`Mstm::paper`](crate::Mstm::paper)) or from
+/// a trained model ([`Model::updating`], [`Model::continuing`]). Where priors are learned, the ones given here
+/// are where learning starts.
+///
+/// ```
+/// use tm_corpus::{Corpus, sample};
+/// use tm_models::{Document, Lda};
+///
+/// let corpus = Corpus::from_texts(sample::generate(500, 1))?;
+/// let params = Lda::params(9).document(Document::Author).alpha(0.5).fixed_priors().sweeps(20).seed(3);
+/// assert_eq!(params.fit(&corpus)?.trace().len(), 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Params {
+    pub(crate) design: Design,
+    pub(crate) course: Course,
+    pub(crate) priors: Priors,
+    pub(crate) origin: Origin,
+    pub(crate) lexicon: Option<Lexicon>,
+    pub(crate) grammar: tm_sentiment::Settings,
+    pub(crate) known_sentiments: Vec<Option<Sentiment>>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) simd: SimdLevel,
+}
+
+/// What training starts from.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Nothing,
+    /// A model whose counts stay, times `keep`, under those of the new posts.
+    Updating {
+        model: Model,
+        keep: f64,
+    },
+    /// A model that only says where the posts start.
+    Continuing {
+        model: Model,
+    },
+}
+
+impl Origin {
+    pub fn model(&self) -> Option<&Model> {
+        match self {
+            Self::Nothing => None,
+            Self::Updating { model, .. } | Self::Continuing { model } => Some(model),
+        }
+    }
+}
+
+impl Params {
+    pub(crate) fn new(design: Design, course: Course, priors: Priors) -> Self {
+        Self {
+            design,
+            course,
+            priors,
+            origin: Origin::Nothing,
+            lexicon: None,
+            grammar: tm_sentiment::Settings::default(),
+            known_sentiments: Vec::new(),
+            threads: None,
+            simd: SimdLevel::default(),
+        }
+    }
+
+    /// Trains a model to the end.
+    pub fn fit(&self, corpus: &Corpus) -> Result<Model, Error> {
+        let mut trainer = self.start(corpus)?;
+        while trainer.step()?.is_some() {}
+        trainer.finish()
+    }
+
+    /// Starts a run that can be stepped, watched, saved and stopped.
+    pub fn start<'a>(&self, corpus: &'a Corpus) -> Result<Trainer<'a>, Error> {
+        self.check()?;
+        Trainer::new(self, corpus, None)
+    }
+
+    /// Takes up a run of these parameters on this corpus. It ends in the same model, byte for byte, as if it
+    /// had not stopped.
+    pub fn resume<'a>(&self, corpus: &'a Corpus, checkpoint: Checkpoint) -> Result<Trainer<'a>, Error> {
+        self.check()?;
+        Trainer::new(self, corpus, Some(checkpoint))
+    }
+
+    /// The seed, 0 by default. With the corpus and the other parameters it fixes the model.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.course.seed = seed;
+        self
+    }
+
+    /// Makes exactly so many sweeps, instead of stopping when training has converged.
+    pub fn sweeps(mut self, sweeps: u64) -> Self {
+        self.course.sweeps = Some(sweeps);
+        self
+    }
+
+    /// Averages the estimates over up to so many of the last states.
+    pub fn samples(mut self, samples: u64) -> Self {
+        self.course.samples = samples;
+        self
+    }
+
+    /// Uses so many threads of its own instead of rayon's current pool. The model does not depend on it.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// When a sweep applies its moves.
+    pub fn schedule(mut self, schedule: Schedule) -> Self {
+        self.course.schedule = schedule;
+        self
+    }
+
+    /// The instructions that training uses. The model does not depend on it.
+    pub fn simd(mut self, level: SimdLevel) -> Self {
+        self.simd = level;
+        self
+    }
+
+    /// What has its own proportions of topics.
+    pub fn document(mut self, document: Document) -> Self {
+        self.design.document = document;
+        self
+    }
+
+    /// Whether common words may come from a background instead of a topic. Not for LDA, JST or HDP.
+    pub fn background(mut self, background: bool) -> Self {
+        self.design.background = background.then_some(BACKGROUND_PRIOR);
+        self
+    }
+
+    /// The prior on a document's topics: a value for each topic, or for each label and topic in JST and ASUM.
+    pub fn alpha(mut self, alpha: impl Into<Prior>) -> Self {
+        self.priors.alpha = Some(alpha.into());
+        self
+    }
+
+    /// The prior on a topic's words: a value for each of [`Corpus::words`].
+    pub fn beta(mut self, beta: impl Into<Prior>) -> Self {
+        self.priors.beta = beta.into();
+        self
+    }
+
+    /// The prior on a topic's hashtags: a value for each of [`Corpus::hashtags`]. By default, the mean of beta.
+    pub fn epsilon(mut self, epsilon: impl Into<Prior>) -> Self {
+        self.priors.epsilon = Some(epsilon.into());
+        self
+    }
+
+    /// In MTM and MSTM, gamma: the prior on a topic's proportions of words and of hashtags, in that order.
+    pub fn kind_prior(mut self, gamma: impl Into<Prior>) -> Self {
+        self.priors.kinds = gamma.into();
+        self
+    }
+
+    /// The prior on sentiments, a value for each label: lambda in MSTM, gamma in JST and ASUM.
+    pub fn sentiment_prior(mut self, prior: impl Into<Prior>) -> Self {
+        self.priors.labels = Some(prior.into());
+        self
+    }
+
+    /// In HDP, gamma: how readily it uses more topics. 1 by default.
+    pub fn concentration(mut self, gamma: f64) -> Self {
+        self.course.concentration = gamma;
+        self
+    }
+
+    /// Which priors are learned, and when.
+    pub fn learn_priors(mut self, learning: PriorLearning) -> Self {
+        self.course.priors = Some(learning);
+        self
+    }
+
+    /// Learns no prior.
+    pub fn fixed_priors(mut self) -> Self {
+        self.course.priors = None;
+        self
+    }
+
+    /// Steers `topic` towards these words or hashtags. At least one must be in the corpus.
+    pub fn seed_words(mut self, topic: usize, words: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.priors.seed_words.extend(words.into_iter().map(|word| (topic, word.into())));
+        self
+    }
+
+    /// The number of sentiment labels. The first is negative, the last positive, and any others neutral.
+    pub fn sentiments(mut self, labels: usize) -> Self {
+        self.design.labels = labels;
+        self
+    }
+
+    /// A sentiment lexicon, instead of the built-in English one.
+    pub fn lexicon(mut self, lexicon: Lexicon) -> Self {
+        self.lexicon = Some(lexicon);
+        self
+    }
+
+    /// The negators, intensifiers and contrast words of the lexicon's language.
+    pub fn grammar(mut self, grammar: tm_sentiment::Settings) -> Self {
+        self.grammar = grammar;
+        self
+    }
+
+    /// The sentiment of those posts of the corpus for which it is known, one entry for each post.
+    pub fn known_sentiments(mut self, sentiments: impl IntoIterator<Item = Option<Sentiment>>) -> Self {
+        self.known_sentiments = sentiments.into_iter().collect();
+        self
+    }
+
+    /// How much the evidence of a post's sentiment weighs against the topics' words. Not for the published
+    /// parameters, which use no evidence.
+    pub fn evidence_strength(mut self, strength: f32) -> Self {
+        if let Guidance::Evidence { .. } = self.design.guidance {
+            self.design.guidance = Guidance::Evidence { strength };
+        }
+        self
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let Design { family, topics, labels, guidance, background, .. } = self.design;
+        let Course { samples, priors, concentration, .. } = self.course;
+        Error::unless((1..=MAX_COMPONENTS).contains(&topics.saturating_mul(labels)), || match labels {
+            1 => format!("the number of topics must be from 1 to {MAX_COMPONENTS}, not {topics}"),
+            _ => format!(
+                "topics times sentiments must be from 1 to {MAX_COMPONENTS}, not {topics} times {labels}"
+            ),
+        })?;
+        Error::unless(family.has_sentiment() || labels == 1 && self.lexicon.is_none(), || {
+            format!("{family} has no sentiment: choose mstm, jst or asum")
+        })?;
+        Error::unless(
+            matches!(guidance, Guidance::Evidence { .. }) || self.known_sentiments.is_empty(),
+            || "only mstm, jst and asum with the default parameters learn from known sentiments".into(),
+        )?;
+        if let Guidance::Evidence { strength } = guidance {
+            Error::unless((1.0..=1e3).contains(&strength), || {
+                format!("the strength of the evidence must be from 1 to 1000, not {strength}")
+            })?;
+        }
+        Error::unless(background.is_none() || family.grain() == Grain::Bag, || {
+            format!("{family} has no background")
+        })?;
+        Error::unless((1..=1000).contains(&samples), || {
+            format!("samples must be from 1 to 1000, not {samples}")
+        })?;
+        Error::unless(priors.is_none_or(|priors| priors.every > 0), || {
+            "priors cannot be fitted every 0 sweeps".into()
+        })?;
+        Error::unless(family != Family::Hdp || (1e-6..=1e6).contains(&concentration), || {
+            format!("the concentration must be from 1e-6 to 1e6, not {concentration}")
+        })?;
+        Error::unless(self.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)), || {
+            format!("the number of threads must be from 1 to {MAX_THREADS}")
+        })?;
+        let unchanged = |model: &Model| {
+            *model.design() == self.design
+                && self.lexicon.is_none()
+                && self.priors == family.paper(topics).priors
+                && self.grammar == tm_sentiment::Settings::default()
+        };
+        Error::unless(self.origin.model().is_none_or(unchanged), || {
+            "a trained model keeps its documents, sentiments, background, lexicon and priors".into()
+        })
+    }
+}

@@ -1,0 +1,145 @@
+//! What a model's parameters come to, in the form that is saved with it.
+
+use serde::{Deserialize, Serialize};
+use tm_gibbs::{Learning, Schedule};
+
+use crate::{Error, Family, Sentiment};
+
+/// What has its own proportions of topics.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Document {
+    /// Each post. In sentence-LDA and ASUM, each of its sentences then takes a topic.
+    Post,
+    /// Each author. In sentence-LDA and ASUM, each post then counts as one sentence.
+    Author,
+    /// Each hashtag. A post goes with its most frequent one, and is a document by itself if it has none.
+    Hashtag,
+    /// The whole corpus.
+    Corpus,
+}
+
+/// A Dirichlet prior: one number for all its outcomes, or one for each.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prior(Vec<f64>);
+
+impl From<f64> for Prior {
+    fn from(value: f64) -> Self {
+        Self(vec![value])
+    }
+}
+
+impl From<Vec<f64>> for Prior {
+    fn from(values: Vec<f64>) -> Self {
+        Self(values)
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Prior {
+    fn from(values: [f64; N]) -> Self {
+        Self(values.into())
+    }
+}
+
+impl Prior {
+    pub(crate) fn values(&self, name: &str, len: usize, of: &str) -> Result<Vec<f64>, Error> {
+        match self.0[..] {
+            [value] => Ok(vec![value; len]),
+            _ if self.0.len() == len => Ok(self.0.clone()),
+            _ => Err(Error::Parameter(format!("{name} has {} values for {len} {of}", self.0.len()))),
+        }
+    }
+
+    pub(crate) fn mean(&self) -> f64 {
+        self.0.iter().sum::<f64>() / self.0.len() as f64
+    }
+}
+
+/// Which priors are learned during training, and when.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PriorLearning {
+    /// What is learned of each.
+    pub learning: Learning,
+    /// The sweep after which they are first fitted.
+    pub after: u64,
+    /// The sweeps between fits.
+    pub every: u64,
+}
+
+/// What a model's labels are tied to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Guidance {
+    /// Nothing: the model has no sentiment.
+    None,
+    /// The published way: a lexicon word's prior is multiplied by `own` under its label and `other` elsewhere.
+    Lexicon { own: f64, other: f64 },
+    /// Each label's weight is multiplied by its probability under the evidence, to the power `strength`.
+    Evidence { strength: f32 },
+}
+
+/// What a model is. It cannot change once there are counts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Design {
+    pub family: Family,
+    pub topics: usize,
+    pub labels: usize,
+    pub document: Document,
+    pub guidance: Guidance,
+    /// The Beta prior on how often a word comes from the background, if there is one.
+    pub background: Option<f64>,
+}
+
+impl Design {
+    pub fn splits_sentences(&self) -> bool {
+        matches!(self.family, Family::SentenceLda | Family::Asum) && self.document == Document::Post
+    }
+
+    /// The first label is negative and the last positive. Any others are neutral, as is a single one.
+    pub fn sentiment_of(&self, label: usize) -> Sentiment {
+        match (label == 0, label + 1 == self.labels) {
+            (true, false) => Sentiment::Negative,
+            (false, true) => Sentiment::Positive,
+            _ => Sentiment::Neutral,
+        }
+    }
+
+    /// The first label with this sentiment.
+    pub fn label_of(&self, sentiment: Sentiment) -> Option<usize> {
+        (0..self.labels).find(|&label| self.sentiment_of(label) == sentiment)
+    }
+
+    /// The sum for each sentiment of `values`, which are by label.
+    pub fn by_sentiment(&self, values: impl IntoIterator<Item = f64>) -> [f64; 3] {
+        let mut sums = [0.0; 3];
+        values
+            .into_iter()
+            .enumerate()
+            .for_each(|(label, value)| sums[self.sentiment_of(label) as usize] += value);
+        sums
+    }
+}
+
+/// How a model is trained.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Course {
+    pub seed: u64,
+    /// Without it, training stops when it has converged.
+    pub sweeps: Option<u64>,
+    /// How many of the last states the estimates average over.
+    pub samples: u64,
+    pub schedule: Schedule,
+    pub priors: Option<PriorLearning>,
+    /// HDP's gamma: how readily it uses more topics.
+    pub concentration: f64,
+}
+
+/// The priors that training starts from. Where alpha or gamma is missing, JST's rule gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Priors {
+    pub alpha: Option<Prior>,
+    pub beta: Prior,
+    /// Without it, hashtags have the words' mean prior.
+    pub epsilon: Option<Prior>,
+    pub kinds: Prior,
+    pub labels: Option<Prior>,
+    pub seed_words: Vec<(usize, String)>,
+}

@@ -1,0 +1,56 @@
+//! A run's state on disk.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tm_gibbs::{Assignment, Spec};
+
+use super::Run;
+use crate::Error;
+use crate::file::Format;
+use crate::settings::{Course, Design};
+
+const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 1 };
+
+/// A run between two sweeps. It holds no posts: [`Params::resume`](crate::Params::resume) needs the same corpus.
+#[derive(Clone, Debug)]
+pub struct Checkpoint(pub(super) Saved);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Saved {
+    pub design: Design,
+    pub course: Course,
+    /// Of the units, the priors that the run began with, and any counts carried over.
+    pub fingerprint: u32,
+    pub spec: Spec,
+    pub assignment: Assignment,
+    pub run: Run,
+}
+
+impl Checkpoint {
+    /// The sweeps made so far.
+    pub fn sweeps(&self) -> u64 {
+        self.0.run.trace.len() as u64
+    }
+
+    /// Writes it to a file. If that fails, an older file there stays whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(&self.0, path.as_ref())?)
+    }
+
+    /// Reads it from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self(FORMAT.load(path.as_ref())?))
+    }
+
+    /// Writes it anywhere.
+    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
+        Ok(FORMAT.write(&self.0, writer)?)
+    }
+
+    /// Reads it from anywhere.
+    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
+        Ok(Self(FORMAT.read(reader)?))
+    }
+}

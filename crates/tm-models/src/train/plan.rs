@@ -1,0 +1,67 @@
+//! When things happen in a run.
+//!
+//! A run *searches* until the likelihood has levelled off, or until a fixed number of sweeps is nearly used
+//! up. Then it *settles* for a few sweeps, over which the estimates are averaged.
+
+use serde::{Deserialize, Serialize};
+
+use crate::settings::Course;
+
+/// What a sweep did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Its number, from 1.
+    pub sweep: u64,
+    /// The share of posts, sentences or tokens that changed topic or sentiment.
+    pub moved: f64,
+    /// The joint log-likelihood per token. It costs a good part of a sweep, so most sweeps go without.
+    pub log_likelihood: Option<f64>,
+}
+
+/// Sweeps between looks at the likelihood: when the run watches it, and when only people do.
+const CHECK_EVERY: u64 = 10;
+const REPORT_EVERY: u64 = 50;
+/// The search ends when the mean of the last `WINDOW` checks is within `LEVEL` a token of that of the ones before.
+const WINDOW: usize = 3;
+const LEVEL: f64 = 0.003;
+const LONGEST_SEARCH: u64 = 1_000;
+/// Sweeps between the states that are averaged.
+const SPACING: u64 = 3;
+
+impl Course {
+    /// How many sweeps the run settles for: at most a third of a fixed number.
+    pub(super) fn settling(&self) -> u64 {
+        let wanted = if self.samples > 1 { self.samples * SPACING } else { 0 };
+        self.sweeps.map_or(wanted, |sweeps| wanted.min(sweeps / 3))
+    }
+
+    pub(super) fn search_is_over(&self, trace: &[Progress]) -> bool {
+        let made = trace.len() as u64;
+        if let Some(sweeps) = self.sweeps {
+            return made + self.settling() >= sweeps;
+        }
+        let checks: Vec<_> =
+            trace.iter().rev().filter_map(|sweep| sweep.log_likelihood).take(2 * WINDOW).collect();
+        let gain =
+            |(later, earlier): (&[f64], &[f64])| later.iter().sum::<f64>() - earlier.iter().sum::<f64>();
+        let learning_has_begun = self.priors.is_none_or(|priors| made >= priors.after + 5 * priors.every);
+        let level = checks.len() == 2 * WINDOW && gain(checks.split_at(WINDOW)).abs() < LEVEL * WINDOW as f64;
+        level && learning_has_begun || made >= LONGEST_SEARCH
+    }
+
+    pub(super) fn checks_at(&self, sweep: u64) -> bool {
+        sweep.is_multiple_of(if self.sweeps.is_some() { REPORT_EVERY } else { CHECK_EVERY })
+    }
+
+    pub(super) fn fits_priors_at(&self, sweep: u64) -> bool {
+        self.priors.is_some_and(|priors| {
+            sweep >= priors.after && (sweep - priors.after).is_multiple_of(priors.every)
+        })
+    }
+
+    /// Whether the state is averaged when `left` sweeps are still to come.
+    pub(super) fn averages_with(&self, left: u64) -> bool {
+        self.samples > 1 && left.is_multiple_of(SPACING)
+    }
+}

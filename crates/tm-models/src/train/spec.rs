@@ -1,0 +1,139 @@
+//! Each family's priors, in the engine's terms.
+
+use std::collections::BTreeMap;
+
+use tm_gibbs::{Grain, Kind, Leaning, Mixing, Spec};
+
+use super::data::Data;
+use crate::settings::{Guidance, Priors};
+use crate::{Error, Family, Prior, Sentiment};
+
+/// What a seed word's prior is multiplied by in its own topic, and in the others.
+const SEED_FACTORS: (f64, f64) = (100.0, 0.01);
+
+/// The model that training starts from.
+pub(super) fn first(priors: &Priors, data: &Data<'_>) -> Result<Spec, Error> {
+    let (corpus, design) = (data.corpus, &data.design);
+    let words = priors.beta.values("beta", corpus.words().len(), "words")?;
+    let epsilon = priors.epsilon.clone().unwrap_or(priors.beta.mean().into());
+    let hashtags = epsilon.values("epsilon", corpus.hashtags().len(), "hashtags")?;
+    let by_kind = if design.family.keeps_hashtags_apart() {
+        vec![words, hashtags]
+    } else {
+        vec![[words, hashtags].concat()]
+    };
+    let kind =
+        |(kind, prior): (usize, Vec<f64>)| Kind { leanings: leanings(data, kind, 0..prior.len()), prior };
+    let mut kinds: Vec<_> = by_kind.into_iter().enumerate().map(kind).collect();
+
+    let mixing = mixing(priors, data)?;
+    let mut spec = match design.family.grain() {
+        Grain::Token => Spec::tokens(mixing, kinds.remove(0)),
+        Grain::Bag => Spec::bags(mixing, kinds),
+    };
+    spec.background = design.background;
+    if design.family.keeps_hashtags_apart() {
+        spec.kind_prior = Some(priors.kinds.values("the kind prior", 2, "kinds")?);
+    }
+    spec.validate()?;
+    Ok(spec)
+}
+
+/// A trained model's priors, for vocabularies that have grown. A new token gets the prior of the rarest.
+pub(super) fn grown(old: &Spec, data: &Data<'_>) -> Spec {
+    let mut spec = old.clone();
+    for (index, (kind, names)) in spec.kinds.iter_mut().zip(&data.dictionary.0).enumerate() {
+        let mut priors = kind.prior.clone();
+        priors.sort_unstable_by(f64::total_cmp);
+        kind.leanings.extend(leanings(data, index, kind.prior.len()..names.len()));
+        kind.prior.resize(names.len(), *priors.get(priors.len() / 4).unwrap_or(&0.05));
+    }
+    spec
+}
+
+/// The same model with its labels merged.
+pub(super) fn without_labels(spec: &Spec) -> Spec {
+    let (mut merged, topics) = (spec.clone(), spec.mixing.topics());
+    let alpha = (0..topics).map(|topic| spec.mixing.alpha()[topic..].iter().step_by(topics).sum::<f64>());
+    let repeats = (spec.mixing.alpha().len() / topics) as f64;
+    merged.mixing = Mixing::Topic { alpha: alpha.map(|sum| sum / repeats).collect() };
+    merged
+        .kinds
+        .iter_mut()
+        .flat_map(|kind| &mut kind.leanings)
+        .for_each(|leaning| leaning.factors.truncate(topics));
+    merged
+}
+
+/// `labelled`, with what was `learned` while its labels were merged.
+pub(super) fn with_labels(learned: &Spec, labelled: &Spec) -> Spec {
+    let mut spec = labelled.clone();
+    if without_labels(labelled).mixing != learned.mixing {
+        spec.mixing
+            .alpha_mut()
+            .iter_mut()
+            .zip(learned.mixing.alpha().iter().cycle())
+            .for_each(|(a, b)| *a = *b);
+    }
+    spec.kinds
+        .iter_mut()
+        .zip(&learned.kinds)
+        .for_each(|(kind, learned)| kind.prior.clone_from(&learned.prior));
+    spec.kind_prior.clone_from(&learned.kind_prior);
+    spec
+}
+
+fn mixing(priors: &Priors, data: &Data<'_>) -> Result<Mixing, Error> {
+    let (topics, labels) = (data.design.topics, data.design.labels);
+    // JST's rule gives the priors a twentieth of the weight of a post.
+    let rule = |outcomes: usize| {
+        let mean_length = data.corpus.token_count() as f64 / data.corpus.len() as f64;
+        Prior::from((0.05 * mean_length / outcomes as f64).max(1e-6))
+    };
+    let alpha = priors.alpha.clone().unwrap_or_else(|| rule(topics * labels));
+    let on_labels = priors.labels.clone().unwrap_or_else(|| rule(labels)).values(
+        "the sentiment prior",
+        labels,
+        "labels",
+    )?;
+    Ok(match data.design.family {
+        Family::Mstm => {
+            Mixing::TopicThenLabel { alpha: alpha.values("alpha", topics, "topics")?, lambda: on_labels }
+        }
+        Family::Jst | Family::Asum => {
+            let for_every_label = alpha.values("alpha", topics, "topics").map(|alpha| alpha.repeat(labels));
+            let alpha = for_every_label
+                .or_else(|_| alpha.values("alpha", topics * labels, "sentiments and topics"))?;
+            Mixing::LabelThenTopic { gamma: on_labels, alpha }
+        }
+        _ => Mixing::Topic { alpha: alpha.values("alpha", topics, "topics")? },
+    })
+}
+
+/// The leanings of lexicon words and seed words among `ids`.
+fn leanings(data: &Data<'_>, kind: usize, ids: std::ops::Range<usize>) -> Vec<Leaning> {
+    let design = &data.design;
+    let mut groups = BTreeMap::<_, Vec<u32>>::new();
+    for id in ids {
+        let polarity =
+            data.polarities.get(id).copied().filter(|&polarity| kind == 0 && polarity != Sentiment::Neutral);
+        let label = polarity.and_then(|polarity| design.label_of(polarity));
+        let topic = data.seeds.get(kind).and_then(|seeds| seeds[id]).map(usize::from);
+        if label.or(topic).is_some() {
+            groups.entry((label, topic)).or_default().push(id as u32);
+        }
+    }
+    let lexicon =
+        if let Guidance::Lexicon { own, other } = design.guidance { (own, other) } else { (1.0, 1.0) };
+    let factor =
+        |wish: Option<usize>, at, (own, other)| wish.map_or(1.0, |wish| if wish == at { own } else { other });
+    let leaning = |((label, topic), tokens): (_, Vec<u32>)| Leaning {
+        tokens,
+        factors: (0..design.labels * design.topics)
+            .map(|at| {
+                factor(label, at / design.topics, lexicon) * factor(topic, at % design.topics, SEED_FACTORS)
+            })
+            .collect(),
+    };
+    groups.into_iter().map(leaning).collect()
+}
