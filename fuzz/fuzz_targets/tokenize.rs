@@ -36,6 +36,6 @@ fuzz_target!(|bytes: &[u8]| {
     let mut scratch = Scratch::default();
     for (text, post) in text.split('~').zip(corpus.posts()) {
         assert!(post.terms().eq(corpus.cleaner().clean(text, &mut scratch)));
-        assert!(post.terms().all(|term| !term.text.is_empty()));
+        assert!(post.terms().all(|term| !term.text.is_empty() && !term.text.contains(' ')));
     }
 });

@@ -245,8 +245,12 @@ impl<'a> Pass<'a> {
 }
 
 fn is_negation(word: &str) -> bool {
-    const NEGATIONS: &str = "no not nor neither never none nothing nobody nowhere without cannot isnt arent \
-        wasnt werent dont doesnt didnt havent hasnt hadnt aint wont wouldnt cant couldnt shouldnt";
+    #[rustfmt::skip]
+    const NEGATIONS: [&str; 27] = [
+        "no", "not", "nor", "neither", "never", "none", "nothing", "nobody", "nowhere", "without", "cannot",
+        "isnt", "arent", "wasnt", "werent", "dont", "doesnt", "didnt", "havent", "hasnt", "hadnt", "aint",
+        "wont", "wouldnt", "cant", "couldnt", "shouldnt",
+    ];
     matches!(word.as_bytes(), [.., b'n' | b'N', b'\'', b't' | b'T'])
-        || NEGATIONS.split(' ').any(|negation| negation.eq_ignore_ascii_case(word))
+        || NEGATIONS.iter().any(|negation| negation.eq_ignore_ascii_case(word))
 }

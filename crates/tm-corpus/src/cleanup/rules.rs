@@ -20,18 +20,19 @@ pub(super) struct Rules {
 
 impl Rules {
     pub(super) fn new(options: Cleanup) -> Self {
-        let spell = |word: &String| {
+        let spell = |word: &str| {
             let mut spelling = String::new();
             push_spelling(&options, word.trim(), &mut spelling);
             spelling
         };
-        let mut stop_words: Vocabulary = options.stop_words.iter().map(spell).collect();
+        let mut stop_words: Vocabulary = options.stop_words.iter().map(|word| spell(word)).collect();
+        // Most words are no stop words, and an emptier table says so sooner.
         stop_words.make_room(stop_words.len() * 4);
 
         let (mut variants, mut forms) = (Vocabulary::new(), Strings::default());
         for (variant, form) in &options.replacements {
             if variants.intern(&spell(variant)) as usize == forms.len() {
-                forms.push(&spell(form));
+                forms.push(&form.split_whitespace().map(spell).collect::<Vec<_>>().join(" "));
             }
         }
 

@@ -21,7 +21,10 @@ pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
     let is_normal = word.chars().all(|c| c.is_ascii() || matches!(c, 'À'..='ÿ' | '’'));
     match options.normalization {
         Normalization::Nfc if !is_normal => push_folded(options, typed.nfc(), out),
-        Normalization::Nfkc if !is_normal => push_folded(options, typed.nfkc(), out),
+        // Some Arabic ligatures unfold into several words, and no term may hold a space.
+        Normalization::Nfkc if !is_normal => {
+            push_folded(options, typed.nfkc().map(|c| if c == ' ' { '_' } else { c }), out)
+        }
         _ => push_folded(options, typed, out),
     }
 }

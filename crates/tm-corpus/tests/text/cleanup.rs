@@ -37,6 +37,7 @@ fn defaults() {
         ("yes!!!!!!!! :D @a no", "yes [!] [!] [!] [!] :D | [no]"),
         ("❤️ ❤ Brand™ soft\u{AD}ware", "❤ ❤ brand software"),
         ("İstanbul ΟΔΟΣ οδος", "istanbul οδος οδος"),
+        ("ﷻ", "جل_جلاله"),
         ("@a https://example.com ...", ""),
     ] {
         assert_eq!(clean(Cleanup::default(), text), terms);
