@@ -2,6 +2,7 @@
 
 mod completions;
 mod tokenize;
+mod usim;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -12,6 +13,7 @@ use crate::output::Output;
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 pub enum Command {
     Tokenize(tokenize::Args),
+    Usim(usim::Args),
     Completions(completions::Args),
 }
 
@@ -19,6 +21,7 @@ impl Command {
     pub fn run(self, out: &mut Output) -> Result<()> {
         match self {
             Self::Tokenize(args) => tokenize::run(&args, out),
+            Self::Usim(args) => usim::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

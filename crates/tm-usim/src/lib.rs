@@ -1,0 +1,29 @@
+#![doc = include_str!("../README.md")]
+
+mod algebra;
+mod background;
+mod context;
+mod error;
+mod gold;
+mod inflection;
+mod methods;
+mod model;
+mod params;
+mod similarity;
+mod tagger;
+mod target;
+mod token_table;
+mod wtmf;
+
+pub use background::{Background, Expansion, PostFilter, Selection};
+pub use error::Error;
+pub use gold::{Evaluation, Pair, Pairs, Rating, Score, Sweep};
+pub use model::Usim;
+pub use params::{Method, UsimParams};
+pub use similarity::{Similarity, Usage, UsageModel};
+pub use tagger::{PartOfSpeech, RuleTagger, Tagger};
+pub use target::Target;
+pub use wtmf::{Wtmf, WtmfParams, WtmfTrainer};
+
+/// The most dimensions that a dense matrix may have.
+const MAX_DIMENSIONS: usize = 1000;

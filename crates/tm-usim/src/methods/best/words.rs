@@ -1,0 +1,112 @@
+//! Word vectors from the whole background: a truncated SVD of the PPMI matrix.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use tm_corpus::{Corpus, PostView, Vocabulary};
+
+use crate::Error;
+use crate::algebra::{Dense, add_scaled, dot, embed_rows, principal_axes, set_length};
+use crate::context::as_word;
+use crate::methods::ppmi::Words;
+use crate::token_table::TokenTable;
+
+const DIMENSIONS: usize = 128;
+const MAX_WORDS: usize = 100_000;
+/// How much two words count as neighbours, by their distance.
+const WINDOW: [u64; 10] = [10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
+const SMOOTHING: f64 = 0.75;
+const ROUNDS: usize = 3;
+/// A word with this share of all tokens has half the weight of a rare one.
+const HALF_WEIGHT_SHARE: f64 = 0.002;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct WordVectors {
+    words: Vocabulary,
+    /// Near 1 for a rare word, near 0 for `the`.
+    weights: Vec<f32>,
+    /// Of length 1.
+    vectors: Dense,
+}
+
+impl WordVectors {
+    pub(super) fn fit(corpus: &Corpus, seed: u64) -> Result<Self, Error> {
+        let (words, shares) = frequent_words(corpus);
+        let dimensions = DIMENSIONS.min(words.len() / 4);
+        if dimensions < 2 {
+            return Err(Error::TooFewWords);
+        }
+        let ids = TokenTable::new(corpus, |name, _| words.id(as_word(name)));
+        let mut posts = Words::default();
+        for post in corpus.posts().filter(PostView::is_trained) {
+            posts.push_post(post.tokens().map(|token| *ids.get(token)));
+        }
+        let ppmi = posts.ppmi(words.len(), &WINDOW, SMOOTHING);
+        let mut vectors = embed_rows(&ppmi, dimensions, ROUNDS, seed);
+
+        let weights: Vec<f32> =
+            shares.iter().map(|share| (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + share)) as f32).collect();
+        let masses: Vec<f32> =
+            shares.iter().zip(&weights).map(|(&share, weight)| share as f32 * weight).collect();
+        // In a small or narrow background the leading directions are the very topics that tell uses apart.
+        let common_directions = (words.len() / 8000).min(3);
+        remove_what_is_common(&mut vectors, &masses, common_directions, seed);
+        Ok(Self { words, weights, vectors })
+    }
+
+    pub(super) fn dimensions(&self) -> usize {
+        self.vectors.columns()
+    }
+
+    /// A word's weight and vector.
+    pub(super) fn get(&self, word: &str) -> Option<(f32, &[f32])> {
+        let id = self.words.id(word)? as usize;
+        Some((self.weights[id], &self.vectors.row(id)[..self.dimensions()]))
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        [self.weights.len(), self.vectors.rows()] == [self.words.len(); 2]
+            && self.weights.iter().all(|weight| (0.0..=1.0).contains(weight))
+    }
+}
+
+/// The words that get vectors, stop words included, and each one's share of all tokens.
+fn frequent_words(corpus: &Corpus) -> (Vocabulary, Vec<f64>) {
+    let (mut names, mut counts) = (Vocabulary::new(), Vec::new());
+    TokenTable::new(corpus, |name, count| {
+        let id = names.intern(as_word(name)) as usize;
+        counts.resize(names.len(), 0);
+        counts[id] += count;
+    });
+    let total: u64 = counts.iter().sum();
+    let min_count = if total < 1_000_000 { 2 } else { 5 };
+    let mut kept: Vec<_> = names.iter().zip(counts).filter(|&(_, count)| count >= min_count).collect();
+    kept.sort_by_key(|&(_, count)| Reverse(count));
+    kept.truncate(MAX_WORDS);
+    (kept.iter().map(|word| word.0).collect(), kept.iter().map(|word| word.1 as f64 / total as f64).collect())
+}
+
+/// Takes out the mean and the leading directions of running text, which tell of style and not of meaning.
+/// A word counts by its mass.
+fn remove_what_is_common(vectors: &mut Dense, masses: &[f32], directions: usize, seed: u64) {
+    let (mut mean, total) = (vec![0.0; vectors.stride()], masses.iter().sum::<f32>());
+    vectors.par_rows_mut().for_each(|row| set_length(row, 1.0));
+    masses.iter().enumerate().for_each(|(i, mass)| add_scaled(&mut mean, mass / total, vectors.row(i)));
+    vectors.par_rows_mut().for_each(|row| {
+        add_scaled(row, -1.0, &mean);
+        set_length(row, 1.0);
+    });
+    if directions == 0 {
+        return;
+    }
+    let mut weighted = vectors.clone();
+    weighted.par_rows_mut().zip(masses).for_each(|(row, mass)| set_length(row, mass.sqrt()));
+    let common = principal_axes(&weighted, directions, seed);
+    vectors.par_rows_mut().for_each(|row| {
+        for axis in (0..directions).map(|i| common.row(i)) {
+            add_scaled(row, -dot(row, axis) as f32, axis);
+        }
+        set_length(row, 1.0);
+    });
+}

@@ -1,0 +1,49 @@
+//! The paper's baseline: second-order co-occurrence.
+
+use serde::{Deserialize, Serialize};
+use tm_corpus::{Corpus, TokenKind, Vocabulary};
+
+use super::Embedding;
+use super::ppmi::Words;
+use crate::algebra::Sparse;
+use crate::context::Context;
+
+const DIMENSIONS: usize = 10_000;
+
+/// For each frequent word of a target's background, its mutual information with the others.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Cooccurrence {
+    words: Vocabulary,
+    first_order: Sparse,
+}
+
+impl Cooccurrence {
+    pub(crate) fn fit(contexts: &Corpus) -> Self {
+        let words: Vocabulary = contexts.words().iter().take(DIMENSIONS).collect();
+        let (mut posts, mut longest) = (Words::default(), 0);
+        for post in contexts.posts() {
+            let frequent =
+                post.tokens().filter(|t| t.kind == TokenKind::Word && (t.id as usize) < DIMENSIONS);
+            let mut ids: Vec<_> = frequent.map(|token| Some(token.id)).collect();
+            ids.sort_unstable();
+            ids.dedup();
+            longest = longest.max(ids.len());
+            posts.push_post(ids);
+        }
+        Self { first_order: posts.ppmi(words.len(), &vec![1; longest], 1.0), words }
+    }
+}
+
+impl Embedding for Cooccurrence {
+    fn vector(&self, _: usize, context: &Context) -> Vec<f32> {
+        let mut sum = vec![0.0; self.words.len()];
+        for id in context.content_words().into_iter().filter_map(|word| self.words.id(word)) {
+            self.first_order.row(id as usize).iter().for_each(|&(j, value)| sum[j as usize] += value);
+        }
+        sum
+    }
+
+    fn is_sound(&self, _: usize) -> bool {
+        self.first_order.is_square(self.words.len())
+    }
+}
