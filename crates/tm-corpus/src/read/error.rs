@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use super::Column;
-use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_RECORD};
+use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_PAGE, MAX_RECORD};
 
 /// Why posts could not be read. A `line` counts from 1; in a workbook or a Parquet file it is the row.
 #[derive(Debug, thiserror::Error)]
@@ -53,6 +53,11 @@ pub enum ReadError {
         MAX_RECORD >> 20
     )]
     TooLong { line: u64 },
+    /// One JSON object holds too many posts.
+    #[error(
+        "line {line} starts a JSON object with more than {MAX_PAGE} posts: save the file with one post a line"
+    )]
+    TooManyPosts { line: u64 },
     /// JSON is nested past the limit.
     #[error("line {line}: JSON is nested more than {MAX_JSON_DEPTH} levels deep: flatten it")]
     TooDeep { line: u64 },

@@ -2,6 +2,8 @@
 
 /// The most bytes in one row, line or JSON value.
 pub(super) const MAX_RECORD: usize = 32 << 20;
+/// The most posts in one JSON value, such as a page of results.
+pub(super) const MAX_PAGE: usize = 1_000_000;
 /// The most levels of arrays and objects in one JSON value.
 pub(super) const MAX_JSON_DEPTH: usize = 128;
 /// Any compressed file may expand to this many bytes.

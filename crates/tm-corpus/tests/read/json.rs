@@ -66,5 +66,6 @@ fn broken_json_names_its_line() {
     assert_eq!((posts.len(), summary.skipped[&Skipped::Bad]), (2, 3));
     assert_refused("[\n{\"text\": \"a\"},\n", &defaults(), &["line 3:", "ends before"]);
     assert_refused("[\n{\n\"text\": oops}]", &defaults(), &["line 3:"]);
+    assert_refused("{\"text\": \"é\", \"geo\": NaN}", &defaults(), &["line 1:", "at \"NaN}"]);
     assert_refused("{'text': 'a'}\n", &defaults(), &["line 1:", "not valid JSON"]);
 }

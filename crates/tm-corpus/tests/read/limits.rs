@@ -37,6 +37,15 @@ fn deep_json_is_refused() {
 }
 
 #[test]
+fn a_page_of_too_many_posts_is_refused() {
+    assert_refused(
+        format!("{{\"data\": [{}{{}}]}}", "{},".repeat(1_000_000)),
+        &defaults(),
+        &["1000000 posts"],
+    );
+}
+
+#[test]
 fn a_decompression_bomb_is_refused() {
     let member = gzip("x".repeat(1 << 20) + "\n");
     assert!(matches!(error_of(&member.repeat(300)[..]), ReadError::TooCompressed));

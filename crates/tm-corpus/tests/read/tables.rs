@@ -41,6 +41,11 @@ fn every_way_of_saving_gives_the_same_posts() {
 }
 
 #[test]
+fn a_title_may_hold_the_delimiter() {
+    assert_eq!(texts("Rail posts, May\nlabel,text\ngood,on time\nbad,late\n"), ["on time", "late"]);
+}
+
+#[test]
 fn skipped_and_empty_rows_are_counted() {
     let file = "Export\n\nid,text\n1,a\n\n,\n2,\n\u{feff}id,text\n3,\"b\nc\"\n";
     assert_eq!(texts(file), ["a", "", "b\nc"]);
@@ -152,6 +157,8 @@ fn a_first_row_of_data_is_not_taken_for_a_header() {
     assert_eq!(texts_with("7,tweet,hello\n8,reply,there\n", &text_column("3")), ["hello", "there"]);
     assert_eq!(texts_with("a\tthe first post\nb\ttext\nc\tlast\n", &text_column("2")).len(), 3);
     assert_eq!(texts_with("who,said\nkim,hello\n", &text_column("2")), ["hello"]);
+    assert_eq!(texts_with(",no author here\nkim,hello\n", &text_column("2")), ["no author here", "hello"]);
+    assert_eq!(texts_with("Survey,,\nn,who,said\n1,kim,hello\n", &text_column("3")), ["hello"]);
     let forced = |header| ReadOptions { header: Some(header), ..text_column("2") };
     assert_eq!(texts_with("who,said\nkim,hello\n", &forced(false)), ["said", "hello"]);
     assert_eq!(texts_with("0,1\nkim,hello\n", &forced(true)), ["hello"]);

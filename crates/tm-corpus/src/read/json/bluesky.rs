@@ -8,7 +8,7 @@ const POSTS: &str = "app.bsky.feed.post";
 
 /// What `object` is, if it is Bluesky's.
 pub(super) fn event<'a>(object: &Object<'a>) -> Option<Event<'a>> {
-    if let (Some(did), Some(_)) = (object.text("did"), object.get("time_us")) {
+    if let (Some(did), Some(_)) = (object.text("did"), object.get("time_us").or(object.get("commit"))) {
         return Some(jetstream_event(&did, object.object("commit").unwrap_or_default()));
     }
     let record = object.object("record").filter(|record| record.is("$type", POSTS))?;

@@ -14,6 +14,7 @@ pub(super) use self::stream::starts;
 use self::twitter::Includes;
 use self::value::{Object, Value};
 use super::error::excerpt;
+use super::limits::MAX_PAGE;
 use super::names::{Role, USER_NAMES, usual_positions};
 use super::text::Text;
 use super::{Column, ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
@@ -128,11 +129,12 @@ impl Finder {
         if text.is_none_or(Value::is_nested) || is_response {
             let inner = WRAPPERS.iter().find_map(|key| object.get(key).filter(|inner| holds_posts(*inner)));
             if let Some(inner) = inner.filter(|_| wrappers < MAX_WRAPPERS) {
-                let includes = Includes::of(object);
-                return inner
-                    .items()
-                    .into_iter()
-                    .for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
+                let (items, includes) = (inner.items(), Includes::of(object));
+                if self.found.len() + items.len() > MAX_PAGE {
+                    self.found.truncate(MAX_PAGE);
+                    return self.found.push_front(Err(ReadError::TooManyPosts { line: self.line }));
+                }
+                return items.into_iter().for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
             } else if twitter::is_notice(object) {
                 return summary.skip(Skipped::NotAPost, 1);
             }

@@ -3,6 +3,7 @@
 use serde::de::IgnoredAny;
 
 use super::value::Value;
+use crate::read::error::excerpt;
 use crate::read::limits::MAX_JSON_DEPTH;
 use crate::read::text::{Text, line_length};
 use crate::read::{ReadError, ReadSummary, Skipped};
@@ -113,10 +114,7 @@ impl<'a> Stream<'a> {
             let parsed = first_value(pending);
             let reaches_end =
                 parsed.as_ref().map_or_else(serde_json::Error::is_eof, |&end| end == pending.len());
-            let seen = match &parsed {
-                Ok(length) => *length,
-                Err(error) => pending.split_inclusive('\n').take(error.line()).map(str::len).sum(),
-            };
+            let seen = parsed.as_ref().map_or_else(|error| error_offset(pending, error), |&length| length);
             if is_too_deep(&pending[..seen]) {
                 return Err(ReadError::TooDeep { line: self.text.line() });
             }
@@ -130,12 +128,13 @@ impl<'a> Stream<'a> {
 
     /// In JSON Lines a broken value is one bad row, which is passed. Elsewhere nothing says where the next starts.
     fn invalid(&mut self, error: &serde_json::Error) -> Result<ReadError, ReadError> {
-        let message = error.to_string();
-        let fault = message.split(" at line ").next().unwrap_or_default();
-        let line = self.text.line();
-        if self.place != Place::Top
-            || self.text.pending().lines().next().is_some_and(|line| line.trim() == "{")
-        {
+        let (pending, line) = (self.text.pending(), self.text.line());
+        let mut fault = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+        if !error.is_eof() {
+            let last_read = pending.floor_char_boundary(error_offset(pending, error).saturating_sub(1));
+            fault += &format!(", at {}", excerpt(&pending[last_read..]));
+        }
+        if self.place != Place::Top || pending[..line_length(pending, true)].trim() == "{" {
             let line = line + error.line().saturating_sub(1) as u64;
             return Ok(ReadError::Damaged { format: "JSON", cause: format!("line {line}: {fault}") });
         }
@@ -154,6 +153,13 @@ fn first_value(text: &str) -> serde_json::Result<usize> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     values.next().transpose()?;
     Ok(values.byte_offset())
+}
+
+/// How much of `text` had been read at `error`.
+fn error_offset(text: &str, error: &serde_json::Error) -> usize {
+    let lines_before: usize =
+        text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    text.floor_char_boundary(lines_before + error.column())
 }
 
 /// Where the items start, if `sample` is the start of a Mastodon outbox. That is one object, and often too large

@@ -3,6 +3,9 @@
 use super::dialect::{Dialect, Misfit, Quotes, Quoting, Row, Width};
 use crate::read::text::{Text, line_length};
 
+/// This many settle the question. Each may have cost a search through the whole sample.
+const ENOUGH_STRAYS: usize = 100;
+
 /// What the quotes in a sample say of the program that wrote it.
 #[derive(Default)]
 pub(super) struct Evidence {
@@ -24,7 +27,7 @@ impl Evidence {
     pub fn of(text: &Text<'_>, start: usize, dialect: Dialect) -> Self {
         let (mut evidence, mut row) = (Self::default(), Row::default());
         let mut rest = &text.pending()[start..];
-        while !rest.is_empty() {
+        while !rest.is_empty() && evidence.stray < ENOUGH_STRAYS {
             let mut split = |quotes| dialect.split(rest, text.at_end(), quotes, Width::ANY, &mut row);
             let length =
                 match split(Quotes::Doubled).or_else(|fault| split(Quotes::Escaped).map_err(|_| fault)) {

@@ -12,6 +12,8 @@ pub(super) const SAMPLE_ROWS: usize = 200;
 const MAX_TITLE_ROWS: usize = 100;
 /// How many may stand above a header that has only one known name.
 const MAX_UNSURE_TITLES: usize = 20;
+/// So few that they need not look like titles.
+const FEW_TITLES: usize = 3;
 
 /// A row that names the columns.
 pub(super) struct Header {
@@ -34,63 +36,122 @@ pub(super) fn find_by_name(rows: &[Vec<String>], options: &ReadOptions) -> Optio
     if options.header == Some(false) {
         return None;
     }
-    let candidates = (0..rows.len().min(MAX_TITLE_ROWS)).filter_map(|row| candidate(rows, row, options));
+    let candidates = (0..rows.len().min(MAX_TITLE_ROWS)).filter_map(|row| {
+        let candidate = Candidate::new(rows, row, options).filter(Candidate::is_header)?;
+        Some(Header { row, score: candidate.score() })
+    });
     candidates.min_by_key(|header| Reverse(header.score))
 }
 
-fn candidate(rows: &[Vec<String>], row: usize, options: &ReadOptions) -> Option<Header> {
-    let (above, cells, below) = (&rows[..row], &rows[row], &rows[row + 1..]);
-    let names = cells.iter().map(String::as_str);
-    let chosen = Role::ALL.into_iter().filter_map(|role| role.chosen(options)).chain(&options.extra);
-    let given = chosen
-        .filter(|column| matches!(column, Column::Name(name) if position_of(name, names.clone()).is_some()))
-        .count();
-    let usual = usual_positions(names);
-    let known = given + usual.iter().flatten().count();
-    let text = usual[Role::Text as usize];
-    if given == 0 && text.is_none() {
-        return None;
+/// A row with a known name in it, which may yet be a title or a post.
+struct Candidate<'a> {
+    above: &'a [Vec<String>],
+    cells: &'a [String],
+    below: &'a [Vec<String>],
+    /// The rows above that are not blank.
+    titles: usize,
+    known_names: usize,
+    /// It has a name that the user gave, or two usual ones.
+    is_sure: bool,
+    /// It is sure, or says `text`. A cell that says `tweet` or `message` may well be data.
+    is_likely: bool,
+}
+
+impl<'a> Candidate<'a> {
+    fn new(rows: &'a [Vec<String>], row: usize, options: &ReadOptions) -> Option<Self> {
+        let (above, cells, below) = (&rows[..row], &rows[row], &rows[row + 1..]);
+        let names = cells.iter().map(String::as_str);
+        let chosen = Role::ALL.into_iter().filter_map(|role| role.chosen(options)).chain(&options.extra);
+        let is_here = |column: &&Column| matches!(column, Column::Name(name) if position_of(name, names.clone()).is_some());
+        let given = chosen.filter(is_here).count();
+        let usual = usual_positions(names);
+        let text = usual[Role::Text as usize].map(|position| cells[position].to_lowercase());
+        if given == 0 && text.is_none() {
+            return None;
+        }
+        let known_names = given + usual.iter().flatten().count();
+        let is_sure = given > 0 || known_names > 1;
+        let is_likely = is_sure || text.is_some_and(|name| name.contains("text") && !name.starts_with('#'));
+        Some(Self { above, cells, below, titles: filled_rows(above), known_names, is_sure, is_likely })
     }
 
-    // A cell that says `tweet` or `message` may well be data, and so may the hashtag `#text`.
-    let is_sure = given > 0 || known > 1;
-    let is_likely = is_sure
-        || text.is_some_and(|at| cells[at].to_lowercase().contains("text") && !cells[at].starts_with('#'));
-    let titles = filled_rows(above);
-    let is_set_apart = titles <= MAX_UNSURE_TITLES
-        && above.last().is_some_and(|row| filled(row) == 0 || row[0].starts_with('#'));
-    let is_names = cells.iter().all(|cell| cell.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c)));
-    let is_data = || looks_like_data(cells, below, if is_likely { 2 } else { 1 });
+    fn is_header(&self) -> bool {
+        if filled(self.cells) == 1 && usual_width(self.below) <= self.cells.len() {
+            self.heads_one_column()
+        } else if self.titles == 0 {
+            self.heads_the_file()
+        } else {
+            self.follows_titles()
+        }
+    }
 
-    let is_header = if filled(cells) == 1 && usual_width(below) <= cells.len() {
-        // Every line of plain text would fit under it, so it must stand where a header does.
-        (is_names || given > 0) && (titles == 0 || is_likely && (titles <= 3 || is_set_apart))
-    } else if titles == 0 {
-        // The rows need not fit under a clear header: those that do not are reported by line.
-        filled(cells) > 1 && is_sure
-            || (fits(cells, below) || is_likely && is_names && filled(cells) > 1) && !is_data()
-    } else {
-        let is_below_titles = is_set_apart
-            || titles <= MAX_UNSURE_TITLES && above.iter().all(|row| filled(row) < filled(cells));
-        (filled_rows(below) > 0 || titles <= 3)
-            && fits(cells, below)
-            && (is_sure || is_below_titles && filled_rows(below) > 0 && !is_data())
-    };
-    let score = || Score {
-        is_not_comment: !cells[0].starts_with('#'),
-        leads_table: titles == 0 && is_likely && filled(cells) > 1 && fits(cells, below),
-        known_names: known,
-        has_likely_name: is_likely,
-    };
-    is_header.then(|| Header { row, score: score() })
+    /// Every line of plain text would fit under one name, so it must stand where a header does.
+    fn heads_one_column(&self) -> bool {
+        let is_placed =
+            self.titles == 0 || self.is_likely && (self.titles <= FEW_TITLES || self.is_set_apart());
+        is_placed && (self.is_sure || self.is_all_names())
+    }
+
+    /// The rows need not fit under a clear header: those that do not are then reported by line.
+    fn heads_the_file(&self) -> bool {
+        let is_wide = filled(self.cells) > 1;
+        let is_clear = is_wide && self.is_likely && self.is_all_names();
+        (is_wide && self.is_sure) || ((is_clear || self.fits()) && !self.is_data())
+    }
+
+    /// A mistake here would cost the rows above, so they must look like titles.
+    fn follows_titles(&self) -> bool {
+        let rows = filled_rows(self.below);
+        if self.is_sure {
+            return self.fits() && (rows > 0 || self.titles <= FEW_TITLES);
+        }
+        let are_narrower =
+            self.titles <= MAX_UNSURE_TITLES && self.above.iter().all(|row| filled(row) < filled(self.cells));
+        let are_few = self.titles <= FEW_TITLES && self.is_likely && self.is_all_names() && rows > 1;
+        rows > 0 && self.fits() && !self.is_data() && (are_narrower || are_few || self.is_set_apart())
+    }
+
+    /// Whether a blank line or a comment stands just above.
+    fn is_set_apart(&self) -> bool {
+        let is_gap = |row: &Vec<String>| filled(row) == 0 || row[0].starts_with('#');
+        self.titles <= MAX_UNSURE_TITLES && self.above.last().is_some_and(is_gap)
+    }
+
+    fn is_all_names(&self) -> bool {
+        self.cells.iter().flat_map(|cell| cell.chars()).all(|c| c.is_alphanumeric() || "_- ".contains(c))
+    }
+
+    fn is_data(&self) -> bool {
+        looks_like_data(self.cells, self.below, if self.is_likely { 2 } else { 1 })
+    }
+
+    /// Whether most rows have a cell under every name, and none beyond.
+    fn fits(&self) -> bool {
+        let (least, most) = (used(self.cells), self.cells.len());
+        let fitting = self.below.iter().filter(|row| row.len() >= least && (1..=most).contains(&used(row)));
+        2 * fitting.count() >= filled_rows(self.below)
+    }
+
+    fn score(&self) -> Score {
+        Score {
+            is_not_comment: !self.cells[0].starts_with('#'),
+            leads_table: self.titles == 0 && self.is_likely && filled(self.cells) > 1 && self.fits(),
+            known_names: self.known_names,
+            has_likely_name: self.is_likely,
+        }
+    }
 }
 
 /// The first row of a table whose columns have no known names, and whether that row is a header.
 pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Option<(usize, bool)> {
     let width = usual_width(rows);
-    let start = rows
-        .iter()
-        .position(|row| filled(row) >= width.clamp(1, 2) && (row.len() >= width || !row[0].starts_with('#')));
+    // A spreadsheet pads a title to the table's width, so that it looks like a row whose other cells are empty.
+    let may_be_padded = |row: &[String]| width > 2 && used(row) == 1 && options.header != Some(false);
+    let is_title = |row: &[String]| match row.len() >= width {
+        true => may_be_padded(row),
+        false => filled(row) == 1 || row[0].starts_with('#'),
+    };
+    let start = rows.iter().position(|row| filled(row) > 0 && !is_title(row));
     let start = start.or_else(|| rows.iter().position(|row| filled(row) > 0))?;
     let (cells, below) = (&rows[start], &rows[start + 1..]);
     let text = match options.text {
@@ -112,13 +173,6 @@ fn looks_like_data(cells: &[String], below: &[Vec<String>], repeats: usize) -> b
             || matches!(Time::parse(cell), Time::At(_) | Time::ByOrder { .. })
             || other_rows.iter().filter(|row| row.get(column) == Some(cell)).count() >= repeats
     })
-}
-
-/// Whether most rows have a cell under every name, and none beyond.
-fn fits(header: &[String], below: &[Vec<String>]) -> bool {
-    let fitting =
-        below.iter().filter(|row| filled(row) > 0 && row.len() >= used(header) && used(row) <= header.len());
-    2 * fitting.count() >= filled_rows(below)
 }
 
 /// The commonest number of cells in a row, and the larger of two that are as common.
