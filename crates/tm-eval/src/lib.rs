@@ -11,6 +11,8 @@ mod contingency;
 mod correlation;
 mod distinctness;
 mod error;
+#[cfg(feature = "models")]
+mod models;
 mod perplexity;
 mod quantile;
 mod top_words;
@@ -24,4 +26,9 @@ pub use coherence::{Coherence, TopicCoherence, coherence, corpus_coherence};
 pub use correlation::{Correlation, pearson, spearman};
 pub use distinctness::{diversity, exclusivity};
 pub use error::Error;
+#[cfg(feature = "models")]
+pub use models::{
+    Candidate, Comparison, Evaluation, EvaluationError, Evaluator, LabelScores, Labels, Run, Spread,
+    TopicAuthor, TopicQuality, topic_authors,
+};
 pub use perplexity::{Estimator, Perplexity};
