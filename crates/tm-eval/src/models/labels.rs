@@ -109,7 +109,9 @@ impl Labels {
 }
 
 fn fold(label: &str) -> String {
-    label.trim().to_lowercase()
+    // A column with gaps comes out of pandas as 4.0 for 4.
+    let label = label.trim();
+    label.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(label).to_lowercase()
 }
 
 fn score_sentiments(pairs: &[(Sentiment, PostSentiment)]) -> Result<LabelScores, EvaluationError> {

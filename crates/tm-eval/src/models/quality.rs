@@ -42,4 +42,9 @@ impl TopicQuality {
             top_words: lists.iter().map(|words| words.iter().map(|&word| word.into()).collect()).collect(),
         }))
     }
+
+    /// How many top words the reference posts lack. Each pulls coherence down.
+    pub fn missing_words(&self) -> usize {
+        self.coherence.topics.iter().map(|topic| topic.missing_words).sum()
+    }
 }
