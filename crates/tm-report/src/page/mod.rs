@@ -1,0 +1,73 @@
+//! The HTML page: a frame, a style sheet, the answers as JSON, and scripts that draw them.
+//!
+//! Users' text reaches the page only through [`data`], which hides names, and the scripts only ever set it as text.
+
+mod data;
+mod map;
+pub(crate) mod privacy;
+
+use std::path::Path;
+
+use html_escape::encode_text;
+
+use crate::{Error, Report};
+use data::Data;
+
+pub(crate) const MAX_PERIODS: usize = 2_000;
+
+const SCRIPT: &str = concat!(
+    include_str!("assets/parts.js"),
+    include_str!("assets/charts.js"),
+    include_str!("assets/overview.js"),
+    include_str!("assets/topic.js"),
+    include_str!("assets/main.js"),
+);
+
+/// What a page shows. The default is safe to share: it has no author's name, no mention and no link.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PageOptions {
+    /// Its heading.
+    pub title: String,
+    /// Show authors' names, mentions and links. Off by default.
+    pub names: bool,
+    /// Show the typical posts. On by default. Anyone can search the web for a public post's text.
+    pub examples: bool,
+}
+
+impl Default for PageOptions {
+    fn default() -> Self {
+        Self { title: "Topic report".into(), names: false, examples: true }
+    }
+}
+
+impl Report<'_> {
+    /// The report as one HTML page that needs no network.
+    ///
+    /// # Errors
+    ///
+    /// The period that was chosen gives more than 2,000.
+    pub fn page(&self, options: &PageOptions) -> Result<String, Error> {
+        let data = Data::new(self, options)?;
+        let plain_list: String =
+            data.labels().map(|label| format!("<li>{}</li>", encode_text(label))).collect();
+        Ok(format!(
+            include_str!("assets/frame.html"),
+            title = encode_text(&options.title),
+            style = include_str!("assets/style.css"),
+            plain_list = plain_list,
+            // Only a `<` can end a script element or change how it is parsed.
+            data = serde_json::to_string(&data).map_err(std::io::Error::from)?.replace('<', "\\u003c"),
+            script = SCRIPT,
+        ))
+    }
+
+    /// Writes the [`page`](Self::page) to a file. If that fails, an older file there stays whole.
+    ///
+    /// # Errors
+    ///
+    /// There is no page, or the file cannot be written.
+    pub fn save_page(&self, path: impl AsRef<Path>, options: &PageOptions) -> Result<(), Error> {
+        let page = self.page(options)?;
+        Ok(tm_models::file::atomically(path.as_ref(), |file| file.write_all(page.as_bytes()))?)
+    }
+}

@@ -1,0 +1,156 @@
+//! Keeps authors' names, mentions and links out of a page.
+//!
+//! Names are compared by their *keys*: in lower case, with styled letters made plain, and without spaces and
+//! punctuation. So the author `Jane_Doe` is also found in `Jane Doe`, `#janedoe` and `#TeamJaneDoe`.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use hashbrown::{HashMap, HashSet};
+use tm_corpus::{RawKind, decode_entities, tokenize};
+use tm_models::Model;
+use unicode_normalization::char::decompose_compatible;
+
+const AT_SIGNS: [char; 2] = ['@', '＠'];
+/// A key of so many bytes is a name inside a longer word too. A shorter one must stand alone.
+const UNMISTAKABLE: usize = 6;
+/// Only so many bytes of a key are compared, which bounds the work for each letter of a text.
+const LONGEST_KEY: usize = 64;
+const HIDDEN_NAME: &str = "@…";
+const HIDDEN_LINK: &str = "[link]";
+
+/// How often each key was mentioned.
+#[derive(Debug, Default)]
+pub(crate) struct Mentions(HashMap<String, u64>);
+
+impl Mentions {
+    pub fn count(&mut self, text: &str) {
+        let text = decode_entities(text);
+        for span in mentions(&text) {
+            *self.0.entry(key(handle(&text[span]))).or_default() += 1;
+        }
+    }
+}
+
+/// The keys to hide.
+pub(super) struct Names {
+    /// Each with whether it is an author's.
+    keys: HashMap<String, bool>,
+    lengths: BTreeSet<usize>,
+}
+
+impl Names {
+    /// A mentioned name is hidden without its `@` too, unless the model has it more often as a word: somebody's
+    /// `@home` does not make "home" a name.
+    pub fn new<'a>(model: &'a Model, authors: impl Iterator<Item = &'a str>, mentions: &Mentions) -> Self {
+        let uses = |id| {
+            let mut uses = 0.0;
+            model.estimates().occurrences(0, id, |_, count| uses += count);
+            uses
+        };
+        let mut words = HashSet::new();
+        for (id, word) in (0..).zip(model.words().iter()).filter(|(_, word)| !word.contains(AT_SIGNS)) {
+            let key = key(word);
+            if mentions.0.get(&key).is_some_and(|&mentioned| uses(id) > mentioned as f64) {
+                words.insert(key);
+            }
+        }
+        words.extend(model.cleaner().options().stop_words.iter().map(|word| key(word)));
+
+        let mentioned = mentions.0.keys().filter(|key| !words.contains(*key)).map(|key| (key.clone(), false));
+        let authors = authors.chain(model.authors().iter()).flat_map(|name| [name, handle(name)]);
+        let keys: HashMap<_, _> = mentioned.chain(authors.map(|name| (key(name), true))).collect();
+        Self { lengths: keys.keys().map(String::len).filter(|&length| length > 0).collect(), keys }
+    }
+
+    /// Whether `text` has nothing to hide.
+    pub fn allow(&self, text: &str) -> bool {
+        self.spans(text).is_empty()
+    }
+
+    /// `text` with marks in place of its names and links.
+    pub fn hide(&self, text: &str) -> String {
+        let mut spans = self.spans(text);
+        spans.sort_by_key(|(span, _)| (span.start, std::cmp::Reverse(span.end)));
+        let (mut hidden, mut done) = (String::new(), 0);
+        for (span, mark) in spans {
+            if span.start >= done {
+                hidden.extend([&text[done..span.start], mark]);
+            }
+            done = done.max(span.end);
+        }
+        hidden + &text[done..]
+    }
+
+    /// What to hide, and its mark. Spans may overlap.
+    fn spans(&self, text: &str) -> Vec<(Range<usize>, &'static str)> {
+        let links = tokenize(text).filter(|token| token.kind == RawKind::Link);
+        let names = mentions(text).chain(self.find(text)).map(|span| (span, HIDDEN_NAME));
+        links.map(|link| (link.span(), HIDDEN_LINK)).chain(names).collect()
+    }
+
+    fn find(&self, text: &str) -> Vec<Range<usize>> {
+        // The key of the whole text, and for each of its bytes the character that it came from.
+        let (mut folded, mut sources) = (String::new(), Vec::new());
+        for (at, c) in text.char_indices() {
+            fold(c, &mut folded);
+            sources.resize(folded.len(), at..at + c.len_utf8());
+        }
+        let mut found = Vec::new();
+        for (start, _) in folded.char_indices() {
+            for &length in self.lengths.range(..=folded.len() - start) {
+                let key = folded.get(start..start + length);
+                let Some(&is_author) = key.and_then(|key| self.keys.get(key)) else { continue };
+                let span = sources[start].start..sources[start + length - 1].end;
+                let stands_alone = !text[..span.start].ends_with(char::is_alphanumeric)
+                    && !text[span.end..].starts_with(char::is_alphanumeric);
+                let is_one_word = !text[span.clone()].contains(char::is_whitespace);
+                // "White House" does not mention @WhiteHouse, but "Jane Doe" does name the author JaneDoe.
+                let is_name = if is_one_word {
+                    stands_alone || length >= UNMISTAKABLE
+                } else {
+                    stands_alone && is_author
+                };
+                found.extend(is_name.then_some(span));
+            }
+        }
+        found
+    }
+}
+
+/// Every `@` with a name after it. This takes more than the tokenizer does, such as `thanks@name`.
+fn mentions(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut done = 0;
+    text.match_indices(AT_SIGNS).filter_map(move |(sign, sign_text)| {
+        let start = sign + sign_text.len();
+        let rest = text.get(start..).filter(|_| sign >= done)?;
+        let name = rest.split(|c: char| !c.is_alphanumeric() && !"_.-@".contains(c)).next()?;
+        let name = name.split("..").next()?.trim_end_matches(['.', '-', '@']);
+        done = start + name.len();
+        (!name.is_empty()).then_some(sign..done)
+    })
+}
+
+/// The `name` of `@name@example.social`, `name.bsky.social` or `https://example.social/users/name`.
+fn handle(account: &str) -> &str {
+    let last =
+        account.trim_end_matches('/').rsplit('/').next().unwrap_or(account).trim_start_matches(AT_SIGNS);
+    let name = last.split(AT_SIGNS).next().unwrap_or(last);
+    name.split_once('.').filter(|(_, host)| host.contains('.')).map_or(name, |(name, _)| name)
+}
+
+fn key(name: &str) -> String {
+    let mut key = String::new();
+    name.chars().for_each(|c| fold(c, &mut key));
+    key.truncate(key.floor_char_boundary(LONGEST_KEY));
+    key
+}
+
+fn fold(c: char, key: &mut String) {
+    decompose_compatible(c, |part| {
+        let is_invisible = matches!(part, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}');
+        if !(part.is_whitespace() || part.is_control() || part.is_ascii_punctuation() || is_invisible) {
+            key.extend(part.to_lowercase());
+        }
+    });
+}

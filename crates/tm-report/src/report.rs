@@ -1,0 +1,134 @@
+//! A model, and what was counted in some posts under it.
+
+use serde::Serialize;
+use tm_corpus::Post;
+use tm_models::Model;
+
+use crate::label::label;
+use crate::signature::{Signatures, highest};
+use crate::survey::{Plan, Survey};
+use crate::{Error, Period, Tally};
+
+/// Answers questions about a model and some posts, which need not be those that it was trained on.
+///
+/// Each post counts once, for its most probable topic and sentiment. A post with no word or hashtag that the model
+/// knows counts for none. A report keeps counts and a few typical posts, and no other text.
+#[derive(Debug)]
+pub struct Report<'m> {
+    pub(crate) model: &'m Model,
+    pub(crate) signatures: Signatures<'m>,
+    pub(crate) survey: Survey,
+    labels: Vec<String>,
+}
+
+/// Says what a [`Report`] keeps of its posts, and reads them.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct ReportBuilder<'m> {
+    model: &'m Model,
+    plan: Plan,
+}
+
+/// A topic's part of an author's posts, or of a hashtag's uses.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TopicShare {
+    /// Its number.
+    pub topic: usize,
+    /// Its share.
+    pub share: f64,
+}
+
+impl TopicShare {
+    /// The topics that have any of `weights`, largest first.
+    pub(crate) fn rank(weights: &[f64]) -> Vec<Self> {
+        let sum: f64 = weights.iter().sum();
+        let ranked = highest(weights.iter().copied(), usize::MAX);
+        ranked.into_iter().map(|(topic, weight)| Self { topic, share: weight / sum }).collect()
+    }
+}
+
+impl<'m> Report<'m> {
+    /// A report on the model alone. It has no typical posts, times or groups, and only the model's own authors.
+    pub fn new(model: &'m Model) -> Self {
+        Self::planned(model, Plan::default())
+    }
+
+    /// Starts a report on posts.
+    pub fn builder(model: &'m Model) -> ReportBuilder<'m> {
+        ReportBuilder { model, plan: Plan::default() }
+    }
+
+    fn planned(model: &'m Model, plan: Plan) -> Self {
+        let signatures = Signatures::of(model);
+        let labels = signatures.topics.iter().map(|topic| label(topic, |_| true)).collect();
+        Self { model, signatures, survey: Survey::new(model.topic_count(), plan), labels }
+    }
+
+    /// A topic's automatic label: three of its most distinctive words. It is empty if there is no such topic.
+    pub fn label(&self, topic: usize) -> &str {
+        self.labels.get(topic).map_or("", String::as_str)
+    }
+
+    /// The posts that have a topic.
+    pub fn total(&self) -> Tally {
+        self.survey.topics.iter().copied().sum()
+    }
+
+    /// How many posts have none, since the model knows none of their words or hashtags.
+    pub fn unplaced(&self) -> u64 {
+        self.survey.unplaced
+    }
+}
+
+impl<'m> ReportBuilder<'m> {
+    /// Compares the groups that are named in this item of [`Post::extra`]. A post with an empty one has no group.
+    pub fn groups(mut self, extra: usize) -> Self {
+        self.plan.group = Some(extra);
+        self
+    }
+
+    /// The step of trends and bursts. By default it is the shortest that gives up to about 200 periods, or fewer where
+    /// posts are few.
+    pub fn period(mut self, period: Period) -> Self {
+        self.plan.period = Some(period);
+        self
+    }
+
+    /// How many typical posts to keep for each topic, or for each sentiment of it: 3 by default, and at most 100.
+    pub fn examples(mut self, count: usize) -> Self {
+        self.plan.examples = count.min(100);
+        self
+    }
+
+    /// Reads posts or texts.
+    ///
+    /// # Errors
+    ///
+    /// The model can place none of them, or they have too many groups.
+    pub fn read<I>(self, posts: I) -> Result<Report<'m>, Error>
+    where
+        I: IntoIterator<Item: Into<Post>, IntoIter: Send>,
+    {
+        self.try_read(posts.into_iter().map(|post| Ok::<_, Error>(post.into())))
+    }
+
+    /// Reads posts from a source that can fail, such as a [`Reader`](tm_corpus::Reader).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Read`] with the source's first error, or one of those of [`read`](Self::read).
+    pub fn try_read<I, E>(self, posts: I) -> Result<Report<'m>, Error>
+    where
+        I: IntoIterator<Item = Result<Post, E>, IntoIter: Send>,
+        E: Into<Box<dyn std::error::Error + Send + Sync>>,
+    {
+        let mut report = Report::planned(self.model, self.plan);
+        let posts = posts.into_iter().map(|post| post.map_err(|error| Error::Read(error.into())));
+        report.survey.read(self.model, &report.signatures, posts)?;
+        if report.total().posts == 0 {
+            return Err(Error::NothingKnown(report.unplaced()));
+        }
+        Ok(report)
+    }
+}

@@ -1,0 +1,95 @@
+//! Which topics and accounts look like spam?
+
+use rayon::prelude::*;
+use serde::Serialize;
+use tm_eval::AbnormalTopics;
+
+use crate::{Error, Report};
+
+/// An account is listed if at least this share of its posts are in abnormal topics, and at least so many.
+const MIN_SHARE: f64 = 0.5;
+const MIN_POSTS: u64 = 5;
+
+/// The topics with abnormally many hashtags, and the accounts that post mostly in them.
+///
+/// These are things to read, not verdicts: a hashtag game stands out just as an advert does.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Spam<'a> {
+    /// The hashtags per word of a typical topic.
+    pub median: f64,
+    /// The hashtags per word above which a topic is abnormal.
+    pub threshold: f64,
+    /// The abnormal topics, the highest ratio first.
+    pub topics: Vec<SpamTopic>,
+    /// The accounts with at least half of their posts in them, and at least five; the largest share first.
+    pub accounts: Vec<SpamAccount<'a>>,
+}
+
+/// A topic with abnormally many hashtags.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpamTopic {
+    /// Its number.
+    pub topic: usize,
+    /// Its hashtags per word.
+    pub hashtag_ratio: f64,
+}
+
+/// An account that posts mostly in abnormal topics.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SpamAccount<'a> {
+    /// Its name.
+    pub author: &'a str,
+    /// The abnormal topic that it posts most in.
+    pub topic: usize,
+    /// The share of its posts that are in any of them.
+    pub share: f64,
+    /// How many those are, unless the shares are the model's own.
+    pub posts: Option<u64>,
+}
+
+impl Report<'_> {
+    /// The model's [abnormal topics](tm_eval::abnormal_topics), and the accounts behind them. Shares are those of
+    /// [`author`](Self::author).
+    ///
+    /// # Errors
+    ///
+    /// Fewer than three topics have 100 tokens, so that there is no telling what is normal.
+    pub fn spam(&self) -> Result<Spam<'_>, Error> {
+        let AbnormalTopics { topics, median, threshold, .. } =
+            AbnormalTopics::of(self.model).map_err(Error::Spam)?;
+        let mut is_abnormal = vec![false; self.model.topic_count()];
+        topics.iter().for_each(|&topic| is_abnormal[topic] = true);
+
+        let names = self.author_names();
+        let account = |id: u32| {
+            let mut shares = self.author_shares(id);
+            shares.retain(|&(topic, _)| is_abnormal[topic]);
+            let (topic, _) = shares.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let (share, posts) = match self.survey.authors.rows.get(id as usize) {
+                Some(row) => {
+                    let posts: u64 = shares.iter().map(|&(topic, _)| row.get(topic).posts).sum();
+                    (posts as f64 / row.total().posts as f64, Some(posts))
+                }
+                None => (shares.iter().map(|(_, share)| share).sum::<f64>().min(1.0), None),
+            };
+            let size = posts
+                .unwrap_or_else(|| (share * self.model.estimates().group_size(id as usize)).round() as u64);
+            let author = names.name(id);
+            (share >= MIN_SHARE && size >= MIN_POSTS && !author.is_empty()).then_some(SpamAccount {
+                author,
+                topic,
+                share,
+                posts,
+            })
+        };
+        let mut accounts: Vec<_> = (0..names.len() as u32).into_par_iter().filter_map(account).collect();
+        accounts.sort_by(|a, b| b.share.total_cmp(&a.share).then(b.posts.cmp(&a.posts)));
+
+        let with_ratio =
+            |topic: usize| SpamTopic { topic, hashtag_ratio: self.signatures.topics[topic].hashtag_ratio };
+        Ok(Spam { median, threshold, topics: topics.into_iter().map(with_ratio).collect(), accounts })
+    }
+}

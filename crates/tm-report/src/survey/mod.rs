@@ -1,0 +1,171 @@
+//! One pass over the posts. Threads judge a batch while the next is read; counting then follows the posts' own
+//! order, so that nothing depends on the threads.
+
+mod examples;
+mod timeline;
+
+use rayon::prelude::*;
+use tm_corpus::{Post, Scratch, Vocabulary};
+use tm_models::{Inferencer, Model, Sentiment};
+
+use crate::page::privacy::Mentions;
+use crate::signature::Signatures;
+use crate::tally::ByTopic;
+use crate::{Error, Period, Tally};
+pub use examples::Example;
+use examples::{Examples, distinct_terms};
+use timeline::Timeline;
+
+/// The most groups that a report compares.
+pub(crate) const MAX_GROUPS: usize = 10_000;
+
+const BATCH_POSTS: usize = 8_192;
+const BATCH_BYTES: usize = 1 << 23;
+/// A thread takes at least so many posts, to pay for its working memory.
+const TASK_POSTS: usize = 256;
+
+/// What to keep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub group: Option<usize>,
+    pub period: Option<Period>,
+    pub examples: usize,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { group: None, period: None, examples: 3 }
+    }
+}
+
+/// What was kept.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    group: Option<usize>,
+    pub topics: Vec<Tally>,
+    pub unplaced: u64,
+    pub authors: Named,
+    pub groups: Named,
+    pub timeline: Timeline,
+    pub examples: Examples,
+    pub mentions: Mentions,
+}
+
+/// Tallies by name, in the order in which the names first came.
+#[derive(Debug, Default)]
+pub(crate) struct Named {
+    pub names: Vocabulary,
+    pub rows: Vec<ByTopic>,
+}
+
+impl Named {
+    fn row(&mut self, name: &str) -> &mut ByTopic {
+        let id = self.names.intern(name) as usize;
+        self.rows.resize_with(self.names.len(), ByTopic::default);
+        &mut self.rows[id]
+    }
+}
+
+/// What the model makes of a post.
+#[derive(Clone, Copy)]
+struct Verdict {
+    topic: usize,
+    sentiment: Option<Sentiment>,
+    typicality: f64,
+}
+
+impl Survey {
+    pub fn new(topics: usize, plan: Plan) -> Self {
+        Self {
+            group: plan.group,
+            topics: vec![Tally::default(); topics],
+            unplaced: 0,
+            authors: Named::default(),
+            groups: Named::default(),
+            timeline: Timeline::new(plan.period),
+            examples: Examples::new(topics, plan.examples),
+            mentions: Mentions::default(),
+        }
+    }
+
+    pub fn read(
+        &mut self,
+        model: &Model,
+        signatures: &Signatures<'_>,
+        posts: impl Iterator<Item = Result<Post, Error>> + Send,
+    ) -> Result<(), Error> {
+        let mut posts = posts.fuse();
+        let signatures = self.examples.are_wanted().then_some(signatures);
+        let judge_all = |batch: &[Post]| -> Vec<_> {
+            let memory = || (model.inferencer(), Scratch::default());
+            let batch = batch.par_iter().with_min_len(TASK_POSTS);
+            batch.map_init(memory, |memory, post| judge(post, model, signatures, memory)).collect()
+        };
+        let (mut judged, mut waiting) = (Vec::new(), Vec::new());
+        loop {
+            let count_and_read = || {
+                judged.into_iter().try_for_each(|(post, verdict)| self.count(model, post, verdict))?;
+                next_batch(&mut posts)
+            };
+            let (next, verdicts) = rayon::join(count_and_read, || judge_all(&waiting));
+            judged = std::mem::replace(&mut waiting, next?).into_iter().zip(verdicts).collect();
+            if judged.is_empty() && waiting.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn count(&mut self, model: &Model, post: Post, verdict: Option<Verdict>) -> Result<(), Error> {
+        // The page must know every name, also those of posts that have no topic.
+        self.mentions.count(&post.text);
+        let author =
+            post.author.as_deref().filter(|name| !name.is_empty()).map(|name| self.authors.row(name));
+        let Some(verdict @ Verdict { topic, sentiment, .. }) = verdict else {
+            self.unplaced += 1;
+            return Ok(());
+        };
+        let one = Tally::one(sentiment);
+        self.topics[topic] += one;
+        author.into_iter().for_each(|author| author.add(topic, one));
+        post.time.into_iter().for_each(|time| self.timeline.add(time, topic, one));
+        let group = self.group.and_then(|at| post.extra.get(at)).map_or("", |name| name.trim());
+        if !group.is_empty() {
+            self.groups.row(group).add(topic, one);
+            if self.groups.rows.len() > MAX_GROUPS {
+                return Err(Error::TooManyGroups);
+            }
+        }
+        self.examples.offer(post, verdict, model.cleaner());
+        Ok(())
+    }
+}
+
+fn next_batch(posts: &mut impl Iterator<Item = Result<Post, Error>>) -> Result<Vec<Post>, Error> {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while batch.len() < BATCH_POSTS
+        && bytes < BATCH_BYTES
+        && let Some(post) = posts.next().transpose()?
+    {
+        bytes += post.text.len();
+        batch.push(post);
+    }
+    Ok(batch)
+}
+
+/// A post is typical as far as it has the topic's distinctive tokens and few others, and the model is sure of it.
+fn judge(
+    post: &Post,
+    model: &Model,
+    signatures: Option<&Signatures<'_>>,
+    (inferencer, scratch): &mut (Inferencer<'_>, Scratch),
+) -> Option<Verdict> {
+    let terms = model.cleaner().clean(&post.text, scratch);
+    let inference = inferencer.infer_terms(terms.clone(), post.author.as_deref());
+    let (topic, sentiment) = (inference.topic, inference.sentiment);
+    let certainty =
+        inference.topic_probability * sentiment.map_or(1.0, |it| it.probabilities[it.label as usize]);
+    let fit = signatures.map_or(0.0, |signatures| signatures.fit(topic, &distinct_terms(terms)));
+    let verdict =
+        Verdict { topic, sentiment: sentiment.map(|it| it.label), typicality: fit * f64::from(certainty) };
+    (inference.known_tokens > 0).then_some(verdict)
+}
