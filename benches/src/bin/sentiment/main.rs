@@ -1,7 +1,8 @@
 //! Measures sentiment on labelled tweets. `PYTHON` names an interpreter that has vaderSentiment.
 //!
-//!     sentiment evidence|calibration|labels|speed [SET...]
+//!     sentiment evidence|calibration|labels|speed|models|strength|decay|cost [SET...]
 
+mod models;
 mod sets;
 
 use std::hint::black_box;
@@ -30,7 +31,11 @@ fn main() -> Result<()> {
         Some("calibration") => calibration(&sets),
         Some("labels") => labels(&sets),
         Some("speed") => speed(),
-        _ => bail!("usage: sentiment evidence|calibration|labels|speed [SET...]"),
+        Some("models") => models::compare(&sets),
+        Some("strength") => models::strength(&sets),
+        Some("decay") => models::decay(&sets),
+        Some("cost") => models::cost(),
+        _ => bail!("usage: sentiment evidence|calibration|labels|speed|models|strength|decay|cost [SET...]"),
     }
 }
 
