@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use tm_corpus::{Cleanup, Corpus, CorpusBuilder, Normalization, Phrases, Post};
+use tm_corpus::{Cleaner, Cleanup, Corpus, CorpusBuilder, Normalization, Phrases, Post};
+use tm_models::Model;
 
 use crate::input::ReadArgs;
 
@@ -98,6 +99,11 @@ impl CleanupArgs {
         Ok(cleanup)
     }
 
+    /// The files that the flags name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.stop_words, &self.more_stop_words, &self.dictionary].into_iter().flatten()
+    }
+
     /// A builder that cleans as the flags say.
     pub fn builder(&self, read: &ReadArgs) -> Result<CorpusBuilder> {
         let builder = Corpus::builder().cleanup(self.cleanup(read)?);
@@ -119,11 +125,10 @@ fn entries(path: &Path) -> Result<Vec<(usize, String)>> {
     Ok(entries.map(|(number, line)| (number, line.to_owned())).collect())
 }
 
-/// How posts become a corpus to train on.
+/// Which posts and terms are trained on.
 #[derive(Args)]
 #[command(next_help_heading = "Corpus")]
-#[allow(dead_code)]
-pub struct CorpusArgs {
+pub struct FilterArgs {
     /// Leave out the words and hashtags that are seen fewer times [default: 2, or 1 with --pretokenized]
     #[arg(long, value_name = "N")]
     min_count: Option<u64>,
@@ -140,16 +145,13 @@ pub struct CorpusArgs {
     /// eng, fra, hin, ita, jpn, kor, nld, por, rus, spa, swe, tur or vie
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     language: Vec<String>,
-    #[command(flatten)]
-    cleanup: CleanupArgs,
 }
 
-#[allow(dead_code)]
-impl CorpusArgs {
-    /// Builds the corpus of `posts` as the flags say.
-    pub fn build(&self, read: &ReadArgs, posts: impl Iterator<Item = Result<Post>>) -> Result<Corpus> {
-        let mut builder = self.cleanup.builder(read)?.deduplicate(self.deduplicate).languages(&self.language);
-        if let Some(count) = self.min_count.or(read.pretokenized.then_some(1)) {
+impl FilterArgs {
+    /// `builder`, keeping what the flags say.
+    pub fn apply(&self, builder: CorpusBuilder, pretokenized: bool) -> CorpusBuilder {
+        let mut builder = builder.deduplicate(self.deduplicate).languages(&self.language);
+        if let Some(count) = self.min_count.or(pretokenized.then_some(1)) {
             builder = builder.min_count(count);
         }
         if let Some(share) = self.max_post_share {
@@ -158,6 +160,41 @@ impl CorpusArgs {
         if let Some(size) = self.max_vocabulary {
             builder = builder.max_vocabulary(size);
         }
-        Ok(builder.try_build(posts)?)
+        builder
     }
+}
+
+/// How posts become a corpus to train on.
+#[derive(Args)]
+pub struct CorpusArgs {
+    #[command(flatten)]
+    filter: FilterArgs,
+    #[command(flatten)]
+    pub cleanup: CleanupArgs,
+}
+
+impl CorpusArgs {
+    /// Builds the corpus of `posts` as the flags say.
+    pub fn build(&self, read: &ReadArgs, posts: impl Iterator<Item = Result<Post>>) -> Result<Corpus> {
+        Ok(self.filter.apply(self.cleanup.builder(read)?, read.pretokenized).try_build(posts)?)
+    }
+}
+
+/// The cleaner of posts that `model` infers. Tokens that are given ready are still spelled as its own were.
+pub fn cleaner_for(model: &Model, read: &ReadArgs) -> Cleaner {
+    let own = model.cleaner();
+    match read.pretokenized {
+        true => Cleaner::new(Cleanup { pretokenized: true, ..own.options().clone() }),
+        false => own.clone(),
+    }
+}
+
+/// A builder of the corpus that `model` scores or learns from, which has to be cleaned exactly as its own was.
+pub fn corpus_builder_for(model: &Model, read: &ReadArgs) -> Result<CorpusBuilder> {
+    ensure!(
+        !read.pretokenized || model.cleaner().options().pretokenized,
+        "the model was trained on raw text, and these posts must be split in the same way: leave out \
+         --pretokenized, or train with it"
+    );
+    Ok(model.corpus_builder())
 }

@@ -5,9 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
+use indicatif::ProgressBar;
 use tm_corpus::{Column, DateOrder, Post, ReadOptions, Reader};
 
 use crate::output::note;
+use crate::{destination, progress};
+
+/// The rows between updates of the progress counter.
+const COUNT_EVERY: u64 = 4096;
 
 /// The files of posts, and how to read them.
 #[derive(Args)]
@@ -122,11 +127,17 @@ pub struct Posts<'a> {
     /// The reader of `files[0]`, once that is open.
     reader: Option<Reader<'static>>,
     rows: u64,
+    counter: ProgressBar,
 }
 
 impl<'a> Posts<'a> {
     pub fn new(files: &'a [PathBuf], options: ReadOptions) -> Self {
-        Self { files, options, reader: None, rows: 0 }
+        Self { files, options, reader: None, rows: 0, counter: ProgressBar::hidden() }
+    }
+
+    /// Shows on a terminal how far reading has come.
+    pub fn with_progress(self) -> Self {
+        Self { counter: progress::counter(), ..self }
     }
 
     fn next_post(&mut self) -> Result<Option<Post>> {
@@ -136,6 +147,7 @@ impl<'a> Posts<'a> {
             let reader = match &mut self.reader {
                 Some(reader) => reader,
                 closed => {
+                    destination::check_stdout(file)?;
                     let options = &self.options;
                     let opened = if is_stdin {
                         Reader::new(io::stdin(), options)
@@ -146,12 +158,16 @@ impl<'a> Posts<'a> {
                 }
             };
             if let Some(post) = reader.next() {
+                if reader.summary().rows().is_multiple_of(COUNT_EVERY) {
+                    self.counter.set_position(self.rows + reader.summary().rows());
+                }
                 return post.map(Some).with_context(name);
             }
-            note(format_args!("{}: {}", name(), reader.summary()));
+            self.counter.suspend(|| note(format_args!("{}: {}", name(), reader.summary())));
             self.rows += reader.summary().rows();
             (self.files, self.reader) = (rest, None);
         }
+        self.counter.finish_and_clear();
         Ok(None)
     }
 }

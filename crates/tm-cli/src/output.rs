@@ -1,5 +1,6 @@
 //! Results go to standard output, and notes to standard error.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
 
@@ -23,8 +24,7 @@ impl Output {
 
     /// Writes `value` as one line of JSON.
     pub fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
-        value.serialize(&mut serde_json::Serializer::with_formatter(&mut *self, NoControls))?;
-        self.write_all(b"\n")
+        json_line(self, value)
     }
 
     #[inline]
@@ -50,6 +50,12 @@ impl Write for Output {
     }
 }
 
+/// Writes `value` as one line of JSON.
+pub fn json_line(writer: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut *writer, NoControls))?;
+    writer.write_all(b"\n")
+}
+
 /// Compact JSON that also escapes the control characters above ASCII, which some terminals obey.
 struct NoControls;
 
@@ -68,9 +74,30 @@ impl serde_json::ser::Formatter for NoControls {
 /// Writes a line to standard error, with any control characters escaped. Unlike `eprintln!`, it does not panic if
 /// that is closed.
 pub fn note(message: impl Display) {
-    let mut line = String::new();
-    for c in message.to_string().chars() {
-        if c.is_control() && c != '\n' { line.extend(c.escape_default()) } else { line.push(c) }
+    _ = writeln!(io::stderr(), "{}", escape_controls(&message.to_string(), &['\n']));
+}
+
+/// A user's text for one line of a terminal: control characters are escaped.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    escape_controls(text, &[])
+}
+
+/// A user's text for a cell of CSV. What a spreadsheet would take for a formula gets an apostrophe before it, and
+/// control characters other than tabs and line feeds are escaped.
+pub fn cell(text: &str) -> Cow<'_, str> {
+    let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
+    let text = escape_controls(text, &['\t', '\n']);
+    if is_formula { format!("'{text}").into() } else { text }
+}
+
+fn escape_controls<'a>(text: &'a str, except: &[char]) -> Cow<'a, str> {
+    let is_escaped = |c: char| c.is_control() && !except.contains(&c);
+    if !text.contains(is_escaped) {
+        return text.into();
     }
-    _ = writeln!(io::stderr(), "{line}");
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if is_escaped(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+    }
+    escaped.into()
 }

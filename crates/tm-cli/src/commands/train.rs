@@ -1,0 +1,56 @@
+//! `microtopic train`
+
+use anyhow::{Result, ensure};
+use tm_models::Family;
+
+use crate::cleanup::CorpusArgs;
+use crate::input::InputArgs;
+use crate::labels::LabelArgs;
+use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, default_topics, family_parser};
+use crate::training::SaveArgs;
+
+/// Find the topics of posts, and save them as a model
+///
+/// The same posts, flags and seed give the same file. A run that is interrupted goes on from its checkpoint when the
+/// command is repeated.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Which model. mstm, jst and asum have sentiment
+    #[arg(long = "model", value_name = "NAME", default_value = "mstm", value_parser = family_parser(), ignore_case = true)]
+    family: Family,
+    /// The number of topics, or for hdp the most [default: a third of the square root of the number of posts, from
+    /// 2 to 50; for hdp three times that]
+    #[arg(long, short = 'k', value_name = "K", value_parser = count_parser())]
+    topics: Option<usize>,
+    /// The seed of the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    save: SaveArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    labels: LabelArgs,
+    #[command(flatten)]
+    corpus: CorpusArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let Args { family, model, labels, input, .. } = args;
+    let run =
+        args.save.prepare(input.files.iter().chain(model.files()).chain(args.corpus.cleanup.files()))?;
+    let recipe = model.recipe(&[*family])?;
+    ensure!(
+        labels.label_column.is_none() || model.follows_evidence(*family),
+        "--label-column needs {WITH_EVIDENCE}"
+    );
+
+    let corpus = args.corpus.build(&input.read, labels.posts(input))?;
+    // One topic more than are steered takes the posts that fit none of them.
+    let topics =
+        args.topics.unwrap_or_else(|| default_topics(*family, &corpus).max(model.seed_words.len() + 1));
+    let params = labels.apply(recipe.params(*family, topics).seed(args.seed), &corpus)?;
+    run.train(&params, &corpus)
+}

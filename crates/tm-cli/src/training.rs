@@ -1,0 +1,174 @@
+//! A run that ends in a model file, and that can be interrupted and taken up again.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Args;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use tm_corpus::Corpus;
+use tm_models::{Checkpoint, Error, Model, Params, Trainer};
+
+use crate::destination;
+use crate::output::note;
+use crate::progress::SweepBar;
+
+/// Where a run's model and checkpoints go.
+#[derive(Args)]
+#[command(next_help_heading = "Saving")]
+pub struct SaveArgs {
+    /// The model file to write
+    #[arg(long, short, value_name = "MODEL")]
+    out: PathBuf,
+    /// Leave the authors' names and proportions out of the model, for sharing it
+    #[arg(long)]
+    without_authors: bool,
+    /// Where an unfinished run is kept, and taken up from [default: MODEL.checkpoint]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// The time between checkpoints. Ctrl-C also saves one
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_every: u64,
+}
+
+impl SaveArgs {
+    /// Makes sure that the files can be written and are none of `inputs`, and reads the checkpoint if there is one.
+    pub fn prepare<'p>(&self, inputs: impl Iterator<Item = &'p PathBuf>) -> Result<Run<'_>> {
+        let inputs: Vec<_> = inputs.collect();
+        destination::check("--out", &self.out, &inputs)?;
+        // A device has no place beside it.
+        let is_device = self.out.exists() && !self.out.is_file();
+        let beside_out = (!is_device).then(|| self.out.with_added_extension("checkpoint"));
+        let path = self.checkpoint.clone().or(beside_out);
+        if let Some(path) = &path {
+            destination::check("--checkpoint", path, inputs.into_iter().chain([&self.out]))?;
+        }
+        let saved = path.as_ref().filter(|path| has_content(path)).map(Checkpoint::load).transpose();
+        let saved = saved.context("cannot resume: remove the file, or name another with --checkpoint")?;
+        Ok(Run { args: self, path, saved })
+    }
+}
+
+fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.len() > 0)
+}
+
+/// A run whose files are in order.
+pub struct Run<'a> {
+    args: &'a SaveArgs,
+    /// Where its checkpoints go.
+    path: Option<PathBuf>,
+    /// What was there.
+    saved: Option<Checkpoint>,
+}
+
+impl Run<'_> {
+    /// Trains a model and saves it, with notes on what it was made of.
+    pub fn train(mut self, params: &Params, corpus: &Corpus) -> Result<()> {
+        let started = Instant::now();
+        let mut trainer = self.start(params, corpus)?;
+        note(format_args!(
+            "training on {} tokens: {} distinct words and {} hashtags",
+            corpus.token_count(),
+            corpus.words().len(),
+            corpus.hashtags().len()
+        ));
+        self.sweep(&mut trainer)?;
+        let mut model = trainer.finish()?;
+        if self.args.without_authors {
+            model = model.without_authors()?;
+        }
+        model.save(&self.args.out)?;
+        if let Some(path) = self.path.filter(|path| path.is_file()) {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+
+        if let Some(lexicon) = model.lexicon().filter(|_| model.lexicon_matched()) {
+            note(format_args!("the lexicon covers {}", lexicon.coverage(corpus)));
+        }
+        note_if_all_neutral(&model);
+        note(format_args!(
+            "{}: {} with {} topics, after {} sweeps and {:.1} s",
+            self.args.out.display(),
+            model.family(),
+            model.topic_count(),
+            model.trace().len(),
+            started.elapsed().as_secs_f64()
+        ));
+        Ok(())
+    }
+
+    fn start<'c>(&mut self, params: &Params, corpus: &'c Corpus) -> Result<Trainer<'c>> {
+        let (Some(saved), Some(path)) = (self.saved.take(), &self.path) else {
+            return params.start(corpus).map_err(with_advice);
+        };
+        match params.resume(corpus, saved) {
+            Ok(trainer) => {
+                note(format_args!("{}: resuming after sweep {}", path.display(), trainer.sweeps()));
+                Ok(trainer)
+            }
+            Err(error @ Error::OtherRun) => bail!(
+                "{}: {error}: repeat that run's command to resume it; to start anew, remove the file or name \
+                 another with --checkpoint",
+                path.display()
+            ),
+            Err(error) => Err(with_advice(error)),
+        }
+    }
+
+    /// Sweeps to the end of the run, or until a signal says to stop.
+    fn sweep(&self, trainer: &mut Trainer<'_>) -> Result<()> {
+        let bar = SweepBar::new();
+        let Some(path) = &self.path else {
+            while bar.step(trainer)? {}
+            return Ok(());
+        };
+        let interrupted = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+        }
+        let mut last_saved = Instant::now();
+        while bar.step(trainer)? {
+            if interrupted.load(Ordering::Relaxed) {
+                trainer.checkpoint().save(path)?;
+                let (sweeps, path) = (trainer.sweeps(), path.display());
+                bail!(
+                    "interrupted after sweep {sweeps}. The run is in {path}: repeat the command to resume it"
+                );
+            }
+            if last_saved.elapsed() >= Duration::from_secs(self.args.checkpoint_every) {
+                // The run is worth more than its checkpoint, and the disk may have room again by the end.
+                if let Err(error) = trainer.checkpoint().save(path) {
+                    bar.suspend(|| note(format_args!("cannot save a checkpoint: {error}")));
+                }
+                last_saved = Instant::now();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The library's error, with the flags that bear on it.
+fn with_advice(error: Error) -> anyhow::Error {
+    let flags = match &error {
+        Error::NoTokens { posts: 0 } => return anyhow!("there are no posts to train on"),
+        Error::NoTokens { .. } => "--min-count and --text-column",
+        Error::Engine(tm_gibbs::Error::TableTooLarge) => "--topics, --min-count and --max-vocabulary",
+        Error::Sentiment(tm_sentiment::Error::LexiconMatchesNothing) => "--lexicon",
+        _ => return error.into(),
+    };
+    anyhow!("{error}; see {flags}")
+}
+
+/// Says why a model that should have sentiment finds none.
+pub fn note_if_all_neutral(model: &Model) {
+    if model.family().has_sentiment() && !model.lexicon_matched() {
+        note(
+            "every post and topic is neutral, because the built-in English lexicon matched no word of the training \
+             posts: train with --lexicon and --negators for their language",
+        );
+    }
+}
