@@ -2,6 +2,8 @@
 
 mod corpus;
 mod definitions;
+#[cfg(feature = "models")]
+mod models;
 mod properties;
 mod recorded;
 mod refusals;
