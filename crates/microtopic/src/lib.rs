@@ -28,8 +28,8 @@
 
 #[doc(inline)]
 pub use {
-    tm_corpus as corpus, tm_eval as eval, tm_gibbs as gibbs, tm_models as models, tm_sentiment as sentiment,
-    tm_usim as usim,
+    tm_corpus as corpus, tm_eval as eval, tm_gibbs as gibbs, tm_models as models, tm_report as report,
+    tm_sentiment as sentiment, tm_usim as usim,
 };
 
 pub use prelude::*;
