@@ -133,7 +133,7 @@ pub struct FilterArgs {
     #[arg(long, value_name = "N")]
     min_count: Option<u64>,
     /// Leave out the words and hashtags that stand in a larger share of the posts, from 0 to 1
-    #[arg(long, value_name = "SHARE")]
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
     max_post_share: Option<f64>,
     /// Keep only this many of the most frequent words, and as many hashtags
     #[arg(long, value_name = "N")]
@@ -145,6 +145,11 @@ pub struct FilterArgs {
     /// eng, fra, hin, ita, jpn, kor, nld, por, rus, spa, swe, tur or vie
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     language: Vec<String>,
+}
+
+/// Parses a number from 0 to 1.
+pub fn parse_share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
 }
 
 impl FilterArgs {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -39,10 +39,7 @@ impl SaveArgs {
     pub fn prepare<'p>(&self, inputs: impl Iterator<Item = &'p PathBuf>) -> Result<Run<'_>> {
         let inputs: Vec<_> = inputs.collect();
         destination::check("--out", &self.out, &inputs)?;
-        // A device has no place beside it.
-        let is_device = self.out.exists() && !self.out.is_file();
-        let beside_out = (!is_device).then(|| self.out.with_added_extension("checkpoint"));
-        let path = self.checkpoint.clone().or(beside_out);
+        let path = self.checkpoint.clone().or_else(|| checkpoint_beside(&self.out));
         if let Some(path) = &path {
             destination::check("--checkpoint", path, inputs.into_iter().chain([&self.out]))?;
         }
@@ -50,6 +47,12 @@ impl SaveArgs {
         let saved = saved.context("cannot resume: remove the file, or name another with --checkpoint")?;
         Ok(Run { args: self, path, saved })
     }
+}
+
+/// A device or a pipe has no place beside it, and what counts of a link, such as `/dev/stdout`, is its target.
+fn checkpoint_beside(out: &Path) -> Option<PathBuf> {
+    let target = if out.is_symlink() && out.is_file() { out.canonicalize().ok()? } else { out.into() };
+    (target.is_file() || !target.exists()).then(|| target.with_added_extension("checkpoint"))
 }
 
 fn has_content(path: &Path) -> bool {
@@ -110,6 +113,11 @@ impl Run<'_> {
                 note(format_args!("{}: resuming after sweep {}", path.display(), trainer.sweeps()));
                 Ok(trainer)
             }
+            // An earlier run for the same --out gives way to this one, as its model would have.
+            Err(error @ Error::OtherRun) if self.args.checkpoint.is_none() => {
+                note(format_args!("{}: {error}: starting anew", path.display()));
+                params.start(corpus).map_err(with_advice)
+            }
             Err(error @ Error::OtherRun) => bail!(
                 "{}: {error}: repeat that run's command to resume it; to start anew, remove the file or name \
                  another with --checkpoint",
@@ -126,18 +134,22 @@ impl Run<'_> {
             while bar.step(trainer)? {}
             return Ok(());
         };
-        let interrupted = Arc::new(AtomicBool::new(false));
+        let received = Arc::new(AtomicUsize::new(0));
         for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+            signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
         }
         let mut last_saved = Instant::now();
         while bar.step(trainer)? {
-            if interrupted.load(Ordering::Relaxed) {
+            if let signal @ 1.. = received.load(Ordering::Relaxed) {
+                drop(bar);
                 trainer.checkpoint().save(path)?;
                 let (sweeps, path) = (trainer.sweeps(), path.display());
-                bail!(
-                    "interrupted after sweep {sweeps}. The run is in {path}: repeat the command to resume it"
-                );
+                note(format_args!(
+                    "stopped after sweep {sweeps}. The run is in {path}: repeat the command to resume it"
+                ));
+                // A shell leaves its loop or script only if the signal is what ends the program.
+                signal_hook::low_level::emulate_default_handler(signal as i32)?;
+                bail!("interrupted");
             }
             if last_saved.elapsed() >= Duration::from_secs(self.args.checkpoint_every) {
                 // The run is worth more than its checkpoint, and the disk may have room again by the end.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use tm_models::{Model, Params};
 
-use crate::cleanup::{FilterArgs, corpus_builder_for};
+use crate::cleanup::{FilterArgs, corpus_builder_for, parse_share};
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
 use crate::model::{CourseArgs, WITH_EVIDENCE, with};
@@ -38,10 +38,6 @@ pub struct Args {
     filter: FilterArgs,
     #[command(flatten)]
     input: InputArgs,
-}
-
-fn parse_share(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
 }
 
 pub fn run(args: &Args) -> Result<()> {
