@@ -1,10 +1,12 @@
 //! What the benchmarks and experiments share.
 
+mod measure;
 mod peer;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+pub use measure::{on_threads, peak_megabytes, timed};
 pub use peer::ask_peer;
 
 /// The files of real tweets in the data folder.
