@@ -1,27 +1,24 @@
 //! Each token's count plus its prior, in every component.
 
 use fearless_simd::prelude::*;
+use prefetch_index::prefetch_index;
 
-use crate::Spec;
-use crate::lanes::{Aligned, fill, load, padded, row_of, vectors, vectors_mut};
+use crate::counts::Matrix;
+use crate::lanes::{Aligned, fill, load, row_of, vectors, vectors_mut};
 use crate::spec::factor;
-use crate::table::{Row, Table};
+use crate::table::Table;
+use crate::{Error, Spec};
 
-#[derive(Clone, Copy, Debug)]
-struct Prior {
-    weight: f32,
-    leaning: u32,
-}
-
-const NO_LEANING: u32 = u32::MAX;
-
-/// The table of tokens, with its priors in the form that the kernels read.
+/// The table of tokens, with its priors in the form that the kernels read. A token with a leaning is never plain.
 #[derive(Clone, Debug)]
 pub(crate) struct Emission {
     pub table: Table,
-    priors: Vec<Prior>,
+    /// By handle.
+    priors: Vec<f32>,
+    /// For each handle past the plain ones, its place in `leanings`; or nothing, if there are none.
+    leaning_of: Vec<u32>,
     leanings: Vec<Aligned<f32>>,
-    /// The prior summed over each kind's vocabulary, by column; 1 in the padding.
+    /// The prior summed over each kind's vocabulary, by column.
     pub prior_sums: Vec<Aligned<f32>>,
     /// The smallest and the largest prior.
     pub prior_range: (f64, f64),
@@ -29,33 +26,33 @@ pub(crate) struct Emission {
 
 impl Emission {
     /// `scale` is what the counts were multiplied by, and so what the priors must be.
-    pub fn new(table: Table, spec: &Spec, scale: f64) -> Self {
-        let (priors, leanings, prior_sums) = Default::default();
-        let mut emission = Self { table, priors, leanings, prior_sums, prior_range: (1.0, 1.0) };
+    pub fn new(spec: &Spec, fixed: &Matrix, movable: &[u32], scale: f64) -> Result<Self, Error> {
+        let table = Table::new(spec.columns(), fixed, movable, &spec.leans())?;
+        let (priors, leaning_of, leanings, prior_sums) = Default::default();
+        let mut emission = Self { table, priors, leaning_of, leanings, prior_sums, prior_range: (1.0, 1.0) };
         emission.set_priors(spec, scale);
-        emission
+        Ok(emission)
     }
 
     pub fn set_priors(&mut self, spec: &Spec, scale: f64) {
-        let stride = padded(spec.columns());
-        (self.priors, self.leanings, self.prior_sums) = Default::default();
+        let (stride, (plain, all)) = (self.table.stride(), self.table.handles());
+        (self.leanings, self.prior_sums) = Default::default();
+        self.priors.resize(all, 1.0);
         let (mut least, mut most) = (1.0f64, 1.0f64);
-        for kind in &spec.kinds {
-            let first = self.priors.len();
-            for prior in kind.prior.iter().map(|prior| prior * scale) {
+        for (kind, first) in spec.kinds.iter().zip(spec.first_rows()) {
+            for (row, prior) in (first..).zip(kind.prior.iter().map(|prior| prior * scale)) {
                 (least, most) = (least.min(prior), most.max(prior));
-                self.priors.push(Prior { weight: prior as f32, leaning: NO_LEANING });
+                self.priors[self.table.handle(row) as usize] = prior as f32;
             }
             for leaning in &kind.leanings {
                 let lowest = leaning.factors.iter().copied().fold(1.0, f64::min);
                 let highest = leaning.factors.iter().copied().fold(1.0, f64::max);
-                for &token in &leaning.tokens {
-                    let prior = &mut self.priors[first + token as usize];
-                    prior.leaning = self.leanings.len() as u32;
-                    (least, most) = (
-                        least.min(f64::from(prior.weight) * lowest),
-                        most.max(f64::from(prior.weight) * highest),
-                    );
+                self.leaning_of.resize(all - plain, u32::MAX);
+                for token in leaning.tokens.iter().map(|&token| token as usize) {
+                    self.leaning_of[self.table.handle(first + token) as usize - plain] =
+                        self.leanings.len() as u32;
+                    let prior = kind.prior[token] * scale;
+                    (least, most) = (least.min(prior * lowest), most.max(prior * highest));
                 }
                 self.leanings
                     .push(row_of((0..stride).map(|column| factor(Some(&leaning.factors), column)), stride));
@@ -68,32 +65,48 @@ impl Emission {
         self.prior_range = (least, most);
     }
 
-    /// The counts and the prior of a token of the commonest sort: a narrow row, and no leaning.
+    /// The plain rows' counts, and their priors.
     #[inline(always)]
-    pub fn plain(&self, token: usize) -> Option<(&[u16], f32)> {
-        match (self.table.row(token), self.priors[token]) {
-            (Row::Narrow(counts), Prior { weight, leaning: NO_LEANING }) => Some((counts, weight)),
-            _ => None,
-        }
+    pub fn plain(&self) -> (&[u16], &[f32]) {
+        (self.table.plain(), &self.priors[..self.table.handles().0])
+    }
+
+    /// Asks for a token's prior, and for what says where its row lies.
+    #[inline(always)]
+    pub fn prefetch_entry(&self, handle: u32) {
+        prefetch_index(&self.priors, handle as usize);
+        self.table.prefetch_slot(handle);
     }
 
     /// Writes any token's counts plus its prior plus `extra`.
     #[inline(always)]
-    pub fn expand<S: Simd>(&self, simd: S, token: usize, extra: f32, out: &mut [f32]) {
-        let Prior { weight, leaning } = self.priors[token];
-        if let Some(factors) = self.leanings.get(leaning as usize) {
+    pub fn expand<S: Simd>(&self, simd: S, handle: u32, extra: f32, out: &mut [f32]) {
+        let prior = self.priors[handle as usize];
+        if let Some(factors) = self.leaning(handle) {
             for (out, factors) in vectors_mut(out).iter_mut().zip(vectors(factors)) {
-                (load(simd, factors) * weight + extra).store_array(out);
+                (load(simd, factors) * prior + extra).store_array(out);
             }
         } else {
-            fill(simd, out, weight + extra);
+            fill(simd, out, prior + extra);
         }
-        self.table.row(token).add_to(simd, out);
+        self.table.at(handle).add_to(simd, out);
+    }
+
+    /// A token's count in one column, less `without`, plus its prior.
+    #[inline(always)]
+    pub fn weight(&self, handle: u32, column: usize, without: i32) -> f32 {
+        (i64::from(self.table.at(handle).get(column)) - i64::from(without)) as f32
+            + self.prior(handle, column)
     }
 
     #[inline(always)]
-    pub fn prior(&self, token: usize, column: usize) -> f32 {
-        let Prior { weight, leaning } = self.priors[token];
-        self.leanings.get(leaning as usize).map_or(weight, |factors| factors[column] * weight)
+    pub fn prior(&self, handle: u32, column: usize) -> f32 {
+        self.leaning(handle).map_or(1.0, |factors| factors[column]) * self.priors[handle as usize]
+    }
+
+    #[inline(always)]
+    fn leaning(&self, handle: u32) -> Option<&[f32]> {
+        let leaning = self.leaning_of.get((handle as usize).wrapping_sub(self.table.handles().0))?;
+        self.leanings.get(*leaning as usize).map(|factors| &factors[..])
     }
 }

@@ -23,7 +23,7 @@ pub enum Context {
 #[derive(Clone, Debug)]
 pub struct Estimates {
     spec: Spec,
-    pub(crate) first_rows: Vec<usize>,
+    first_rows: Vec<usize>,
     /// Counts are sums over this many states, and priors are multiplied by it to match.
     pub(crate) samples: u32,
     pub(crate) emission: Emission,
@@ -51,12 +51,8 @@ impl Estimates {
         let totals =
             first_rows.windows(2).map(|rows| counts.tokens.column_sums(rows[0]..rows[1], spec.columns()));
         let mut estimates = Self {
-            emission: Emission::new(
-                Table::new(spec.columns(), &counts.tokens, &[])?,
-                &spec,
-                counts.samples.into(),
-            ),
-            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[])?,
+            emission: Emission::new(&spec, &counts.tokens, &[], counts.samples.into())?,
+            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[], &[])?,
             samples: counts.samples,
             sizes: counts.sizes.clone(),
             totals: totals.collect(),
@@ -172,14 +168,14 @@ impl Estimates {
     /// The probability of `token` among the tokens of its kind in `component`. One past the last component is
     /// the background, in a model that has one.
     pub fn probability(&self, kind: usize, token: u32, component: usize) -> f64 {
-        let row = self.row(kind, token);
-        let count = self.emission.table.row(row).get(component);
-        (f64::from(count) + f64::from(self.emission.prior(row, component))) / self.mass(kind, component)
+        let handle = self.handle(kind, token);
+        let count = f64::from(self.emission.table.at(handle).get(component));
+        (count + f64::from(self.emission.prior(handle, component))) / self.mass(kind, component)
     }
 
     /// Visits each component in which `token` occurs, and then the background, with its mean count there.
     pub fn occurrences(&self, kind: usize, token: u32, mut visit: impl FnMut(usize, f64)) {
-        let counts = self.emission.table.row(self.row(kind, token));
+        let counts = self.emission.table.at(self.handle(kind, token));
         counts.for_each(|column, count| visit(column, f64::from(count) / f64::from(self.samples)));
     }
 
@@ -188,9 +184,10 @@ impl Estimates {
         f64::from(self.totals[kind][component]) / f64::from(self.samples)
     }
 
-    fn row(&self, kind: usize, token: u32) -> usize {
+    #[inline(always)]
+    pub(crate) fn handle(&self, kind: usize, token: u32) -> u32 {
         assert!((token as usize) < self.spec.kinds[kind].prior.len(), "the vocabulary has no token {token}");
-        self.first_rows[kind] + token as usize
+        self.emission.table.handle(self.first_rows[kind] + token as usize)
     }
 
     /// Counts plus priors, summed over a vocabulary.

@@ -3,7 +3,8 @@
 //! The width is the same on every CPU and nothing is fused, so every SIMD level gives the same bits.
 
 use aligned_vec::{AVec, ConstAlign};
-use fearless_simd::{Level, f32x16, i32x16, prelude::*, u16x16};
+use fearless_simd::{Level, f32x16, i32x16, prelude::*, u16x16, u32x16, u64x8};
+use rand::Rng;
 
 pub(crate) const LANES: usize = 16;
 
@@ -76,40 +77,59 @@ pub(crate) fn running_products<S: Simd>(simd: S, a: &[f32], b: &[f32], running: 
     sums.reduce_sum()
 }
 
-/// Draws a column in proportion to its weight.
+/// Draws a column of each of up to 16 rows, in proportion to its weight, with no branch to mispredict.
 ///
-/// `running` holds each lane's running sum of the weights, from vector to vector. One half of `bits` picks
-/// a lane by its total and the other a vector within the lane, with no branch to mispredict.
+/// A row holds each lane's running sum of the weights, from vector to vector. The lanes' totals are turned on
+/// their side, so that one pass picks every row's lane; then each row searches down its own.
 #[inline(always)]
-pub(crate) fn draw<S: Simd>(simd: S, running: &[f32], columns: usize, bits: u64) -> usize {
-    let running = vectors(running);
-    draw_in_lane(running, draw_lane(simd, running, bits), columns, bits)
+pub(crate) fn draw<'a, S: Simd>(
+    simd: S,
+    rows: impl Iterator<Item = &'a [[f32; LANES]]> + Clone,
+    columns: usize,
+    rng: &mut impl Rng,
+) -> [u16; LANES] {
+    let mut totals = [f32x16::splat(simd, 0.0); LANES];
+    for (totals, row) in totals.iter_mut().zip(rows.clone()) {
+        *totals = load(simd, &row[row.len() - 1]);
+    }
+    for _ in 0..LANES.ilog2() {
+        let halves = totals;
+        for at in 0..LANES / 2 {
+            (totals[2 * at], totals[2 * at + 1]) = halves[at].interleave(halves[at + LANES / 2]);
+        }
+    }
+    for lane in 1..LANES {
+        totals[lane] += totals[lane - 1];
+    }
+    let mut bits = [0; LANES / 2];
+    bits.fill_with(|| rng.next_u64());
+    let bits: u32x16<S> = u64x8::load_array(simd, bits).bitcast();
+    let uniform: f32x16<S> = (bits >> 8).bitcast::<i32x16<S>>().to_float();
+    let targets = totals[LANES - 1] * (uniform * UNIFORM_STEP);
+    let (mut lanes, mut passed) = (i32x16::splat(simd, 0), f32x16::splat(simd, 0.0));
+    for &total in &totals[..LANES - 1] {
+        let beyond = total.simd_le(targets);
+        (lanes, passed) = (beyond.select(lanes + 1, lanes), beyond.select(total, passed));
+    }
+
+    let mut drawn = [0; LANES];
+    let places = lanes.to_array().into_iter().zip((targets - passed).to_array());
+    for ((drawn, row), (lane, target)) in drawn.iter_mut().zip(rows).zip(places) {
+        let lane = lane as usize % LANES;
+        // Positive floats are ordered as their bits are. Rounding must not carry the target past the lane's end.
+        let target = target.to_bits().min(row[row.len() - 1][lane].to_bits().wrapping_sub(1));
+        let vector = row[..row.len() - 1].partition_point(|sums| sums[lane].to_bits() <= target);
+        *drawn = (vector * LANES + lane).min(columns - 1) as u16;
+    }
+    drawn
 }
 
-#[inline(always)]
-pub(crate) fn draw_lane<S: Simd>(simd: S, running: &[[f32; LANES]], bits: u64) -> usize {
-    let mut sums = load(simd, &running[running.len() - 1]);
-    sums += sums.shift_elements_right::<1>(0.0);
-    sums += sums.shift_elements_right::<2>(0.0);
-    sums += sums.shift_elements_right::<4>(0.0);
-    sums += sums.shift_elements_right::<8>(0.0);
-    sums.simd_gt(sums[LANES - 1] * uniform(bits as u32)).to_bitmask().trailing_zeros() as usize % LANES
-}
-
-#[inline(always)]
-pub(crate) fn draw_in_lane(running: &[[f32; LANES]], lane: usize, columns: usize, bits: u64) -> usize {
-    let (last, rest) = running.split_last().expect("a row has a vector");
-    // Positive floats are ordered as their bits are.
-    let target = (last[lane] * uniform((bits >> 32) as u32)).to_bits();
-    let vector = rest.partition_point(|sums| sums[lane].to_bits() <= target);
-    // Rounding can leave a sliver of weight to the padding.
-    (vector * LANES + lane).min(columns - 1)
-}
+const UNIFORM_STEP: f32 = 1.0 / (1 << 24) as f32;
 
 /// A number in `[0, 1)`.
 #[inline(always)]
 pub(crate) fn uniform(bits: u32) -> f32 {
-    (bits >> 8) as f32 / (1 << 24) as f32
+    (bits >> 8) as f32 * UNIFORM_STEP
 }
 
 /// The probabilities with which [`draw`] picks each column.
@@ -145,4 +165,14 @@ impl SimdLevel {
         let levels = [Some(best)];
         levels.into_iter().flatten().map(Self).collect()
     }
+}
+
+/// The lanes of a mask, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
 }

@@ -10,6 +10,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::counts::Matrix;
+use crate::lanes::LANES;
+use crate::table::Table;
 use crate::{Error, Grain, MAX_TOKENS, Spec, Unit, Units};
 
 /// When a sweep applies its moves.
@@ -29,8 +31,6 @@ const BLOCKS: usize = 61;
 const LARGEST_BLOCK: usize = 1 << 15;
 const EXACT_UP_TO_TOKENS: usize = 2_000;
 const TASK_TOKENS: usize = 3_000;
-/// Tasks hold whole batches of pieces.
-pub(crate) const BATCH: usize = 16;
 /// The pieces of a long unit go to different blocks, so that its tokens do not all move at once.
 const LONGEST_PIECE: usize = 64;
 
@@ -42,7 +42,7 @@ pub(crate) struct Layout {
     grain: Grain,
     kinds: usize,
     labels: usize,
-    /// Rows of the token table. A bag's are sorted, which puts a repeated token's uses together.
+    /// Handles in the token table. A bag's are in the order of their rows, which puts a repeated token's uses together.
     pub tokens: Vec<u32>,
     /// Where each kind of each piece starts in `tokens`.
     starts: Vec<u32>,
@@ -153,9 +153,9 @@ impl Layout {
             .scan(0, |start, &end| Some(std::mem::replace(start, end as usize)..end as usize))
     }
 
-    /// The pieces of the first task of `pieces`.
+    /// The pieces of the first task of `pieces`: whole batches, as the kernels take them.
     pub fn first_task(&self, pieces: &Range<usize>) -> Range<usize> {
-        let ends = (pieces.start..pieces.end).step_by(BATCH).skip(1);
+        let ends = (pieces.start..pieces.end).step_by(LANES).skip(1);
         let full = |&end: &usize| self.span(pieces.start..end).len() + (end - pieces.start) >= TASK_TOKENS;
         pieces.start..ends.into_iter().find(full).unwrap_or(pieces.end)
     }
@@ -180,14 +180,29 @@ impl Layout {
         }
     }
 
-    pub fn group(&self, piece: usize) -> usize {
-        (self.groups[piece] & !ALONE) as usize
+    #[inline(always)]
+    pub fn write_lengths(&self, piece: usize, lengths: &mut [u32]) {
+        let starts = &self.starts[piece * self.kinds..][..=self.kinds];
+        lengths.iter_mut().zip(starts.windows(2)).for_each(|(length, ends)| *length = ends[1] - ends[0]);
     }
 
-    /// The piece's row in the table of groups, unless it is alone in its group.
+    /// Turns the numbers of tokens and groups into their handles in these tables.
+    pub fn point_into(&mut self, tokens: &Table, groups: &Table) {
+        self.tokens.iter_mut().for_each(|token| *token = tokens.handle(*token as usize));
+        let shared = self.groups.iter_mut().filter(|group| **group & ALONE == 0);
+        shared.for_each(|group| *group = groups.handle(*group as usize));
+    }
+
+    /// The piece's handle in the table of groups, unless it is alone in its group.
     #[inline(always)]
-    pub fn group_row(&self, piece: usize) -> Option<usize> {
-        Some(self.groups[piece]).filter(|group| group & ALONE == 0).map(|group| group as usize)
+    pub fn group_handle(&self, piece: usize) -> Option<u32> {
+        Some(self.groups[piece]).filter(|group| group & ALONE == 0)
+    }
+
+    /// The pieces that are alone in their groups, each with its group.
+    pub fn alone(&self) -> impl Iterator<Item = (usize, usize)> {
+        let groups = self.groups.iter().enumerate().filter(|(_, group)| *group & ALONE != 0);
+        groups.map(|(piece, group)| (piece, (group & !ALONE) as usize))
     }
 
     #[inline(always)]

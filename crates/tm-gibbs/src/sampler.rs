@@ -96,11 +96,12 @@ impl Sampler {
         let carried_groups = carried.as_ref().map_or(&no_groups, |counts| &counts.groups);
 
         let mut starter = Starter::new(&spec, seed, given);
-        let (layout, room) = Layout::new(&spec, units, schedule, carried_groups, |unit, layout, piece| {
-            starter.place(unit, layout, piece)
-        })?;
+        let (mut layout, room) =
+            Layout::new(&spec, units, schedule, carried_groups, |unit, layout, piece| {
+                starter.place(unit, layout, piece)
+            })?;
         let current = starter.finish()?;
-        let state = count(spec, &layout, &room, &current, carried.as_ref())?;
+        let state = count(spec, &mut layout, &room, &current, carried.as_ref())?;
         Ok(Self { state, layout, current, seed, simd, workers: Vec::new() })
     }
 
@@ -166,7 +167,14 @@ impl Sampler {
         spec.validate()?;
         let shape = |spec: &Spec| {
             let mixing = (std::mem::discriminant(&spec.mixing), spec.mixing.topics(), spec.mixing.labels());
-            (spec.grain, mixing, spec.first_rows(), spec.kind_prior.is_some(), spec.background.is_some())
+            (
+                spec.grain,
+                mixing,
+                spec.first_rows(),
+                spec.leans(),
+                spec.kind_prior.is_some(),
+                spec.background.is_some(),
+            )
         };
         if shape(&spec) != shape(self.spec()) {
             return Err(Error::Spec("only the priors of a running sampler can change"));
@@ -231,9 +239,7 @@ impl Sampler {
     fn group_rows(&self) -> impl Fn(usize, &mut dyn FnMut(usize, u32)) + Sync {
         let alone = std::sync::LazyLock::new(|| {
             let mut pieces = vec![0..0; self.state.groups.rows()];
-            for piece in (0..self.layout.len()).filter(|&piece| self.layout.group_row(piece).is_none()) {
-                pieces[self.layout.group(piece)] = piece..piece + 1;
-            }
+            self.layout.alone().for_each(|(piece, group)| pieces[group] = piece..piece + 1);
             pieces
         });
         move |group, visit| {

@@ -120,6 +120,11 @@ impl Spec {
         rows
     }
 
+    /// Whether each row of the token table has a leaning.
+    pub(crate) fn leans(&self) -> Vec<bool> {
+        self.kinds.iter().flat_map(Kind::factors).map(|factors| factors.is_some()).collect()
+    }
+
     /// Checks that the parts fit together and that every prior is in range.
     pub fn validate(&self) -> Result<(), Error> {
         self.mixing.validate()?;

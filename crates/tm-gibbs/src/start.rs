@@ -3,6 +3,7 @@
 use rand::RngExt;
 
 use crate::counts::Matrix;
+use crate::emission::Emission;
 use crate::layout::{Layout, Room};
 use crate::random::{self, Stream};
 use crate::state::{State, Totals};
@@ -95,7 +96,7 @@ fn take<T: Copy>(source: &mut &[T], out: &mut [T]) -> bool {
 /// Counts an assignment, on top of any counts carried over.
 pub(crate) fn count(
     spec: Spec,
-    layout: &Layout,
+    layout: &mut Layout,
     room: &Room,
     assignment: &Assignment,
     carried: Option<&Counts>,
@@ -117,8 +118,9 @@ pub(crate) fn count(
         set(&mut totals.bags, &carried.sizes);
     }
 
-    let mut tokens = Table::new(spec.columns(), old_tokens, &room.tokens)?;
-    let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups)?;
+    let mut emission = Emission::new(&spec, old_tokens, &room.tokens, 1.0)?;
+    let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups, &[])?;
+    layout.point_into(&emission.table, &groups);
     for piece in 0..layout.len() {
         let components = &assignment.components[layout.sites(piece..piece + 1)];
         for (kind, totals) in totals.tokens.iter_mut().enumerate() {
@@ -128,18 +130,18 @@ pub(crate) fn count(
                     Grain::Bag => components[0].into(),
                     Grain::Token => assignment.components[site].into(),
                 };
-                tokens.add(layout.tokens[site] as usize, column, 1);
+                emission.table.add(layout.tokens[site], column, 1);
                 totals[column] += 1;
             }
         }
         if spec.grain == Grain::Bag {
             totals.bags[usize::from(components[0])] += 1;
         }
-        if let Some(row) = layout.group_row(piece) {
+        if let Some(row) = layout.group_handle(piece) {
             components.iter().for_each(|&component| groups.add(row, spec.mixing.column(component.into()), 1));
         }
     }
     let row_total = |(row, room): (usize, &u32)| room + old_tokens.row(row).map(|cell| cell.1).sum::<u32>();
     let largest_count = room.tokens.iter().enumerate().map(row_total).max().unwrap_or(0);
-    Ok(State::new(spec, tokens, groups, totals, largest_count))
+    Ok(State::new(spec, emission, groups, totals, largest_count))
 }

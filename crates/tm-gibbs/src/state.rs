@@ -23,8 +23,7 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn new(spec: Spec, tokens: Table, groups: Table, totals: Totals, largest_count: u32) -> Self {
-        let emission = Emission::new(tokens, &spec, 1.0);
+    pub fn new(spec: Spec, emission: Emission, groups: Table, totals: Totals, largest_count: u32) -> Self {
         let (alpha, run) = Self::derived(&spec, &emission, largest_count);
         let token_count = totals.tokens.iter().flatten().sum();
         Self { spec, emission, groups, totals, token_count, alpha, run, largest_count }

@@ -70,7 +70,7 @@ impl Statistics {
             state.groups.row(group).for_each(|column, count| cells.push((column, count)));
             add_group(&cells);
         }
-        for piece in (0..layout.len()).filter(|&piece| layout.group_row(piece).is_none()) {
+        for (piece, _) in layout.alone() {
             let columns =
                 components[layout.sites(piece..piece + 1)].iter().map(|&at| mixing.column(at.into()));
             columns.clone().for_each(|column| tally[column] += 1);

@@ -10,11 +10,10 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::counts::Matrix;
-use crate::lanes::{Aligned, LANES, filled, load, load_counts, padded, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, filled, load, load_counts, padded, set_bits, vectors, vectors_mut};
 
 /// A place in a listed row that has not been filled yet.
 const VACANT: u16 = u16::MAX;
-const CELLS_A_LINE: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Row<'a> {
@@ -31,7 +30,8 @@ impl Row<'_> {
     pub fn get(self, column: usize) -> u32 {
         match self {
             Self::Narrow(counts) => counts[column].into(),
-            _ => self.sum(column..column + 1),
+            Self::Split(low, high) => u32::from(high[column]) << 16 | u32::from(low[column]),
+            Self::Listed(list) => list.iter().map(|&listed| u32::from(listed == column as u16)).sum(),
         }
     }
 
@@ -54,6 +54,7 @@ impl Row<'_> {
         }
     }
 
+    /// Adds the counts to `out`.
     #[inline(always)]
     pub fn add_to<S: Simd>(self, simd: S, out: &mut [f32]) {
         match self {
@@ -84,13 +85,9 @@ impl Row<'_> {
             Self::Narrow(counts) => {
                 for (vector, counts) in vectors(counts).iter().enumerate() {
                     // A mask costs one mispredicted branch a vector, where a test would cost one a count.
-                    let mut lanes =
+                    let lanes =
                         (0..LANES).fold(0u16, |mask, lane| mask | u16::from(counts[lane] > 0) << lane);
-                    while lanes != 0 {
-                        let lane = lanes.trailing_zeros() as usize;
-                        visit(vector * LANES + lane, counts[lane].into());
-                        lanes &= lanes - 1;
-                    }
+                    set_bits(lanes.into()).for_each(|lane| visit(vector * LANES + lane, counts[lane].into()));
                 }
             }
             Self::Split(low, _) => {
@@ -101,7 +98,7 @@ impl Row<'_> {
     }
 }
 
-/// Where a row lies. Its length tells its form.
+/// Where a row that is not plain lies. Its length tells its form.
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
     start: u32,
@@ -115,61 +112,74 @@ impl Slot {
     }
 }
 
-/// Rows of counts. They are dealt out to shards, each one stretch of memory, so that threads can write at once.
+/// Rows of counts, reached by *handles*.
+///
+/// The first handles are those of the *plain* rows, which are narrow and lie one after another, so that a kernel
+/// finds them with no look-up. Rows are dealt out to shards, each one stretch of memory, so that threads can
+/// write at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     stride: usize,
-    slots: Vec<Slot>,
-    cells: Aligned<u16>,
     shards: usize,
+    handles: Vec<u32>,
+    plain_rows: usize,
+    plain: Aligned<u16>,
+    slots: Vec<Slot>,
+    others: Vec<u16>,
 }
 
 impl Table {
-    /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added.
-    pub fn new(columns: usize, fixed: &Matrix, movable: &[u32]) -> Result<Self, Error> {
-        let stride = padded(columns);
-        let shards = rayon::current_num_threads().next_power_of_two();
+    /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added. Rows that
+    /// are `special` are not made plain.
+    pub fn new(columns: usize, fixed: &Matrix, movable: &[u32], special: &[bool]) -> Result<Self, Error> {
+        let (stride, shards) = (padded(columns), rayon::current_num_threads().next_power_of_two());
         let length = |row: usize| {
             let movable = movable.get(row).copied().unwrap_or(0) as usize;
             let counts = fixed.row(row).map(|(_, count)| count as usize);
             match (counts.clone().sum::<usize>() + movable, counts.max().unwrap_or(0) + movable) {
-                (total, _) if total <= stride / 8 => total,
-                (_, largest) if largest <= u16::MAX.into() => stride,
-                _ => 2 * stride,
+                (total, _) if total <= stride / 8 => total as u32,
+                (_, largest) if largest <= u16::MAX.into() => stride as u32,
+                _ => 2 * stride as u32,
             }
         };
-        let mut slots: Vec<_> = (0..fixed.rows().max(movable.len()))
-            .map(|row| Slot { start: 0, len: length(row) as u32 })
-            .collect();
+        let lengths: Vec<_> = (0..fixed.rows().max(movable.len())).map(length).collect();
+        let is_plain = |&row: &usize| lengths[row] as usize == stride && special.get(row) != Some(&true);
+        let (plain, others): (Vec<_>, Vec<_>) = (0..lengths.len()).partition(is_plain);
 
-        let mut lengths = vec![0; shards];
-        slots.iter().enumerate().for_each(|(row, slot)| lengths[row % shards] += slot.len as usize);
-        let shard_len = lengths.into_iter().fold(1, usize::max).next_multiple_of(CELLS_A_LINE);
-        u32::try_from(shard_len * shards).map_err(|_| Error::TableTooLarge)?;
+        let plain_rows = plain.len().max(1).next_multiple_of(shards);
+        let mut shard_lens = vec![0; shards];
+        others.iter().enumerate().for_each(|(at, &row)| shard_lens[at % shards] += lengths[row] as usize);
+        let shard_len = shard_lens.into_iter().fold(1, usize::max);
+        u32::try_from(plain_rows * stride + shard_len * shards).map_err(|_| Error::TableTooLarge)?;
 
-        let mut cells = filled(0, shard_len * shards);
-        let mut next: Vec<_> = (0..shards).map(|shard| (shard * shard_len) as u32).collect();
-        // Listed rows go last, so that the others stay aligned.
-        for listed in [false, true] {
-            for (row, slot) in slots.iter_mut().enumerate() {
-                if listed == ((slot.len as usize) < stride) {
-                    slot.start = next[row % shards];
-                    next[row % shards] += slot.len;
-                    if listed {
-                        cells[slot.range()].fill(VACANT);
-                    }
-                }
-            }
+        let mut table = Self {
+            stride,
+            shards,
+            handles: vec![0; lengths.len()],
+            plain_rows,
+            plain: filled(0, plain_rows * stride),
+            slots: Vec::with_capacity(others.len()),
+            others: vec![0; shard_len * shards],
+        };
+        for (at, row) in plain.into_iter().enumerate() {
+            table.handles[row] = (at % shards * (plain_rows / shards) + at / shards) as u32;
         }
-        let mut table = Self { stride, slots, cells, shards };
+        let mut next: Vec<_> = (0..shards).map(|shard| (shard * shard_len) as u32).collect();
+        for (at, row) in others.into_iter().enumerate() {
+            let slot = Slot { start: next[at % shards], len: lengths[row] };
+            next[at % shards] += slot.len;
+            table.others[slot.range()].fill(if (slot.len as usize) < stride { VACANT } else { 0 });
+            table.slots.push(slot);
+            table.handles[row] = (plain_rows + at) as u32;
+        }
         for row in 0..fixed.rows() {
-            fixed.row(row).for_each(|(column, count)| table.add(row, column, count));
+            fixed.row(row).for_each(|(column, count)| table.add(table.handle(row), column, count));
         }
         Ok(table)
     }
 
     pub fn rows(&self) -> usize {
-        self.slots.len()
+        self.handles.len()
     }
 
     /// The length of a row of floats for this table's columns.
@@ -179,32 +189,67 @@ impl Table {
     }
 
     #[inline(always)]
-    pub fn row(&self, row: usize) -> Row<'_> {
-        let cells = &self.cells[self.slots[row].range()];
-        match cells.len().cmp(&self.stride) {
-            std::cmp::Ordering::Equal => Row::Narrow(cells),
-            std::cmp::Ordering::Less => Row::Listed(cells),
-            std::cmp::Ordering::Greater => Row::Split(&cells[..self.stride], &cells[self.stride..]),
+    pub fn handle(&self, row: usize) -> u32 {
+        self.handles[row]
+    }
+
+    /// How many handles are plain, and how many there are in all.
+    #[inline(always)]
+    pub fn handles(&self) -> (usize, usize) {
+        (self.plain_rows, self.plain_rows + self.slots.len())
+    }
+
+    /// The plain rows. There is at least one.
+    #[inline(always)]
+    pub fn plain(&self) -> &[u16] {
+        &self.plain
+    }
+
+    #[inline(always)]
+    pub fn at(&self, handle: u32) -> Row<'_> {
+        let Some(slot) = self.slots.get((handle as usize).wrapping_sub(self.plain_rows)) else {
+            return Row::Narrow(&self.plain[handle as usize * self.stride..][..self.stride]);
+        };
+        match self.others[slot.range()].split_at_checked(self.stride) {
+            None => Row::Listed(&self.others[slot.range()]),
+            Some((counts, [])) => Row::Narrow(counts),
+            Some((low, high)) => Row::Split(low, high),
         }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> Row<'_> {
+        self.at(self.handle(row))
+    }
+
+    /// Asks for what says where a row lies.
+    #[inline(always)]
+    pub fn prefetch_slot(&self, handle: u32) {
+        prefetch_index(&self.slots, (handle as usize).saturating_sub(self.plain_rows));
     }
 
     /// Asks for the start of a row; the CPU carries on along a long one by itself.
     #[inline(always)]
-    pub fn prefetch(&self, row: usize) {
-        let start = self.slots[row].start as usize;
-        for line in 0..self.stride.div_ceil(CELLS_A_LINE).min(8) {
-            prefetch_index(&self.cells, start + line * CELLS_A_LINE);
+    pub fn prefetch(&self, handle: u32) {
+        match self.slots.get((handle as usize).wrapping_sub(self.plain_rows)) {
+            Some(slot) => prefetch_index(&self.others, slot.start as usize),
+            None => prefetch_row(&self.plain, handle as usize * self.stride, self.stride),
         }
     }
 
     #[inline]
-    pub fn add(&mut self, row: usize, column: usize, count: u32) {
-        let cells = &mut self.cells[self.slots[row].range()];
-        if cells.len() < self.stride {
-            let vacant = cells.iter_mut().filter(|cell| **cell == VACANT);
-            vacant.take(count as usize).for_each(|cell| *cell = column as u16);
-        } else {
-            add(cells, self.stride, column, count);
+    pub fn add(&mut self, handle: u32, column: usize, count: u32) {
+        match self
+            .slots
+            .get((handle as usize).wrapping_sub(self.plain_rows))
+            .map(|slot| &mut self.others[slot.range()])
+        {
+            None => self.plain[handle as usize * self.stride + column] += count as u16,
+            Some(cells) if cells.len() >= self.stride => add(cells, self.stride, column, count),
+            Some(list) => {
+                let vacant = list.iter_mut().filter(|cell| **cell == VACANT);
+                vacant.take(count as usize).for_each(|cell| *cell = column as u16);
+            }
         }
     }
 
@@ -216,17 +261,24 @@ impl Table {
     }
 
     pub fn no_moves(&self) -> Moves {
-        Moves { shards: vec![Vec::new(); self.shards] }
+        let (plain_rows, rows_a_shard) = (self.plain_rows as u32, (self.plain_rows / self.shards) as u32);
+        Moves { plain_rows, rows_a_shard, lists: vec![Vec::new(); 2 * self.shards] }
     }
 
     /// Carries out moves, in any order, since sums do not depend on it.
     pub fn apply<'a>(&mut self, moves: impl Iterator<Item = &'a Moves> + Clone + Sync, on_threads: bool) {
-        let (stride, slots, shard_len) = (self.stride, &self.slots, self.cells.len() / self.shards);
-        let apply = |(shard, cells): (usize, &mut [u16])| {
+        let Self { stride, shards, plain_rows, ref slots, .. } = *self;
+        let (plain_len, others_len) = (self.plain.len() / shards, self.others.len() / shards);
+        let apply = |(shard, (plain, others)): (usize, (&mut [u16], &mut [u16]))| {
             for moves in moves.clone() {
-                for &Move { row, from, to } in &moves.shards[shard] {
-                    let Slot { start, len } = slots[row as usize];
-                    let cells = &mut cells[start as usize - shard * shard_len..][..len as usize];
+                for &Move { handle, from, to } in &moves.lists[shard] {
+                    let start = handle as usize * stride - shard * plain_len;
+                    plain[start + usize::from(from)] -= 1;
+                    plain[start + usize::from(to)] += 1;
+                }
+                for &Move { handle, from, to } in &moves.lists[shards + shard] {
+                    let Slot { start, len } = slots[handle as usize - plain_rows];
+                    let cells = &mut others[start as usize - shard * others_len..][..len as usize];
                     if cells.len() >= stride {
                         add(cells, stride, from.into(), 1u32.wrapping_neg());
                         add(cells, stride, to.into(), 1);
@@ -237,9 +289,28 @@ impl Table {
             }
         };
         if on_threads {
-            self.cells.par_chunks_mut(shard_len).enumerate().for_each(apply);
+            self.plain
+                .par_chunks_mut(plain_len)
+                .zip(self.others.par_chunks_mut(others_len))
+                .enumerate()
+                .for_each(apply);
         } else {
-            self.cells.chunks_mut(shard_len).enumerate().for_each(apply);
+            self.plain
+                .chunks_mut(plain_len)
+                .zip(self.others.chunks_mut(others_len))
+                .enumerate()
+                .for_each(apply);
+        }
+    }
+}
+
+/// Asks for the first lines of `len` cells from `start`.
+#[inline(always)]
+pub(crate) fn prefetch_row(cells: &[u16], start: usize, len: usize) {
+    const CELLS_A_LINE: usize = 32;
+    for offset in [0, 1, 2, 3, 4, 5, 6].map(|line| line * CELLS_A_LINE) {
+        if offset < len {
+            prefetch_index(cells, start + offset);
         }
     }
 }
@@ -258,25 +329,34 @@ fn add(cells: &mut [u16], stride: usize, column: usize, count: u32) {
 /// One count going from one column of a row to another.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Move {
-    pub row: u32,
+    pub handle: u32,
     pub from: u16,
     pub to: u16,
 }
 
-/// Moves that wait for the end of a block, by shard.
+/// Moves that wait for the end of a block.
 #[derive(Clone, Debug)]
 pub(crate) struct Moves {
-    shards: Vec<Vec<Move>>,
+    plain_rows: u32,
+    rows_a_shard: u32,
+    /// Those in each shard's plain rows, then those in each shard's other rows.
+    lists: Vec<Vec<Move>>,
 }
 
 impl Moves {
     #[inline(always)]
-    pub fn push(&mut self, change: Move) {
-        let shard = change.row as usize & (self.shards.len() - 1);
-        self.shards[shard].push(change);
+    pub fn extend(&mut self, moves: impl IntoIterator<Item = Move>) {
+        let Self { plain_rows, rows_a_shard, ref mut lists } = *self;
+        let (shards, lists) = (lists.len() as u32 / 2, &mut lists[..]);
+        for step in moves {
+            let other = shards + (step.handle.wrapping_sub(plain_rows) & (shards - 1));
+            let list =
+                std::hint::select_unpredictable(step.handle < plain_rows, step.handle / rows_a_shard, other);
+            lists[list as usize].push(step);
+        }
     }
 
     pub fn clear(&mut self) {
-        self.shards.iter_mut().for_each(Vec::clear);
+        self.lists.iter_mut().for_each(Vec::clear);
     }
 }

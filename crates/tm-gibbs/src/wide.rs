@@ -49,18 +49,18 @@ impl Wide {
         Self { exponent, ..*self }.times(simd, load(simd, &other.mantissa), 0)
     }
 
+    /// Sixteen copies of one lane.
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Scalar {
-        Scalar { mantissa: self.mantissa[lane], exponent: self.exponent[lane] }
+    pub fn splat(&self, lane: usize) -> Self {
+        Self { mantissa: [self.mantissa[lane]; LANES], exponent: [self.exponent[lane]; LANES] }
     }
 
-    /// Replaces one lane. Whole vectors are written, since reading one after a narrower write stalls.
+    /// Takes one lane from `other`. Whole vectors are written, since reading one after a narrower write stalls.
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, simd: S, lane: usize, value: Scalar) {
+    pub fn take_lane<S: Simd>(&mut self, simd: S, lane: usize, other: &Self) {
         let there = fearless_simd::mask32x16::from_bitmask(simd, 1 << lane);
-        self.mantissa =
-            there.select(f32x16::splat(simd, value.mantissa), load(simd, &self.mantissa)).to_array();
-        self.exponent = there.select(i32x16::splat(simd, value.exponent), self.exponents(simd)).to_array();
+        self.mantissa = there.select(load(simd, &other.mantissa), load(simd, &self.mantissa)).to_array();
+        self.exponent = there.select(other.exponents(simd), self.exponents(simd)).to_array();
     }
 
     /// The largest exponent in `row`.
@@ -86,22 +86,36 @@ impl Wide {
     }
 }
 
-/// One lane of a [`Wide`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scalar {
-    mantissa: f32,
-    exponent: i32,
+/// A [`Wide`] held in registers while a [`Run`] after a run of factors is multiplied into it.
+#[derive(Clone, Copy)]
+pub(crate) struct Product<S: Simd> {
+    /// Multiply this directly. Between runs it is a mantissa times [`Run::start`].
+    pub value: f32x16<S>,
+    exponent: i32x16<S>,
 }
 
-impl Scalar {
-    /// This times `factor * 2^shift`.
+impl<S: Simd> Product<S> {
     #[inline(always)]
-    pub fn times(self, factor: f32, shift: i32) -> Self {
-        let bits = (self.mantissa * factor).to_bits() as i32;
-        Self {
-            mantissa: f32::from_bits((bits & MANTISSA | ONE) as u32),
-            exponent: self.exponent + (bits >> MANTISSA_BITS) + shift - BIAS,
-        }
+    pub fn of(simd: S, wide: &Wide, run: Run) -> Self {
+        Self { value: load(simd, &wide.mantissa) * run.start(), exponent: wide.exponents(simd) }
+    }
+
+    /// Moves the exponent out of the value. Each call adds the same constant to every exponent.
+    #[inline(always)]
+    pub fn end_run(&mut self, run: Run) {
+        let bits: i32x16<S> = self.value.bitcast();
+        self.exponent += bits >> MANTISSA_BITS;
+        self.value = ((bits & MANTISSA) | run.start().to_bits() as i32).bitcast();
+    }
+
+    /// The product times `factor`, up to a constant that depends on the number of runs.
+    #[inline(always)]
+    pub fn finish(mut self, factor: f32x16<S>) -> Wide {
+        let bits: i32x16<S> = self.value.bitcast();
+        self.exponent += bits >> MANTISSA_BITS;
+        let bits: i32x16<S> = (((bits & MANTISSA) | ONE).bitcast::<f32x16<S>>() * factor).bitcast();
+        let mantissa: f32x16<S> = ((bits & MANTISSA) | ONE).bitcast();
+        Wide { mantissa: mantissa.to_array(), exponent: (self.exponent + (bits >> MANTISSA_BITS)).to_array() }
     }
 }
 
@@ -114,12 +128,10 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub const LONGEST: usize = 16;
-
     /// For factors from `least` to `most`.
     pub fn between(least: f64, most: f64) -> Self {
         let (down, up) = (-libm::ilogb(least).min(0), libm::ilogb(most).max(0) + 1);
-        let len = (250 / (down + up)).clamp(1, Self::LONGEST as i32);
+        let len = (250 / (down + up)).max(1);
         Self { len: len as usize, shift: len * (up - down) / 2 }
     }
 

@@ -74,7 +74,7 @@ families! {
 
 /// Twitter-LDA's prior on the choice between the background and the topic.
 pub(crate) const BACKGROUND_PRIOR: f64 = 20.0;
-const EVIDENCE_STRENGTH: f32 = 8.0;
+const EVIDENCE_STRENGTH: f32 = 16.0;
 
 impl Family {
     /// The default parameters: priors are learned, training stops when it has converged, estimates average

@@ -187,6 +187,11 @@ impl Params {
         self
     }
 
+    /// Which priors are learned and when, as it stands.
+    pub fn prior_learning(&self) -> Option<PriorLearning> {
+        self.course.priors
+    }
+
     /// Learns no prior.
     pub fn fixed_priors(mut self) -> Self {
         self.course.priors = None;
@@ -232,7 +237,8 @@ impl Params {
         self
     }
 
-    fn check(&self) -> Result<(), Error> {
+    /// Checks what can be checked without a corpus. Training does so too.
+    pub fn check(&self) -> Result<(), Error> {
         let Design { family, topics, labels, guidance, background, .. } = self.design;
         let Course { samples, priors, concentration, .. } = self.course;
         Error::unless((1..=MAX_COMPONENTS).contains(&topics.saturating_mul(labels)), || match labels {

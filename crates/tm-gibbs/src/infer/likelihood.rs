@@ -67,15 +67,16 @@ impl Likelihood {
         token: u32,
         out: &mut [f32],
     ) {
-        let (emission, row) = (&estimates.emission, estimates.first_rows[kind] + token as usize);
+        let (emission, row) = (&estimates.emission, estimates.handle(kind, token));
         let mut background = 0.0;
         if kind == 0 && estimates.background_scale > 0.0 {
-            let column = estimates.spec().mixing.components();
-            let weight = emission.table.row(row).get(column) as f32 + emission.prior(row, column);
-            background = weight * estimates.background_scale;
+            background =
+                emission.weight(row, estimates.spec().mixing.components(), 0) * estimates.background_scale;
         }
         let terms = vectors_mut(out).iter_mut().zip(vectors(&estimates.scales[kind]));
-        if let Some((counts, prior)) = emission.plain(row) {
+        let (cells, priors) = emission.plain();
+        if let Some(&prior) = priors.get(row as usize) {
+            let counts = &cells[row as usize * self.expanded.len()..];
             for ((out, scales), counts) in terms.zip(vectors(counts)) {
                 let probability = (load_counts(simd, counts) + prior) * load(simd, scales) + background;
                 (load(simd, out) * probability).store_array(out);

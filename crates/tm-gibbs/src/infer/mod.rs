@@ -10,9 +10,9 @@ mod shares;
 use std::f64::consts::LN_2;
 
 use fearless_simd::{dispatch, prelude::*};
-use rand::{Rng, RngExt};
+use rand::RngExt;
 
-use crate::lanes::{Aligned, draw, filled, load, running_products, sum, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, filled, load, running_products, sum, vectors, vectors_mut};
 use crate::{Context, Error, Estimates, Grain, SimdLevel, Unit, random};
 use likelihood::Likelihood;
 use shares::Shares;
@@ -101,8 +101,10 @@ impl<'a> Inferencer<'a> {
         let estimates = self.estimates;
         self.sites.clear();
         for (index, unit) in document.iter().enumerate() {
-            for (tokens, first) in unit.tokens.iter().zip(&estimates.first_rows) {
-                tokens.iter().for_each(|&token| estimates.emission.table.prefetch(first + token as usize));
+            for (kind, tokens) in unit.tokens.iter().enumerate() {
+                tokens
+                    .iter()
+                    .for_each(|&token| estimates.emission.table.prefetch(estimates.handle(kind, token)));
             }
             match estimates.spec().grain {
                 Grain::Bag => self.sites.push((index, None)),
@@ -198,15 +200,27 @@ impl<'a> Inferencer<'a> {
             let rng = rng.get_or_insert_with(|| random::stream(seed, random::PARTICLES, 0));
             let (offset, mut parent, mut passed) = (rng.random::<f64>(), 0, weights[0]);
             children.resize(particles * stride, 0.0);
-            for (mark, child) in children.chunks_exact_mut(stride).enumerate() {
-                while passed < (mark as f64 + offset) / particles as f64 * total && parent + 1 < weights.len()
-                {
-                    parent += 1;
-                    passed += weights[parent];
+            for (batch, children) in children.chunks_mut(LANES * stride).enumerate() {
+                let mut starts = [0; LANES];
+                for (mark, start) in (batch * LANES..particles).zip(&mut starts) {
+                    while passed < (mark as f64 + offset) / particles as f64 * total
+                        && parent + 1 < weights.len()
+                    {
+                        parent += 1;
+                        passed += weights[parent];
+                    }
+                    *start = parent * stride;
                 }
-                let from = parent * stride..(parent + 1) * stride;
-                child.copy_from_slice(&parents[from.clone()]);
-                child[draw(simd, &running[from], components, rng.next_u64())] += 1.0;
+                let drawn = draw(
+                    simd,
+                    starts.iter().map(|&start| vectors(&running[start..][..stride])),
+                    components,
+                    rng,
+                );
+                for ((child, start), component) in children.chunks_exact_mut(stride).zip(starts).zip(drawn) {
+                    child.copy_from_slice(&parents[start..][..stride]);
+                    child[usize::from(component)] += 1.0;
+                }
             }
             std::mem::swap(parents, children);
             weights.resize(particles, 0.0);

@@ -9,19 +9,19 @@ use crate::lanes::uniform;
 use crate::state::Changes;
 use crate::table::Move;
 
-/// Copies the piece's tokens that are not in the background to `kept`, and returns how many are.
+/// The piece's tokens that are not in the background.
 #[inline(always)]
-pub(super) fn leave_out(task: &Task<'_>, piece: usize, kept: &mut Vec<u32>) -> u32 {
+pub(super) fn leave_out<'a>(task: &Task<'_>, piece: usize, kept: &'a mut Vec<u32>) -> &'a [u32] {
     let span = task.layout.span(piece..piece + 1);
-    let tokens = &task.layout.tokens[span.clone()];
-    kept.resize(tokens.len(), 0);
-    let mut len = 0;
-    for (&token, &in_background) in tokens.iter().zip(&task.background[within(task, span)]) {
+    kept.resize(kept.len().max(span.len()), 0);
+    let (kept, mut len) = (&mut kept[..], 0);
+    for (&token, &in_background) in
+        task.layout.tokens[span.clone()].iter().zip(&task.background[within(task, span)])
+    {
         kept[len] = token;
         len += usize::from(!in_background);
     }
-    kept.truncate(len);
-    (tokens.len() - len) as u32
+    &kept[..len]
 }
 
 /// Draws the choices again for a bag that has just gone `from` one component `to` another, or the same, and
@@ -44,7 +44,11 @@ pub(super) fn redraw(task: &mut Task<'_>, piece: usize, from: u16, to: u16, chan
             totals[usize::from(from)] -= length;
             totals[component] += length;
         }
-        layout.tokens[words.end..all.end].iter().for_each(|&row| changes.tokens.push(Move { row, from, to }));
+        changes.tokens.extend(layout.tokens[words.end..all.end].iter().map(|&handle| Move {
+            handle,
+            from,
+            to,
+        }));
     }
 
     let topical = |choices: &[bool]| choices.iter().filter(|&&in_background| !in_background).count() as i32;
@@ -59,9 +63,9 @@ pub(super) fn redraw(task: &mut Task<'_>, piece: usize, from: u16, to: u16, chan
 
     let mut choices = choices;
     for uses in layout.tokens[words].chunk_by(|a, b| a == b) {
-        let (row, token) = (uses[0], uses[0] as usize);
+        let token = uses[0];
         let choices = choices.split_off_mut(..uses.len()).unwrap_or_default();
-        let counts = emission.table.row(token);
+        let counts = emission.table.at(token);
         let mut here = counts.get(component) as i32 + arrived * topical(choices);
         let mut there = counts.get(column) as i32;
         for choice in choices {
@@ -86,7 +90,7 @@ pub(super) fn redraw(task: &mut Task<'_>, piece: usize, from: u16, to: u16, chan
             let (from, to) =
                 (if was { column as u16 } else { from }, if *choice { column as u16 } else { to });
             if from != to {
-                changes.tokens.push(Move { row, from, to });
+                changes.tokens.extend([Move { handle: token, from, to }]);
                 changes.totals.tokens[0][usize::from(from)] -= 1;
                 changes.totals.tokens[0][usize::from(to)] += 1;
             }

@@ -4,22 +4,23 @@
 //! for each token. Counts are read as they stand, the bag's own among them, and the one component that this
 //! gets wrong is scored apart. So nothing is written unless the bag moves.
 
-use fearless_simd::{f32x16, prelude::*};
-use rand::Rng;
+use std::ops::Range;
 
-use super::normaliser::Normaliser;
+use fearless_simd::{f32x16, prelude::*};
+
+use super::normaliser::{Factors, Normaliser};
 use super::shares::Shares;
 use super::{Task, background};
+use crate::emission::Emission;
 use crate::lanes::{Aligned, LANES, draw, filled, load, load_counts, vectors, vectors_mut};
-use crate::layout::BATCH;
 use crate::state::{Changes, State};
-use crate::table::Move;
-use crate::wide::{Run, Wide};
+use crate::table::{Move, prefetch_row};
+use crate::wide::{Product, Run, Wide};
 
-/// How many pieces ahead rows are asked for.
-const AHEAD: usize = 2;
-/// The most vectors whose products are kept in registers at once.
-const TILE: usize = 8;
+/// How many tokens ahead rows are asked for.
+const AHEAD: usize = 24;
+/// A batch is narrowed until its weights fit in this many vectors, and so stay in the nearest cache.
+const BATCH_VECTORS: usize = 128;
 
 #[derive(Clone, Debug)]
 pub(crate) struct BagKernel {
@@ -28,23 +29,29 @@ pub(crate) struct BagKernel {
     /// The bag's tokens that are not in the background, and how many there are of each kind.
     tokens: Vec<u32>,
     lengths: Vec<u32>,
-    /// Rows of factors for the tokens that are not plain.
+    /// Those that are not plain or that repeat, and the factors of one of them.
+    unusual: Vec<Unusual>,
     expanded: Aligned<f32>,
+    /// Vectors in a row, and a row of each of these for each bag of a batch.
+    width: usize,
     weights: Vec<Wide>,
     running: Aligned<f32>,
 }
 
 impl BagKernel {
     pub fn new(state: &State) -> Self {
-        let stride = state.emission.table.stride();
+        let width = state.emission.table.stride() / LANES;
+        let batch = (BATCH_VECTORS / width).clamp(1, LANES);
         Self {
             normaliser: Normaliser::new(state),
             shares: Shares::new(state),
             tokens: Vec::new(),
+            unusual: Vec::new(),
+            expanded: filled(0.0, width * LANES),
             lengths: vec![0; state.spec.kinds.len()],
-            expanded: filled(0.0, stride * Run::LONGEST),
-            weights: vec![Wide::ONE; stride / LANES],
-            running: filled(0.0, stride),
+            width,
+            weights: vec![Wide::ONE; batch * width],
+            running: filled(0.0, batch * width * LANES),
         }
     }
 
@@ -53,19 +60,15 @@ impl BagKernel {
         self.shares.begin_block(state);
     }
 
+    /// Each stage goes through a whole batch, so that the bags' chains of dependent instructions overlap.
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, task: &mut Task<'_>, changes: &mut Changes) {
-        let components = task.state.spec.mixing.components();
-        for first in task.pieces.clone().step_by(BATCH) {
-            // Whether a bag moves is hard to predict, so nothing branches on it until a batch has been drawn.
-            let batch = first..task.pieces.end.min(first + BATCH);
-            let mut drawn = [0; BATCH];
-            for (piece, drawn) in batch.clone().zip(&mut drawn) {
-                prefetch(task, piece + AHEAD);
-                self.weigh(simd, task, piece);
-                *drawn = draw(simd, &self.running, components, task.rng.next_u64()) as u16;
-            }
-            for (piece, to) in batch.zip(drawn) {
+        let (components, batch_len) = (task.state.spec.mixing.components(), self.weights.len() / self.width);
+        for first in task.pieces.clone().step_by(batch_len) {
+            let batch = first..task.pieces.end.min(first + batch_len);
+            self.weigh(simd, task, batch.clone());
+            let rows = vectors(&self.running).chunks_exact(self.width).take(batch.len());
+            for (piece, to) in batch.zip(draw(simd, rows, components, &mut task.rng)) {
                 let from = std::mem::replace(&mut task.components[piece - task.pieces.start], to);
                 if from != to {
                     move_bag(task, piece, from, to, changes);
@@ -81,134 +84,165 @@ impl BagKernel {
 
     #[inline(always)]
     pub fn running_weights<S: Simd>(&mut self, simd: S, task: &Task<'_>) -> &[f32] {
-        self.weigh(simd, task, task.pieces.start);
-        &self.running
+        self.weigh(simd, task, task.pieces.start..task.pieces.start + 1);
+        &self.running[..self.width * LANES]
     }
 
-    /// Leaves the running sums of the piece's weights in `self.running`.
+    /// Leaves the running sums of the pieces' weights in `self.running`.
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, piece: usize) {
+    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: Range<usize>) {
         let (state, layout) = (task.state, task.layout);
-        let (emission, run, stride) = (&state.emission, state.run, self.running.len());
-        let own = usize::from(task.components[piece - task.pieces.start]);
-
-        let mut tokens = &layout.tokens[layout.span(piece..piece + 1)];
-        for (kind, length) in self.lengths.iter_mut().enumerate() {
-            *length = layout.kind_span(piece, kind).len() as u32;
-        }
-        if state.spec.background.is_some() {
-            self.lengths[0] -= background::leave_out(task, piece, &mut self.tokens);
-            tokens = &self.tokens;
-        }
-        let shares = self.shares.of(simd, state, layout, piece, own);
-        let normaliser = self.normaliser.of(simd, &self.lengths);
-        for (weight, factor) in self.weights.iter_mut().zip(&normaliser.elsewhere) {
-            *weight = *factor;
-        }
-        let mut own_weight = normaliser.own[own / LANES].get(own % LANES);
-
-        // A token's j-th repeat adds j to its count; in the bag's own component it takes j + 1 off instead.
-        let (mut previous, mut repeat) = (u32::MAX, 0);
-        for tokens in tokens.chunks(run.len) {
-            let mut plain = [(&[][..], 0.0); Run::LONGEST];
-            let (mut plain_len, mut expanded_len, mut own_product) = (0, 0, run.start());
-            for &token in tokens {
-                repeat = if std::mem::replace(&mut previous, token) == token { repeat + 1 } else { 0 };
-                let token = token as usize;
-                if let Some((counts, prior)) = emission.plain(token) {
-                    plain[plain_len % Run::LONGEST] = (vectors(counts), prior + repeat as f32);
-                    plain_len += 1;
-                    own_product *= (i32::from(counts[own]) - 1 - repeat) as f32 + prior;
-                } else {
-                    emission.expand(simd, token, repeat as f32, &mut self.expanded[expanded_len..][..stride]);
-                    expanded_len += stride;
-                    let count = emission.table.row(token).get(own) as i32;
-                    own_product *= (count - 1 - repeat) as f32 + emission.prior(token, own);
+        let emission = &state.emission;
+        batch
+            .clone()
+            .filter_map(|piece| layout.group_handle(piece))
+            .for_each(|group| state.groups.prefetch(group));
+        for (piece, weights) in batch.clone().zip(self.weights.chunks_exact_mut(self.width)) {
+            let (own, span) =
+                (usize::from(task.components[piece - task.pieces.start]), layout.span(piece..piece + 1));
+            let mut tokens = &layout.tokens[span.clone()];
+            layout.write_lengths(piece, &mut self.lengths);
+            if state.spec.background.is_some() {
+                tokens = background::leave_out(task, piece, &mut self.tokens);
+                self.lengths[0] -= (span.len() - tokens.len()) as u32;
+            }
+            let bag = Bag {
+                emission,
+                run: state.run,
+                tokens,
+                // A bag's last tokens are its rarest, and so the likeliest not to be in cache.
+                ahead: layout.tokens.get(span.end + AHEAD - tokens.len()..span.end + AHEAD).unwrap_or(tokens),
+                own,
+                shares: self.shares.of(simd, state, layout, piece, own),
+                normaliser: self.normaliser.of(simd, &self.lengths),
+            };
+            self.unusual.resize(self.unusual.len().max(tokens.len()), Unusual::default());
+            let (mut apart, unusual) = bag.weigh(simd, weights, &mut self.unusual);
+            for &Unusual { token, repeat } in &self.unusual[..unusual] {
+                // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
+                emission.expand(simd, token, repeat as f32, &mut self.expanded);
+                apart = apart.times(simd, f32x16::splat(simd, emission.weight(token, own, repeat + 1)), 0);
+                for (weight, factors) in weights.iter_mut().zip(vectors(&self.expanded)) {
+                    *weight = weight.times(simd, load(simd, factors), 0);
                 }
             }
-            own_weight = own_weight.times(own_product, run.shift);
-            let factors = Factors {
-                plain: &plain[..plain_len],
-                expanded: vectors(&self.expanded[..expanded_len]),
-                run,
-            };
-            factors.multiply(simd, &mut self.weights);
+            weights[own / LANES].take_lane(simd, own % LANES, &apart);
         }
-
-        self.weights[own / LANES].set(simd, own % LANES, own_weight);
-        for (weight, shares) in self.weights.iter_mut().zip(vectors(shares)) {
-            *weight = weight.times(simd, load(simd, shares), 0);
-        }
-        let top = Wide::top(simd, &self.weights);
-        let mut sums = f32x16::splat(simd, 0.0);
-        for (running, weight) in vectors_mut(&mut self.running).iter_mut().zip(&self.weights) {
-            sums += weight.below(simd, top);
-            sums.store_array(running);
+        let running = vectors_mut(&mut self.running).chunks_exact_mut(self.width);
+        for (running, weights) in running.zip(self.weights.chunks_exact(self.width)).take(batch.len()) {
+            let top = Wide::top(simd, weights);
+            let mut sums = f32x16::splat(simd, 0.0);
+            for (running, weight) in running.iter_mut().zip(weights) {
+                sums += weight.below(simd, top);
+                sums.store_array(running);
+            }
         }
     }
 }
 
-/// The factors of one run of tokens.
-struct Factors<'a> {
-    /// Counts, and what to add to them.
-    plain: &'a [(&'a [[u16; LANES]], f32)],
-    /// Whole rows, one after another.
-    expanded: &'a [[f32; LANES]],
+#[derive(Clone, Copy, Debug, Default)]
+struct Unusual {
+    token: u32,
+    /// How many times the bag has used it before.
+    repeat: i32,
+}
+
+/// What one bag's weights are made of.
+struct Bag<'a> {
+    emission: &'a Emission,
     run: Run,
+    tokens: &'a [u32],
+    /// As many tokens again, whose rows will soon be read.
+    ahead: &'a [u32],
+    own: usize,
+    shares: &'a [f32],
+    normaliser: &'a Factors,
 }
 
-impl Factors<'_> {
+impl Bag<'_> {
+    /// Writes the weights but for the `unusual` tokens, which it lists. Returns the weight of the bag's own
+    /// component, in every lane, and the length of that list.
+    ///
+    /// It works through the components in tiles of as many vectors as fit in registers.
     #[inline(always)]
-    fn multiply<S: Simd>(&self, simd: S, weights: &mut [Wide]) {
-        let mut first = 0;
+    fn weigh<S: Simd>(&self, simd: S, weights: &mut [Wide], unusual: &mut [Unusual]) -> (Wide, usize) {
+        let (mut first, mut found) = (0, (Wide::ONE, 0));
         while first < weights.len() {
-            first += match weights.len() - first {
-                1 => self.multiply_tile::<S, 1>(simd, weights, first),
-                2 => self.multiply_tile::<S, 2>(simd, weights, first),
-                3 => self.multiply_tile::<S, 3>(simd, weights, first),
-                4 => self.multiply_tile::<S, 4>(simd, weights, first),
-                5 => self.multiply_tile::<S, 5>(simd, weights, first),
-                6 => self.multiply_tile::<S, 6>(simd, weights, first),
-                7 => self.multiply_tile::<S, 7>(simd, weights, first),
-                _ => self.multiply_tile::<S, TILE>(simd, weights, first),
+            let mut tile = Tile { first, weights, unusual, found: &mut found };
+            first += match tile.weights.len() - first {
+                1 => self.weigh_tile::<S, 1>(simd, &mut tile),
+                2 => self.weigh_tile::<S, 2>(simd, &mut tile),
+                3 => self.weigh_tile::<S, 3>(simd, &mut tile),
+                4 | 8 => self.weigh_tile::<S, 4>(simd, &mut tile),
+                5 | 9 => self.weigh_tile::<S, 5>(simd, &mut tile),
+                6 | 11 | 12 => self.weigh_tile::<S, 6>(simd, &mut tile),
+                7 | 14 => self.weigh_tile::<S, 7>(simd, &mut tile),
+                10 => self.weigh_tile::<S, 10>(simd, &mut tile),
+                _ => self.weigh_tile::<S, 13>(simd, &mut tile),
             };
         }
+        found
     }
 
-    /// Multiplies into the `N` vectors from `first`, and returns `N`.
+    /// Writes the `N` vectors of a tile, and returns `N`.
     #[inline(always)]
-    fn multiply_tile<S: Simd, const N: usize>(&self, simd: S, weights: &mut [Wide], first: usize) -> usize {
-        let mut products = [f32x16::splat(simd, self.run.start()); N];
-        for &(counts, prior) in self.plain {
-            for (product, counts) in products.iter_mut().zip(&counts[first..first + N]) {
-                *product *= load_counts(simd, counts) + prior;
-            }
+    fn weigh_tile<S: Simd, const N: usize>(&self, simd: S, tile: &mut Tile<'_>) -> usize {
+        let Self { emission, run, tokens, ahead, shares, normaliser, .. } = *self;
+        let ((cells, priors), stride, part) =
+            (emission.plain(), tile.weights.len() * LANES, tile.first..tile.first + N);
+        let (cells, unusual) = (&cells[tile.first * LANES..], &mut *tile.unusual);
+        // If the bag's component is in another tile, this one scores a lane apart for nothing, but has no branch.
+        let own = self.own.wrapping_sub(tile.first * LANES).min(N * LANES - 1);
+
+        let mut apart = Product::of(simd, &normaliser.own[self.own / LANES].splat(self.own % LANES), run);
+        let mut products = [apart; N];
+        for (product, normaliser) in products.iter_mut().zip(&normaliser.elsewhere[part.clone()]) {
+            *product = Product::of(simd, normaliser, run);
         }
-        let mut at = first;
-        while let Some(factors) = self.expanded.get(at..at + N) {
-            for (product, factors) in products.iter_mut().zip(factors) {
-                *product *= load(simd, factors);
+        let (mut previous, mut left, mut unusual_len) = (u32::MAX, run.len, 0usize);
+        for (&token, &ahead) in tokens.iter().zip(ahead) {
+            prefetch_row(cells, (ahead as usize).min(priors.len()) * stride, N * LANES);
+            let is_repeat = std::mem::replace(&mut previous, token) == token;
+            let Some(&prior) = priors.get(token as usize).filter(|_| !is_repeat) else {
+                let earlier =
+                    unusual.get(unusual_len.wrapping_sub(1)).filter(|earlier| earlier.token == token);
+                let repeat = earlier.map_or(0, |earlier| earlier.repeat) + 1;
+                unusual[unusual_len] = Unusual { token, repeat: repeat * i32::from(is_repeat) };
+                unusual_len += 1;
+                emission.prefetch_entry(token);
+                continue;
+            };
+            if left == 0 {
+                apart.end_run(run);
+                for product in &mut products {
+                    product.end_run(run);
+                }
+                left = run.len;
             }
-            at += weights.len();
+            left -= 1;
+            let counts = &cells[token as usize * stride..][..N * LANES];
+            for (product, counts) in products.iter_mut().zip(vectors(counts)) {
+                product.value *= load_counts(simd, counts) + prior;
+            }
+            apart.value *= f32x16::splat(simd, (i32::from(counts[own]) - 1) as f32) + prior;
         }
-        for (weight, product) in weights[first..first + N].iter_mut().zip(products) {
-            *weight = weight.times(simd, product, self.run.shift);
+        let weights = tile.weights[part.clone()].iter_mut().zip(&vectors(shares)[part.clone()]);
+        for ((weight, shares), product) in weights.zip(products) {
+            *weight = product.finish(load(simd, shares));
+        }
+        if part.contains(&(self.own / LANES)) {
+            *tile.found = (apart.finish(f32x16::splat(simd, shares[self.own])), unusual_len);
         }
         N
     }
 }
 
-#[inline(always)]
-fn prefetch(task: &Task<'_>, piece: usize) {
-    let (state, layout) = (task.state, task.layout);
-    if piece < layout.len() {
-        for &token in &layout.tokens[layout.span(piece..piece + 1)] {
-            state.emission.table.prefetch(token as usize);
-        }
-        if let Some(row) = layout.group_row(piece) {
-            state.groups.prefetch(row);
-        }
-    }
+/// Where a tile starts, and where it writes.
+struct Tile<'a> {
+    first: usize,
+    weights: &'a mut [Wide],
+    unusual: &'a mut [Unusual],
+    found: &'a mut (Wide, usize),
 }
 
 #[inline]
@@ -216,10 +250,8 @@ fn move_bag(task: &Task<'_>, piece: usize, from: u16, to: u16, changes: &mut Cha
     changes.moved += 1;
     changes.totals.bags[usize::from(from)] -= 1;
     changes.totals.bags[usize::from(to)] += 1;
-    if let Some(row) = task.layout.group_row(piece) {
-        let [from, to] = [from, to].map(|component| task.state.spec.mixing.column(component.into()) as u16);
-        changes.groups.push(Move { row: row as u32, from, to });
-    }
+    let [from, to] = [from, to].map(|component| task.state.spec.mixing.column(component.into()) as u16);
+    changes.groups.extend(task.layout.group_handle(piece).map(|handle| Move { handle, from, to }));
 }
 
 #[inline]
@@ -229,7 +261,6 @@ fn move_tokens(task: &Task<'_>, piece: usize, from: u16, to: u16, changes: &mut 
         totals[usize::from(from)] -= length;
         totals[usize::from(to)] += length;
     }
-    for &row in &task.layout.tokens[task.layout.span(piece..piece + 1)] {
-        changes.tokens.push(Move { row, from, to });
-    }
+    let tokens = &task.layout.tokens[task.layout.span(piece..piece + 1)];
+    changes.tokens.extend(tokens.iter().map(|&handle| Move { handle, from, to }));
 }

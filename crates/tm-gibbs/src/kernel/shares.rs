@@ -58,7 +58,7 @@ impl Shares {
         let mixing = &state.spec.mixing;
         let column = mixing.column(own);
         let alone = [column as u16];
-        let row = layout.group_row(piece).map_or(Row::Listed(&alone), |row| state.groups.row(row));
+        let row = layout.group_handle(piece).map_or(Row::Listed(&alone), |handle| state.groups.at(handle));
         let own_share = (row.get(column) - 1) as f32 + state.alpha[column];
 
         let group = &mut self.group[..state.groups.stride()];
