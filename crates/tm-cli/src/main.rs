@@ -8,6 +8,7 @@ mod labels;
 mod model;
 mod output;
 mod progress;
+mod scoring;
 mod training;
 
 use std::io::Write;

@@ -1,7 +1,9 @@
 //! One module a command. Each has its flags in `Args`, and a function `run`.
 
+mod compare;
 mod completions;
 mod demo;
+mod eval;
 mod infer;
 mod tokenize;
 mod topics;
@@ -21,6 +23,8 @@ pub enum Command {
     Train(train::Args),
     Topics(topics::Args),
     Infer(infer::Args),
+    Eval(eval::Args),
+    Compare(compare::Args),
     Update(update::Args),
     Tokenize(tokenize::Args),
     Usim(usim::Args),
@@ -34,6 +38,8 @@ impl Command {
             Self::Train(args) => train::run(&args),
             Self::Topics(args) => topics::run(&args, out),
             Self::Infer(args) => infer::run(&args, out),
+            Self::Eval(args) => eval::run(&args, out),
+            Self::Compare(args) => compare::run(&args, out),
             Self::Update(args) => update::run(&args),
             Self::Tokenize(args) => tokenize::run(&args, out),
             Self::Usim(args) => usim::run(&args, out),

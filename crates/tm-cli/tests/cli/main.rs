@@ -1,5 +1,7 @@
 //! The binary, run as users run it. One module a command.
 
+mod compare;
+mod eval;
 mod tokenize;
 
 use std::io::{Seek, Write};

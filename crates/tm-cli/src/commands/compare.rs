@@ -1,0 +1,224 @@
+//! `microtopic compare`
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use serde::Serialize;
+use tm_corpus::{Corpus, PostView};
+use tm_eval::{Candidate, Comparison, Evaluation, LabelScores, Spread};
+use tm_models::Family;
+
+use crate::cleanup::CorpusArgs;
+use crate::input::{InputArgs, Posts};
+use crate::model::{ModelArgs, count_parser, default_topics, family_parser};
+use crate::output::{Output, note};
+use crate::scoring::{Scores, ScoringArgs};
+
+/// Compare models, numbers of topics and seeds on one split of the posts
+///
+/// All are trained on the same posts and scored on the same held-out tokens; coherence is measured on the training
+/// posts. For each model it recommends the fewest topics whose perplexity is within 2% of the lowest.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The models, separated by commas
+    #[arg(long = "models", visible_alias = "model", value_name = "NAMES", default_value = "mstm")]
+    #[arg(value_delimiter = ',', value_parser = family_parser(), ignore_case = true)]
+    families: Vec<Family>,
+    /// The numbers of topics, separated by commas [default: what train would choose, half that, and twice]
+    #[arg(long, short = 'k', value_name = "K", value_delimiter = ',', value_parser = count_parser())]
+    topics: Vec<usize>,
+    /// The seeds, separated by commas. Each is one run
+    #[arg(long, visible_alias = "seed", value_name = "SEEDS", value_delimiter = ',', default_value = "0,1")]
+    seeds: Vec<u64>,
+    /// What is held out
+    #[arg(long, value_name = "BY", default_value = "post")]
+    split: Split,
+    /// The share that is held out, between 0 and 1
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1)]
+    test_share: f64,
+    /// The seed of the split
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    split_seed: u64,
+    /// Print one JSON object, with every run
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    scoring: ScoringArgs,
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    corpus: CorpusArgs,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Split {
+    /// Random posts
+    Post,
+    /// All posts of random authors
+    Author,
+    /// The latest posts
+    Time,
+}
+
+pub fn run(args: &Args, out: &mut Output) -> Result<()> {
+    let families = distinct(&args.families);
+    let recipe = args.model.recipe(&families)?;
+    let (train, test) = split(args)?;
+    note(format_args!("training on {} posts and scoring {}", train.len(), test.len()));
+
+    let mut comparison = Comparison::new(&train, args.scoring.evaluator(&test)?.reference(&train));
+    for &family in &families {
+        let usual = default_topics(family, &train);
+        let counts = if args.topics.is_empty() { &[usual / 2, usual, 2 * usual][..] } else { &args.topics };
+        for topics in distinct(counts) {
+            let what = format!("{family} with {topics} topics");
+            let params = recipe.params(family, topics);
+            let candidate =
+                comparison.add(family.name(), &params, distinct(&args.seeds)).context(what.clone())?;
+            note(format_args!("{what}: perplexity {:.1}", candidate.perplexity.mean));
+        }
+    }
+
+    let candidates = comparison.candidates();
+    let recommended: Vec<_> =
+        families.iter().filter_map(|family| comparison.recommended(family.name())).collect();
+    if args.json {
+        out.json_line(&Json::new(&train, candidates, &recommended))?;
+    } else {
+        print_table(candidates, out)?;
+        recommended.iter().try_for_each(|best| print_recommendation(best, candidates, out))?;
+    }
+    Ok(())
+}
+
+fn split(args: &Args) -> Result<(Corpus, Corpus)> {
+    let Args { input, test_share, split_seed, .. } = args;
+    let mut options = args.scoring.read_options(input);
+    options.ignore_time &= args.split != Split::Time;
+    let mut corpus = args.corpus.build(&input.read, Posts::new(&input.files, options).with_progress())?;
+    // Posts that are set aside are not scored either, so no duplicate is on both sides.
+    if !corpus.posts().all(|post| post.is_trained()) {
+        corpus = corpus.select(corpus.posts().filter(PostView::is_trained).map(|post| post.index()));
+    }
+    Ok(match args.split {
+        Split::Post => corpus.split_by_post(*test_share, *split_seed),
+        Split::Author => corpus.split_by_author(*test_share, *split_seed),
+        Split::Time => corpus.split_by_time(*test_share),
+    }?)
+}
+
+fn distinct<T: Copy + PartialEq>(values: &[T]) -> Vec<T> {
+    (0..values.len()).filter(|&at| !values[..at].contains(&values[at])).map(|at| values[at]).collect()
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    training_posts: usize,
+    results: Vec<Row<'a>>,
+    /// The number of topics for each model.
+    recommended: BTreeMap<&'a str, usize>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    model: &'a str,
+    topics: usize,
+    perplexity: f64,
+    perplexity_deviation: Option<f64>,
+    agreement: Option<f64>,
+    runs: Vec<Run>,
+}
+
+#[derive(Serialize)]
+struct Run {
+    seed: u64,
+    sweeps: usize,
+    #[serde(flatten)]
+    scores: Scores,
+}
+
+impl<'a> Json<'a> {
+    fn new(train: &Corpus, candidates: &'a [Candidate], recommended: &[&'a Candidate]) -> Self {
+        let run =
+            |run: &tm_eval::Run| Run { seed: run.seed, sweeps: run.sweeps, scores: (&run.evaluation).into() };
+        let row = |candidate: &'a Candidate| Row {
+            model: &candidate.name,
+            topics: candidate.topics,
+            perplexity: candidate.perplexity.mean,
+            perplexity_deviation: candidate.perplexity.deviation,
+            agreement: candidate.agreement,
+            runs: candidate.runs.iter().map(run).collect(),
+        };
+        Self {
+            training_posts: train.len(),
+            results: candidates.iter().map(row).collect(),
+            recommended: recommended.iter().map(|best| (best.name.as_str(), best.topics)).collect(),
+        }
+    }
+}
+
+/// A candidate's cell in each column, if it has one.
+fn cells(candidate: &Candidate) -> [(&'static str, Option<String>); 10] {
+    let mean =
+        |score: fn(&Evaluation) -> Option<f64>| candidate.spread(score).map(|of| format!("{:.3}", of.mean));
+    let Spread { mean: perplexity, deviation, .. } = candidate.perplexity;
+    let deviation = deviation.map(|deviation| format!(" ± {deviation:.1}")).unwrap_or_default();
+    let first = &candidate.runs[0].evaluation;
+    let known_author =
+        format!("{:.0}%", 100.0 * first.known_author_posts.unwrap_or(0) as f64 / first.posts as f64);
+    [
+        ("model", Some(candidate.name.clone())),
+        ("topics", Some(candidate.topics.to_string())),
+        ("perplexity", Some(format!("{perplexity:.1}{deviation}"))),
+        ("coherence", mean(|scores| Some(scores.quality.as_ref()?.coherence.npmi))),
+        ("diversity", mean(|scores| Some(scores.quality.as_ref()?.diversity))),
+        ("agreement", candidate.agreement.map(|agreement| format!("{agreement:.3}"))),
+        (
+            "accuracy",
+            mean(|scores| match scores.labels.as_ref()? {
+                LabelScores::Sentiments { confusion, .. } => Some(confusion.accuracy()),
+                LabelScores::Classes { .. } => None,
+            }),
+        ),
+        (
+            "NMI",
+            mean(|scores| match scores.labels.as_ref()? {
+                LabelScores::Classes { clustering, .. } => Some(clustering.nmi),
+                LabelScores::Sentiments { .. } => None,
+            }),
+        ),
+        ("author known", Some(known_author)),
+        ("estimator", Some(first.estimator.to_string())),
+    ]
+}
+
+fn print_table(candidates: &[Candidate], out: &mut Output) -> io::Result<()> {
+    let rows: Vec<_> = candidates.iter().map(cells).collect();
+    let mut lines = vec![String::new(); rows.len() + 1];
+    for (column, &(head, _)) in rows[0].iter().enumerate() {
+        let cells = rows.iter().map(|row| row[column].1.as_deref());
+        if cells.clone().any(|cell| cell.is_some()) {
+            let cells = [head].into_iter().chain(cells.map(Option::unwrap_or_default));
+            let width = cells.clone().map(|cell| cell.chars().count()).max().unwrap_or(0);
+            lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:<width$}  "));
+        }
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
+    let Evaluation { tokens, unknown_tokens, .. } = candidates[0].runs[0].evaluation;
+    writeln!(out, "\nEvery run scored the same {tokens} tokens, and left out {unknown_tokens} unknown ones.")
+}
+
+fn print_recommendation(best: &Candidate, candidates: &[Candidate], out: &mut Output) -> io::Result<()> {
+    let Candidate { name, topics, .. } = best;
+    let tried = candidates.iter().filter(|other| other.name == *name).map(|other| other.topics);
+    let reason = match (tried.clone().min() == Some(*topics), tried.max() == Some(*topics)) {
+        (true, true) => return Ok(()),
+        (_, true) => "the most tried, and more may be better still",
+        _ => "the fewest within 2% of the lowest perplexity",
+    };
+    writeln!(out, "Recommended for {name}: {topics} topics, {reason}.")
+}
