@@ -6,6 +6,7 @@ import cc.mallet.types.InstanceList;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -38,7 +39,15 @@ public class MalletLda extends ParallelTopicModel {
         return value;
     }
 
-    public static void main(String[] args) throws IOException {
+    public static void main(String[] args) {
+        try {
+            train(args);
+        } catch (IOException error) {
+            throw new UncheckedIOException(error);
+        }
+    }
+
+    private static void train(String[] args) throws IOException {
         logger.setLevel(Level.WARNING);
         Alphabet words = new Alphabet();
         InstanceList posts = new InstanceList(words, null);

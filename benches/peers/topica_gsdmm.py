@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+import warnings
 
 import topica
 
@@ -15,6 +16,8 @@ def seconds(documents: list[list[str]], topics: int, sweeps: int) -> float:
 
 
 def main() -> None:
+    # It warns when all its clusters are in use.
+    warnings.simplefilter("ignore", UserWarning)
     job = json.load(sys.stdin.buffer)
     documents = [[str(word) for word in document] for document in job["documents"]]
     # A run of one sweep has the same work before and after sampling.
