@@ -2,13 +2,22 @@
 
 mod compare;
 mod eval;
+mod infer;
+mod saving;
 mod tokenize;
+mod topics;
+mod train;
+mod update;
 
 use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// Flags that train a small model `m` on lines of text.
+const PLAIN: &str = "--plain-text --out m --topics 2";
 
 /// An empty folder in which to run the binary.
 struct Folder(TempDir);
@@ -25,8 +34,30 @@ impl Folder {
     }
 
     fn with_file(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        std::fs::write(self.0.path().join(name), content).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
         self
+    }
+
+    /// A folder whose `posts.csv` has so many synthetic posts, with ids from 0.
+    fn with_sample(posts: usize) -> Self {
+        let mut writer = csv::Writer::from_writer(b"id,author,text\n".to_vec());
+        for (id, planted) in tm_corpus::sample::generate(posts, 1).enumerate() {
+            writer.serialize((id, planted.post.author, planted.post.text)).unwrap();
+        }
+        Self::new().with_file("posts.csv", writer.into_inner().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// The topics of a model, as JSON.
+    fn topics(&self, model: &str) -> Vec<Value> {
+        serde_json::from_str(&self.succeeds(&format!("topics {model} --json"), "").stdout).unwrap()
     }
 
     /// The binary with `arguments`, which are split at spaces.

@@ -1,0 +1,29 @@
+use tm_models::Model;
+
+use crate::{Folder, PLAIN};
+
+#[test]
+fn the_vocabulary_grows_and_topics_keep_their_numbers() {
+    let folder = Folder::new();
+    folder.succeeds(&format!("train - {PLAIN}"), &"cat dog\nrain snow\n".repeat(50));
+    folder.succeeds("update m - -o new --plain-text", &"cat axolotl\n".repeat(20));
+    let infer =
+        |model| folder.succeeds(&format!("infer {model} - --plain-text"), "dog\nsnow\naxolotl").json_lines();
+    let (old, new) = (infer("m"), infer("new"));
+    assert!(old[2]["known_tokens"] == 0 && new[2]["known_tokens"] == 1);
+    assert_ne!(old[0]["topic"], old[1]["topic"]);
+    assert!(new.iter().map(|row| &row["topic"]).eq([0, 1, 0].map(|post| &old[post]["topic"])));
+}
+
+#[test]
+fn old_counts_stay_fade_or_are_replaced() {
+    let folder = Folder::new().with_file("p.txt", "cat dog\n".repeat(500));
+    folder.succeeds("train p.txt -o m --plain-text --model dmm -k 1 --sweeps 3", "");
+    for (flags, expected) in [("", 2_000.0), ("--keep 0.5", 1_500.0), ("--continue", 1_000.0)] {
+        folder.succeeds(&format!("update m p.txt -o new --plain-text --sweeps 5 {flags}"), "");
+        let model = Model::load(folder.path("new")).unwrap();
+        assert!((model.estimates().token_count(0, 0) - expected).abs() <= 2.0, "{flags}");
+        assert_eq!(model.trace().len(), 5);
+    }
+    assert!(folder.fails("update m p.txt -o new --keep 2", "").stderr.contains("--keep"));
+}
