@@ -54,7 +54,10 @@ impl Evidence {
         let cleaner = corpus.cleaner();
         let mut evidence = Self::new(Table::new(lexicon.cleaned(cleaner), settings.roles(cleaner)));
         let readings = evidence.update(corpus, labels)?;
-        if evidence.lexicon_matched() || lexicon.is_built_in() {
+        // Labels stand in for a match, but do not excuse a lexicon that the caller chose.
+        let matched =
+            || evidence.lexicon_matched() && (labels.is_empty() || lexicon.coverage(corpus).tokens > 0.0);
+        if lexicon.is_built_in() || matched() {
             Ok((evidence, readings))
         } else {
             Err(Error::LexiconMatchesNothing)
@@ -80,7 +83,7 @@ impl Evidence {
         Ok(readings)
     }
 
-    /// Whether the lexicon has any term of the posts learned from. If not, and no labels were given, all of them
+    /// Whether the lexicon has any term of the posts learned from, or labels stood in for it. If not, all of them
     /// are neutral: tell the user, whose posts may be in another language.
     pub fn lexicon_matched(&self) -> bool {
         self.table.lexicon_matched

@@ -69,8 +69,8 @@ pub(crate) fn learn(table: &mut Table, corpus: &Corpus, labels: &[Option<Sentime
         labels.iter().enumerate().filter_map(|(post, &label)| Some((post, label?))).collect();
     let posts = Posts::new(corpus, table, &labelled);
     let priors = table.all_priors();
-    table.lexicon_matched |=
-        posts.ids.iter().flatten().any(|&id| id != UNKNOWN && priors[id as usize].is_some());
+    table.lexicon_matched |= !labelled.is_empty()
+        || posts.ids.iter().flatten().any(|&id| id != UNKNOWN && priors[id as usize].is_some());
     let cues = |table: &Table| {
         let mut cues = table.cues(&priors);
         cues.push(Cue::default());
