@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::rules::Rules;
 use super::spelling::{is_ascii, is_stretched, push_spelling};
 use super::{Buffers, Cleaner, PHRASE_JOINER, Seam, Step, TermSpan};
-use crate::{RawKind, RawToken, RawTokens, TermKind};
+use crate::{RawKind, RawToken, RawTokens, TermKind, tokenize};
 
 /// The most `!` and `?` that one run of marks gives.
 const MAX_MARKS: usize = 4;
@@ -86,6 +86,7 @@ impl<'a> Pass<'a> {
         let span = start..start + token.len();
         match token.as_bytes() {
             [b'#', _, ..] => self.tag(span),
+            _ if self.rules.options.lowercase && is_picture(token) => self.picture(token),
             _ => self.word(span),
         }
         self.sentence_ended |= matches!(token, "." | "!" | "?");
@@ -253,4 +254,10 @@ fn is_negation(word: &str) -> bool {
     ];
     matches!(word.as_bytes(), [.., b'n' | b'N', b'\'', b't' | b'T'])
         || NEGATIONS.iter().any(|negation| negation.eq_ignore_ascii_case(word))
+}
+
+/// Whether `token` is one emoticon or emoji, and nothing more.
+fn is_picture(token: &str) -> bool {
+    let first = tokenize(token).next();
+    first.is_some_and(|first| first.text == token && matches!(first.kind, RawKind::Emoticon | RawKind::Emoji))
 }
