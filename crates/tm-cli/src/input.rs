@@ -19,7 +19,7 @@ const COUNT_EVERY: u64 = 4096;
 pub struct InputArgs {
     /// Files of posts, or - for standard input: CSV, TSV, JSON, plain text, xlsx, Parquet, or an export of
     /// Twitter, Mastodon or Bluesky; plain, gzip or zstd
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required = true, help_heading = None)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
     pub read: ReadArgs,

@@ -28,7 +28,7 @@ struct Cli {
     command: Command,
     /// How many threads to use. Results do not depend on it [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    #[arg(help_heading = "Options", display_order = 900)]
+    #[arg(help_heading = None, display_order = 900)]
     threads: Option<u16>,
 }
 

@@ -47,6 +47,8 @@ pub fn run(args: &Args) -> Result<()> {
         "--label-column needs {WITH_EVIDENCE}"
     );
 
+    recipe.params(*family, args.topics.unwrap_or(1)).check()?;
+
     let corpus = args.corpus.build(&input.read, labels.posts(input))?;
     // One topic more than are steered takes the posts that fit none of them.
     let topics =

@@ -1,7 +1,7 @@
 //! The flags that say how long a run is, and what it learns of the priors.
 
 use clap::{Args, ValueEnum, value_parser};
-use tm_models::{Learn, Learning, Params, PriorLearning, Schedule};
+use tm_models::{Lda, Learn, Learning, Params, PriorLearning, Schedule};
 
 use super::with;
 
@@ -63,13 +63,12 @@ impl CourseArgs {
         if self.fixed_priors { params.fixed_priors() } else { with(params, learning, Params::learn_priors) }
     }
 
-    fn prior_learning(&self, _params: &Params) -> Option<PriorLearning> {
+    fn prior_learning(&self, params: &Params) -> Option<PriorLearning> {
         if self.learn.is_empty() && self.learn_after.or(self.learn_every).is_none() {
             return None;
         }
-        let learning =
-            Learning { alpha: Learn::Each, labels: Learn::Each, tokens: Learn::Scale, kinds: Learn::Each };
-        let usual = PriorLearning { learning, after: 10, every: 10 };
+        // The published settings mostly learn nothing, and so have no schedule to change.
+        let usual = params.prior_learning().or_else(|| Lda::params(1).prior_learning())?;
         let mut learning = if self.learn.is_empty() { usual.learning } else { Learning::default() };
         for learned in &self.learn {
             match learned {

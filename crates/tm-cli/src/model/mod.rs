@@ -35,9 +35,9 @@ pub fn default_topics(family: Family, corpus: &Corpus) -> usize {
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
 pub struct ModelArgs {
-    /// The settings that the other flags change [default: default]
-    #[arg(long, value_name = "NAME")]
-    preset: Option<Preset>,
+    /// The settings that the other flags change
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    preset: Preset,
     /// What has its own proportions of topics [default: as the model was published]
     #[arg(long, value_name = "WHAT")]
     document: Option<Pooling>,
@@ -176,7 +176,7 @@ impl ModelArgs {
 
     /// Whether a model of `family` would weigh the evidence of each post's sentiment.
     pub fn follows_evidence(&self, family: Family) -> bool {
-        family.has_sentiment() && self.preset != Some(Preset::Paper)
+        family.has_sentiment() && self.preset != Preset::Paper
     }
 
     /// The files that the flags name.
@@ -200,8 +200,7 @@ impl Recipe<'_> {
     pub fn params(&self, family: Family, topics: usize) -> Params {
         let ModelArgs { preset, document, seed_words, background, no_background, course, priors, .. } =
             self.args;
-        let mut params =
-            if *preset == Some(Preset::Paper) { family.paper(topics) } else { family.params(topics) };
+        let mut params = if *preset == Preset::Paper { family.paper(topics) } else { family.params(topics) };
         params = with(params, *document, |params, pooling| match pooling {
             Pooling::Post => params.document(Document::Post),
             Pooling::Author => params.document(Document::Author),

@@ -89,12 +89,12 @@ fn an_explanation_names_the_negated_word() {
 #[test]
 fn pretokenized_text_is_split_at_spaces_and_spelled_as_the_model_spells() {
     let folder = Folder::new();
-    folder.succeeds(&format!("train - {PLAIN}"), &"cat dog :)\n".repeat(5));
+    folder.succeeds(&format!("train - {PLAIN}"), &"cat dog :D\n".repeat(5));
     let known = |flags, text| {
         folder.succeeds(&format!("infer m - --plain-text {flags}"), text).json_lines()[0]["known_tokens"]
             .clone()
     };
-    assert_eq!([known("", "Cat cat,dog :)"), known("--pretokenized", "Cat cat,dog :)")], [4, 2]);
+    assert_eq!([known("", "Cat cat,dog :D"), known("--pretokenized", "Cat cat,dog :D")], [4, 2]);
     assert!(
         folder.fails("update m - -o m --pretokenized", "cat").stderr.contains("leave out --pretokenized")
     );

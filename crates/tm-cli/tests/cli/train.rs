@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fs;
 
 use serde_json::Value;
@@ -12,7 +13,10 @@ fn the_demo_says_that_it_is_synthetic_and_finds_its_topics() {
     for expected in ["synthetic", "topic 8 (", "flight", "negative  My flight", "positive  Best espresso"] {
         assert!(printed.contains(expected), "{expected} is not in {printed}");
     }
-    assert_eq!(folder.topics("m").len(), 9);
+    // Each planted topic has come out by itself.
+    let posts = "flight\nespresso\nforecast\nmarathon\nconcert\nfirmware\ntram\nderby\nallotment";
+    let rows = folder.succeeds("infer m - --plain-text", posts).json_lines();
+    assert_eq!(rows.iter().map(|row| row["topic"].as_u64()).collect::<HashSet<_>>().len(), 9);
 }
 
 #[test]
@@ -175,7 +179,7 @@ fn known_sentiments_teach_words_that_no_lexicon_has() {
     let rows = |[negative, positive]: [&str; 2]| {
         format!(
             "text,mood\n{}",
-            format!("train glorp,{negative}\ntrain zindle,{positive}\ngood train,\n").repeat(40)
+            format!("train glorp,{negative}\ntrain zindle,{positive}\ntrain,\n").repeat(40)
         )
     };
     let folder = Folder::new();
@@ -184,6 +188,9 @@ fn known_sentiments_teach_words_that_no_lexicon_has() {
         assert!(folder.succeeds(&format!("{train} {flags}"), &rows(values)).stderr.contains("80 posts have"));
         assert_eq!(sentiments(&folder, "glorp\nzindle"), ["negative", "positive"]);
     }
+    let folder = folder.with_file("words.tsv", "bueno\t1\nmalo\t-1\n");
+    let unmatched = folder.fails(&format!("{train} --lexicon words.tsv"), &rows(["neg", "pos"]));
+    assert!(unmatched.stderr.contains("matches no word"));
     assert!(folder.fails(train, &rows(["0", "4"])).stderr.contains("--label-values"));
 }
 
