@@ -176,22 +176,27 @@ fn another_language_takes_a_lexicon_and_negators() {
 
 #[test]
 fn known_sentiments_teach_words_that_no_lexicon_has() {
-    let rows = |[negative, positive]: [&str; 2]| {
+    let rows = |[negative, neutral, positive]: [&str; 3]| {
         format!(
             "text,mood\n{}",
-            format!("train glorp,{negative}\ntrain zindle,{positive}\ntrain,\n").repeat(40)
+            format!("train glorp,{negative}\ntrain zindle,{positive}\ntrain snerk,{neutral}\ntrain,\n")
+                .repeat(40)
         )
     };
     let folder = Folder::new();
     let train = "train - -o m -k 2 --label-column mood";
-    for (values, flags) in [(["Negative", "pos"], ""), (["-1.0", "1.0"], "--label-values -1,0,1")] {
-        assert!(folder.succeeds(&format!("{train} {flags}"), &rows(values)).stderr.contains("80 posts have"));
-        assert_eq!(sentiments(&folder, "glorp\nzindle"), ["negative", "positive"]);
+    for (values, flags) in
+        [(["Negative", "neutral", "pos"], ""), (["-1.0", "0", "1.0"], "--label-values -1,0,1")]
+    {
+        assert!(
+            folder.succeeds(&format!("{train} {flags}"), &rows(values)).stderr.contains("120 posts have")
+        );
+        assert_eq!(sentiments(&folder, "glorp\nsnerk\nzindle"), ["negative", "neutral", "positive"]);
     }
     let folder = folder.with_file("words.tsv", "bueno\t1\nmalo\t-1\n");
-    let unmatched = folder.fails(&format!("{train} --lexicon words.tsv"), &rows(["neg", "pos"]));
+    let unmatched = folder.fails(&format!("{train} --lexicon words.tsv"), &rows(["neg", "", "pos"]));
     assert!(unmatched.stderr.contains("matches no word"));
-    assert!(folder.fails(train, &rows(["0", "4"])).stderr.contains("--label-values"));
+    assert!(folder.fails(train, &rows(["0", "2", "4"])).stderr.contains("--label-values"));
 }
 
 #[test]
@@ -209,7 +214,11 @@ fn real_tweets_give_a_topic_that_people_recognise() {
     let folder = Folder::new().with_file("posts.csv", fs::read(data.join("sentiment/airline.csv")).unwrap());
     folder.succeeds("train posts.csv -o m -k 20 --sweeps 60", "");
     let topics = folder.topics("m");
-    let luggage = topics.iter().find(|topic| topic["words"][0]["token"] == "bag").unwrap();
-    assert_eq!(luggage["sentiment"]["polarity"], "negative");
+    let waiting = topics.iter().find(|topic| {
+        let has = |word| topic["words"].as_array().unwrap().iter().any(|entry| entry["token"] == word);
+        has("hold") && has("phone")
+    });
+    let share = |side: &str| waiting.unwrap()["sentiment"][side]["share"].as_f64().unwrap();
+    assert!(share("negative") > share("positive"));
     assert_eq!(folder.succeeds("infer m posts.csv", "").stdout.lines().count(), 14_640);
 }
