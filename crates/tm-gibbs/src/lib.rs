@@ -8,6 +8,7 @@ mod infer;
 mod kernel;
 mod lanes;
 mod layout;
+mod merge;
 mod random;
 mod sampler;
 mod spec;

@@ -85,6 +85,7 @@ impl Family {
         let learning = Learning { alpha: Learn::Each, labels: Learn::Each, tokens, kinds: Learn::Each };
         params.course.priors = Some(PriorLearning { learning, after: 10, every: 10 });
         (params.course.sweeps, params.course.samples) = (None, 10);
+        (params.course.explores, params.design.published) = (self.grain() == Grain::Bag, false);
         if self.has_sentiment() {
             params.design.labels = 3;
             params.design.guidance = Guidance::Evidence { strength: EVIDENCE_STRENGTH };
@@ -112,6 +113,7 @@ impl Family {
         let refitted_alpha = Learning { alpha: Learn::Each, ..Learning::default() };
         let design = Design {
             family: self,
+            published: true,
             topics,
             labels: if self.has_sentiment() { 2 } else { 1 },
             document,
@@ -122,6 +124,7 @@ impl Family {
             seed: 0,
             sweeps: Some(if self == Self::Dmm { 30 } else { 800 }),
             samples: 1,
+            explores: false,
             schedule: Schedule::Auto,
             priors: (self == Self::Jst).then_some(PriorLearning {
                 learning: refitted_alpha,

@@ -82,6 +82,8 @@ pub(crate) struct Design {
     pub family: Family,
     pub topics: usize,
     pub labels: usize,
+    /// Whether it began from the published parameters, and so lists its topics as the papers do.
+    pub published: bool,
     pub document: Document,
     pub guidance: Guidance,
     /// The Beta prior on how often a word comes from the background, if there is one.
@@ -126,6 +128,8 @@ pub(crate) struct Course {
     pub sweeps: Option<u64>,
     /// How many of the last states the estimates average over.
     pub samples: u64,
+    /// Whether a long enough run starts with too many topics, and merges them.
+    pub explores: bool,
     pub schedule: Schedule,
     pub priors: Option<PriorLearning>,
     /// HDP's gamma: how readily it uses more topics.

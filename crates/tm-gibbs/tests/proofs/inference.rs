@@ -90,7 +90,11 @@ fn particles_agree_with_enumeration() {
             (errors.iter().sum::<f64>(), errors.iter().map(|error| error * error).sum::<f64>().sqrt());
         assert!(bias.abs() < 4.0 * noise && noise < 0.01 * 50_000.0, "{name}: {bias} with noise {noise}");
         for (&found, expected) in inferencer.distribution(Context::Prior, &document).iter().zip(mean_counts) {
-            assert!((f64::from(found) - expected / exact).abs() < 0.05, "{name}");
+            assert!(
+                (f64::from(found) - expected / exact).abs() < 0.05,
+                "{name}: {found} against {}",
+                expected / exact
+            );
         }
     }
 }

@@ -116,3 +116,14 @@ fn planted_topics_are_recovered() {
         assert!(agreement > 0.93, "{:?}: {agreement}", spec.grain);
     }
 }
+
+#[test]
+fn merging_joins_the_parts_of_each_planted_topic() {
+    let spec = |topics| Spec::bags(Mixing::symmetric(topics, 50.0), [Kind::symmetric(300, 0.05)]);
+    let (mut units, planted) = testkit::generate(&spec(4), &shape(1, 600, 8), 1).unwrap();
+    for (at, (unit, &topic)) in units.iter_mut().zip(&planted.components).enumerate() {
+        unit.start_topic = Some(usize::from(topic) * 3 + at % 3);
+    }
+    let merged = trained(&spec(12), &units, 1, Schedule::Auto, 0).counts(false).merged(4);
+    assert_eq!(merged, [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]);
+}

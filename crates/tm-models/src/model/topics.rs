@@ -99,6 +99,9 @@ impl fmt::Display for Polarity {
 pub enum Ranking {
     /// By their probability.
     Probability,
+    /// Chosen by `p sqrt(p / q)`, where `q` is their probability in the whole corpus, and then ordered by their
+    /// probability `p`. Words that are common everywhere give way to the topic's own.
+    Relevance,
     /// By `p ln(p / q)`, where `q` is their probability in the rest of the corpus; or, for one sentiment of a
     /// topic, in the rest of that topic. Tokens that are no commoner here than there are left out.
     Distinctiveness,
@@ -124,7 +127,16 @@ impl Default for Listing {
 impl Model {
     /// Every topic, in the order of their numbers, with ten words and ten hashtags.
     pub fn topics(&self) -> Vec<Topic<'_>> {
-        self.list_topics(Listing::default())
+        self.list_topics(self.listing())
+    }
+
+    /// How [`topics`](Self::topics) lists them: by relevance, with each sentiment's tokens by distinctiveness.
+    /// A model with the published parameters lists all by probability, as the papers do.
+    pub fn listing(&self) -> Listing {
+        match self.design().published {
+            true => Listing { sentiment_ranking: Ranking::Probability, ..Listing::default() },
+            false => Listing { ranking: Ranking::Relevance, ..Listing::default() },
+        }
     }
 
     /// Every topic, in the order of their numbers.
@@ -239,6 +251,7 @@ impl<'a> Sets<'a> {
                 let (count, family) = (counts[set], set % self.families);
                 let score = match ranking {
                     Ranking::Probability => probability(set, id),
+                    Ranking::Relevance => count * (count / in_family[family]).sqrt(),
                     Ranking::Distinctiveness => {
                         // One use more on each side keeps a token that is seen only here from scoring without bound.
                         let expected =
@@ -252,10 +265,12 @@ impl<'a> Sets<'a> {
             touched.drain(..).for_each(|set| (counts[set], in_family[set % self.families]) = (0.0, 0.0));
         }
         let entries = |(set, leaders): (usize, Leaders)| {
-            leaders
-                .best()
-                .map(|id| Entry { token: names.name(id), probability: probability(set, id) })
-                .collect()
+            let entry = |id| Entry { token: names.name(id), probability: probability(set, id) };
+            let mut entries: Vec<_> = leaders.best().map(entry).collect();
+            if ranking == Ranking::Relevance {
+                entries.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+            }
+            entries
         };
         leaders.into_iter().enumerate().map(entries).collect()
     }

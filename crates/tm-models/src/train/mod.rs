@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::{Counts, Learn, Options, Sampler, Spec, Units};
+use tm_gibbs::{Assignment, Counts, Learn, Options, Sampler, Spec, Units};
 
 use crate::model::{NOT_PLACED, Parts};
 use crate::params::Origin;
@@ -117,6 +117,7 @@ impl<'a> Trainer<'a> {
             // A model that follows evidence finds its topics first, so that a label cannot become a topic.
             let labelled = !matches!(data.design.guidance, Guidance::Evidence { .. });
             let spec = if labelled { first_spec.clone() } else { spec::without_labels(&first_spec) };
+            let spec = spec::with_topics(spec, course.first_topics(data.design.topics));
             (Sampler::new(spec, &data.units(labelled), options.clone())?, Run::default())
         };
         if sampler.token_count() == 0 {
@@ -129,6 +130,9 @@ impl<'a> Trainer<'a> {
     pub fn step(&mut self) -> Result<Option<Progress>, Error> {
         on(&self.pool.clone(), || {
             let sweep = self.sweeps() + 1;
+            if sweep > plan::EXPLORING_SWEEPS {
+                self.merge_topics()?;
+            }
             if self.run.end.is_none() && self.course.search_is_over(&self.run.trace) {
                 self.run.end = Some(self.sweeps() + self.course.settling());
                 self.add_labels()?;
@@ -153,8 +157,11 @@ impl<'a> Trainer<'a> {
     /// Fits the priors and measures the likelihood, if they are due after `sweep`.
     fn review(&mut self, sweep: u64) -> Result<Option<f64>, Error> {
         let is_hdp = self.data.design.family == Family::Hdp;
-        let learning =
-            self.course.priors.filter(|_| self.course.fits_priors_at(sweep)).map(|priors| priors.learning);
+        let learning = self
+            .course
+            .priors
+            .filter(|_| self.course.fits_priors_at(sweep) && !self.is_exploring())
+            .map(|priors| priors.learning);
         let redraws = is_hdp && sweep.is_multiple_of(hdp::EVERY);
         let checks = self.course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
         if !(checks || redraws || learning.is_some()) {
@@ -175,6 +182,21 @@ impl<'a> Trainer<'a> {
         Ok(checks.then(|| statistics.log_likelihood() / statistics.token_count() as f64))
     }
 
+    fn is_exploring(&self) -> bool {
+        self.sampler.spec().mixing.topics() > self.data.design.topics
+    }
+
+    /// Comes down to the number of topics asked for, if the run has more.
+    fn merge_topics(&mut self) -> Result<(), Error> {
+        if !self.is_exploring() {
+            return Ok(());
+        }
+        let (topics, mut assignment) = (self.data.design.topics, self.sampler.assignment());
+        let merged = self.sampler.counts(false).merged(topics);
+        assignment.components.iter_mut().for_each(|topic| *topic = merged[usize::from(*topic)]);
+        self.change_model(spec::with_topics(self.sampler.spec().clone(), topics), &assignment)
+    }
+
     /// Splits each topic by sentiment, if the run has so far gone without labels.
     fn add_labels(&mut self) -> Result<(), Error> {
         if self.sampler.spec().mixing.label_prior().is_some()
@@ -193,10 +215,14 @@ impl<'a> Trainer<'a> {
                 .for_each(|topic| *topic += offset);
             Ok::<_, Infallible>(())
         });
-        let spec = spec::with_labels(self.sampler.spec(), &self.first_spec);
+        self.change_model(spec::with_labels(self.sampler.spec(), &self.first_spec), &assignment)
+    }
+
+    fn change_model(&mut self, spec: Spec, assignment: &Assignment) -> Result<(), Error> {
+        let units = self.data.units(spec.mixing.label_prior().is_some());
         // The old sampler goes first, so that the two are never in memory together.
         self.sampler = Sampler::new(spec.clone(), &[], Options::default())?;
-        self.sampler = Sampler::resume(spec, &data.units(true), self.options.clone(), &assignment)?;
+        self.sampler = Sampler::resume(spec, &units, self.options.clone(), assignment)?;
         Ok(())
     }
 
@@ -244,6 +270,7 @@ impl<'a> Trainer<'a> {
     /// The model, whether or not the run is over.
     pub fn finish(mut self) -> Result<Model, Error> {
         on(&self.pool.clone(), || {
+            self.merge_topics()?;
             self.add_labels()?;
             let counts = self.run.sum.take().unwrap_or_else(|| self.counts());
             let (placements, spec) = (self.placements(), self.sampler.spec().clone());

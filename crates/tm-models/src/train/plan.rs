@@ -1,6 +1,6 @@
 //! When things happen in a run.
 //!
-//! A run *searches* until the likelihood has levelled off, or until a fixed number of sweeps is nearly used
+//! A run may first *explore* with too many topics, and merge them. It *searches* until the likelihood has levelled off, or until a fixed number of sweeps is nearly used
 //! up. Then it *settles* for a few sweeps, over which the estimates are averaged.
 
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,20 @@ const LONGEST_SEARCH: u64 = 1_000;
 /// Sweeps between the states that are averaged.
 const SPACING: u64 = 3;
 
+/// Exploring takes so many sweeps, and is left out of a run too short for them to be a small part of its cost.
+pub(super) const EXPLORING_SWEEPS: u64 = 15;
+const SHORTEST_TO_EXPLORE: u64 = 200;
+/// Merging takes time that grows with the square of the topics, so there is no exploring with more than this.
+const MOST_EXPLORED: usize = 400;
+
 impl Course {
+    /// How many topics a new run starts with.
+    pub(super) fn first_topics(&self, topics: usize) -> usize {
+        let explores =
+            self.explores && topics > 1 && self.sweeps.is_none_or(|sweeps| sweeps >= SHORTEST_TO_EXPLORE);
+        if explores { (4 * topics).min(MOST_EXPLORED).max(topics) } else { topics }
+    }
+
     /// How many sweeps the run settles for: at most a third of a fixed number.
     pub(super) fn settling(&self) -> u64 {
         let wanted = if self.samples > 1 { self.samples * SPACING } else { 0 };

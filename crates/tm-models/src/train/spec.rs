@@ -65,6 +65,17 @@ pub(super) fn without_labels(spec: &Spec) -> Spec {
     merged
 }
 
+/// The same model with so many topics, if it has no labels and tells no topic from another.
+pub(super) fn with_topics(mut spec: Spec, topics: usize) -> Spec {
+    if let Mixing::Topic { alpha } = &mut spec.mixing
+        && alpha.iter().all(|&value| value == alpha[0])
+        && spec.kinds.iter().all(|kind| kind.leanings.is_empty())
+    {
+        alpha.resize(topics, alpha[0]);
+    }
+    spec
+}
+
 /// `labelled`, with what was `learned` while its labels were merged.
 pub(super) fn with_labels(learned: &Spec, labelled: &Spec) -> Spec {
     let mut spec = labelled.clone();
