@@ -46,6 +46,9 @@ def against_topics(results: Json, colours: dict[str, str], score: str) -> Figure
     draw_lines(axes, results["lines"], colours, score)
     if score == "perplexity":
         axes.axhline(results["no_topics"], color=GREY, linestyle=":", label="one topic")
+        axes.set_yscale("log")
+        axes.yaxis.set_major_formatter("{x:.0f}")
+        axes.yaxis.set_minor_formatter("{x:.0f}")
         axes.set_ylabel("held-out perplexity")
     else:
         axes.axhline(50, color=GREY, linestyle=":", label="chance")

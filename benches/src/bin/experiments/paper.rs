@@ -63,10 +63,14 @@ pub fn run(folder: &Path, authors: usize, presets: &[Preset]) -> Result<()> {
     print_lines("Figures 4 and 5: perplexity", &lines, 0, |run| Some(run.perplexity));
     print_lines("Figure 6: accuracy", &lines, 1, |run| run.accuracy);
     print_lines("NPMI", &lines, 3, |run| Some(run.npmi));
+
+    let authors = MORE_AUTHORS * authors;
+    let posts = split::of_authors(&general, authors);
+    let larger = Split::new(format!("general {authors}"), posts.clone())?;
+    let spam = topics::run(posts, &larger, authors, presets, folder)?;
     if presets.contains(&Preset::Paper) {
-        controls(&split, folder)?;
+        controls(&split, &larger, folder)?;
     }
-    let spam = topics::run(&general, MORE_AUTHORS * authors, presets, folder)?;
 
     let results =
         serde_json::json!({ "folder": folder, "lines": lines, "no_topics": perplexity, "spam": spam });
@@ -118,13 +122,13 @@ fn print_lines(title: &str, lines: &[Line], digits: usize, score: impl Fn(&Score
     }
 }
 
-/// The baselines with MTM's priors, and MSTM stopped early.
-fn controls(split: &Split, folder: &Path) -> Result<()> {
-    print_head(&format!("Controls, K = {USUAL}"), "Run | Perplexity | Accuracy");
-    let control = |name: String, params: Params| -> Result<()> {
+/// The baselines with MTM's priors, MTM and its closest rival on more posts, and MSTM stopped early.
+fn controls(split: &Split, larger: &Split, folder: &Path) -> Result<()> {
+    print_head(&format!("Controls, K = {USUAL}"), "Posts | Run | Perplexity | Accuracy");
+    let control = |split: &Split, name: String, params: Params| -> Result<()> {
         let scores = Scores::of(&params, split, folder, &name)?;
         let accuracy = scores.accuracy.map(|accuracy| format!("{accuracy:.1}")).unwrap_or_default();
-        println!("| {name} | {:.0} | {accuracy} |", scores.perplexity);
+        println!("| {} | {name} | {:.0} | {accuracy} |", split.train.len(), scores.perplexity);
         Ok(())
     };
     for (model, family, document) in MODELS {
@@ -132,11 +136,13 @@ fn controls(split: &Split, folder: &Path) -> Result<()> {
             let params = family.paper(USUAL).document(document).beta(0.05);
             // An alpha of 1 for each topic would drown the few tokens of one post.
             let params = if document == Document::Author { params.alpha(1.0) } else { params };
-            control(format!("{model}, priors of MTM"), params)?;
+            control(split, format!("{model}, priors of MTM"), params)?;
         }
     }
+    control(larger, "MTM".into(), Family::Mtm.paper(USUAL))?;
+    control(larger, "LDA by author".into(), Family::Lda.paper(USUAL).document(Document::Author))?;
     for sweeps in [1, 5, 20, 200] {
-        control(format!("MSTM, sweep {sweeps}"), Family::Mstm.paper(USUAL).sweeps(sweeps))?;
+        control(split, format!("MSTM, sweep {sweeps}"), Family::Mstm.paper(USUAL).sweeps(sweeps))?;
     }
     Ok(())
 }

@@ -45,12 +45,18 @@ pub struct Spam {
     threshold: f64,
 }
 
-pub fn run(general: &[Post], authors: usize, presets: &[Preset], folder: &Path) -> Result<Vec<Spam>> {
-    let people = split::of_authors(general, authors);
+/// `people` is the split of `posts`, which are by so many `authors`.
+pub fn run(
+    mut posts: Vec<Post>,
+    people: &Split,
+    authors: usize,
+    presets: &[Preset],
+    folder: &Path,
+) -> Result<Vec<Spam>> {
     let bots = split::of_authors(&split::read(BOTS)?, authors.div_ceil(AUTHORS_A_BOT));
     let bot_names: HashSet<_> = bots.iter().filter_map(|post| post.author.as_deref()).collect();
-    let mixed = Split::new(format!("general {authors} with bots"), [&people[..], &bots].concat())?;
-    let people = Split::new(format!("general {authors}"), people)?;
+    posts.extend_from_slice(&bots);
+    let mixed = Split::new(format!("{} with bots", people.name), posts)?;
 
     let mut spam = Vec::new();
     for &preset in presets {
