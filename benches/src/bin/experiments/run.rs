@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tm_eval::{Evaluator, LabelScores};
-use tm_models::{Family, Model, Params};
+use tm_models::{Family, Model, Params, Ranking};
 
 use crate::split::{Labelled, Split};
 
@@ -46,6 +46,9 @@ pub struct Scores {
     /// Against the held-out posts.
     pub held_out_npmi: f64,
     pub diversity: f64,
+    /// NPMI against the training posts and diversity, of the words that a model lists by relevance if it does. The
+    /// scores above take the most probable words under both presets.
+    pub by_relevance: Option<(f64, f64)>,
     /// The topics that are not empty.
     pub topics: usize,
     /// In percent, if the model has sentiment and the split has labels.
@@ -68,11 +71,21 @@ impl Scores {
                 npmi: tm_eval::corpus_coherence(&quality.top_words, &split.train)?.npmi,
                 held_out_npmi: quality.coherence.npmi,
                 diversity: quality.diversity,
+                by_relevance: (model.listing().ranking == Ranking::Relevance)
+                    .then(|| as_listed(&model, split))
+                    .transpose()?,
                 topics: quality.topics.len(),
                 accuracy: labelled.map(|labelled| accuracy(&model, labelled)).transpose()?,
             })
         })
     }
+}
+
+fn as_listed(model: &Model, split: &Split) -> Result<(f64, f64)> {
+    let topics = model.topics().into_iter().filter(|topic| topic.words.len() >= 2);
+    let lists: Vec<Vec<_>> =
+        topics.map(|topic| topic.words.iter().map(|word| word.token).collect()).collect();
+    Ok((tm_eval::corpus_coherence(&lists, &split.train)?.npmi, tm_eval::diversity(&lists)?))
 }
 
 /// The paper scores the label that the last sweep gave each tweet; one with no token has none, and is half right.

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tm_corpus::Post;
 use tm_eval::{AbnormalTopics, topic_authors};
-use tm_models::{Entry, Family, Listing, Model, Ranking, Sentiment, Topic};
+use tm_models::{Entry, Family, Model, Sentiment, Topic};
 
 use crate::print_head;
 use crate::run::{Preset, kept};
@@ -83,7 +83,7 @@ pub fn run(
         spam.push(Spam { preset, topics: found.topics, threshold });
 
         let rows: Vec<String> = kept(folder, &format!("{} {preset} MSTM topics", people.name), || {
-            sides_of_music(&preset.params(Family::Mstm, TOPICS).fit(&people.train)?, preset)
+            sides_of_music(&preset.params(Family::Mstm, TOPICS).fit(&people.train)?)
         })?;
         print_head(&format!("Table V, {preset}"), "Sentiment | Share | Words | Hashtags");
         println!("{}", rows.join("\n"));
@@ -115,12 +115,8 @@ fn print_abnormal(topic: usize, Summary { words, hashtags, ratio, posts, bot_pos
     println!("| {topic} | {ratio:.2} | {posts} | {by_bots:.0}% | {leaders} | {words} | {hashtags} |");
 }
 
-fn sides_of_music(model: &Model, preset: Preset) -> Result<Vec<String>> {
-    let mut listing = Listing::default();
-    if preset == Preset::Paper {
-        listing.sentiment_ranking = Ranking::Probability;
-    }
-    let topic = model.list_topics(listing).swap_remove(home_of(model, MUSIC)?);
+fn sides_of_music(model: &Model) -> Result<Vec<String>> {
+    let topic = model.topics().swap_remove(home_of(model, MUSIC)?);
     let sides = topic.sentiment.context("MSTM has sentiment")?;
     let row = |(sentiment, side): (Sentiment, tm_models::Wording)| {
         format!("| {sentiment} | {:.2} | {} | {} |", side.share, names(&side.words), names(&side.hashtags))
