@@ -63,7 +63,8 @@ impl Counts {
         sum(&self.tokens.counts).max(sum(&self.groups.counts)).max(sum(&self.sizes)).max(self.samples.into())
     }
 
-    pub(crate) fn validate(&self, spec: &Spec) -> Result<(), Error> {
+    /// Checks that these could be the counts of `spec`.
+    pub fn validate(&self, spec: &Spec) -> Result<(), Error> {
         let fits = self.samples > 0
             && self.mass() <= u64::from(u32::MAX)
             && self.tokens.is_sound(spec.columns())

@@ -4,9 +4,10 @@ use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
 use crate::counts::Matrix;
-use crate::lanes::{Aligned, fill, load, row_of, vectors, vectors_mut};
+use crate::lanes::{Aligned, fill, load, load_counts, row_of, vectors, vectors_mut};
 use crate::spec::factor;
-use crate::table::Table;
+use crate::table::{Row, Table};
+use crate::wide::Wide;
 use crate::{Error, Spec};
 
 /// The table of tokens, with its priors in the form that the kernels read. A token with a leaning is never plain.
@@ -78,9 +79,53 @@ impl Emission {
         self.table.prefetch_slot(handle);
     }
 
-    /// Writes any token's counts plus its prior plus `extra`.
+    /// Writes any token's counts plus its prior.
     #[inline(always)]
-    pub fn expand<S: Simd>(&self, simd: S, handle: u32, extra: f32, out: &mut [f32]) {
+    pub fn expand<S: Simd>(&self, simd: S, handle: u32, out: &mut [f32]) {
+        self.write_prior(simd, handle, 0.0, out);
+        self.table.at(handle).add_to(simd, out);
+    }
+
+    /// Multiplies `weights` by any token's counts plus its prior plus `extra`.
+    #[inline(always)]
+    pub fn multiply<S: Simd>(
+        &self,
+        simd: S,
+        handle: u32,
+        extra: f32,
+        weights: &mut [Wide],
+        scratch: &mut [f32],
+    ) {
+        let prior = self.priors[handle as usize];
+        match (self.table.at(handle), self.leaning(handle)) {
+            (Row::Narrow(counts), None) => {
+                for (weight, counts) in weights.iter_mut().zip(vectors(counts)) {
+                    *weight = weight.times(simd, load_counts(simd, counts) + (prior + extra), 0);
+                }
+            }
+            (Row::Narrow(counts), Some(factors)) => {
+                for ((weight, counts), factors) in
+                    weights.iter_mut().zip(vectors(counts)).zip(vectors(factors))
+                {
+                    *weight = weight.times(
+                        simd,
+                        load_counts(simd, counts) + (load(simd, factors) * prior + extra),
+                        0,
+                    );
+                }
+            }
+            (row, _) => {
+                self.write_prior(simd, handle, extra, scratch);
+                row.add_to(simd, scratch);
+                for (weight, factors) in weights.iter_mut().zip(vectors(scratch)) {
+                    *weight = weight.times(simd, load(simd, factors), 0);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_prior<S: Simd>(&self, simd: S, handle: u32, extra: f32, out: &mut [f32]) {
         let prior = self.priors[handle as usize];
         if let Some(factors) = self.leaning(handle) {
             for (out, factors) in vectors_mut(out).iter_mut().zip(vectors(factors)) {
@@ -89,7 +134,6 @@ impl Emission {
         } else {
             fill(simd, out, prior + extra);
         }
-        self.table.at(handle).add_to(simd, out);
     }
 
     /// A token's count in one column, less `without`, plus its prior.

@@ -87,7 +87,7 @@ pub(crate) fn draw<'a, S: Simd>(
     rows: impl Iterator<Item = &'a [[f32; LANES]]> + Clone,
     columns: usize,
     rng: &mut impl Rng,
-) -> [u16; LANES] {
+) -> [u32; LANES] {
     let mut totals = [f32x16::splat(simd, 0.0); LANES];
     for (totals, row) in totals.iter_mut().zip(rows.clone()) {
         *totals = load(simd, &row[row.len() - 1]);
@@ -98,28 +98,38 @@ pub(crate) fn draw<'a, S: Simd>(
             (totals[2 * at], totals[2 * at + 1]) = halves[at].interleave(halves[at + LANES / 2]);
         }
     }
+    let mut ends = totals;
     for lane in 1..LANES {
-        totals[lane] += totals[lane - 1];
+        ends[lane] += ends[lane - 1];
     }
     let mut bits = [0; LANES / 2];
     bits.fill_with(|| rng.next_u64());
     let bits: u32x16<S> = u64x8::load_array(simd, bits).bitcast();
     let uniform: f32x16<S> = (bits >> 8).bitcast::<i32x16<S>>().to_float();
-    let targets = totals[LANES - 1] * (uniform * UNIFORM_STEP);
-    let (mut lanes, mut passed) = (i32x16::splat(simd, 0), f32x16::splat(simd, 0.0));
-    for &total in &totals[..LANES - 1] {
-        let beyond = total.simd_le(targets);
-        (lanes, passed) = (beyond.select(lanes + 1, lanes), beyond.select(total, passed));
+    let targets = ends[LANES - 1] * (uniform * UNIFORM_STEP);
+    let (mut lanes, mut start, mut total) = (u32x16::splat(simd, 0), f32x16::splat(simd, 0.0), totals[0]);
+    for lane in 1..LANES {
+        let reached = ends[lane - 1].simd_le(targets);
+        lanes = reached.select(u32x16::splat(simd, lane as u32), lanes);
+        (start, total) = (reached.select(ends[lane - 1], start), reached.select(totals[lane], total));
     }
+    // Positive floats are ordered as their bits are. Rounding must not carry a target past its lane's end.
+    let targets = (targets - start).bitcast::<u32x16<S>>().min(total.bitcast::<u32x16<S>>() - 1);
 
     let mut drawn = [0; LANES];
-    let places = lanes.to_array().into_iter().zip((targets - passed).to_array());
-    for ((drawn, row), (lane, target)) in drawn.iter_mut().zip(rows).zip(places) {
-        let lane = lane as usize % LANES;
-        // Positive floats are ordered as their bits are. Rounding must not carry the target past the lane's end.
-        let target = target.to_bits().min(row[row.len() - 1][lane].to_bits().wrapping_sub(1));
-        let vector = row[..row.len() - 1].partition_point(|sums| sums[lane].to_bits() <= target);
-        *drawn = (vector * LANES + lane).min(columns - 1) as u16;
+    for (((drawn, row), &lane), &target) in
+        drawn.iter_mut().zip(rows).zip(lanes.as_array()).zip(targets.as_array())
+    {
+        // Left to itself the compiler makes gathers of this loop, which are slower than plain loads.
+        let lane = std::hint::black_box(lane);
+        let (earlier, passed) =
+            (&row[..row.len() - 1], |sums: &[f32; LANES]| sums[lane as usize % LANES].to_bits() <= target);
+        let vector = if earlier.len() < 8 {
+            earlier.iter().filter(|sums| passed(sums)).count()
+        } else {
+            earlier.partition_point(passed)
+        };
+        *drawn = ((vector * LANES) as u32 + lane).min(columns as u32 - 1);
     }
     drawn
 }

@@ -32,7 +32,7 @@ const LARGEST_BLOCK: usize = 1 << 15;
 const EXACT_UP_TO_TOKENS: usize = 2_000;
 const TASK_TOKENS: usize = 3_000;
 /// The pieces of a long unit go to different blocks, so that its tokens do not all move at once.
-const LONGEST_PIECE: usize = 64;
+pub(crate) const LONGEST_PIECE: usize = 64;
 
 /// Marks a piece that is all that its group has. Such a group needs no row in a table.
 const ALONE: u32 = 1 << 31;

@@ -165,18 +165,7 @@ impl Sampler {
     /// Changes the priors. Everything else about the model must stay as it is.
     pub fn set_priors(&mut self, spec: Spec) -> Result<(), Error> {
         spec.validate()?;
-        let shape = |spec: &Spec| {
-            let mixing = (std::mem::discriminant(&spec.mixing), spec.mixing.topics(), spec.mixing.labels());
-            (
-                spec.grain,
-                mixing,
-                spec.first_rows(),
-                spec.leans(),
-                spec.kind_prior.is_some(),
-                spec.background.is_some(),
-            )
-        };
-        if shape(&spec) != shape(self.spec()) {
+        if !spec.has_shape_of(self.spec()) {
             return Err(Error::Spec("only the priors of a running sampler can change"));
         }
         self.state.set_spec(spec);

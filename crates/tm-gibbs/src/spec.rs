@@ -125,6 +125,22 @@ impl Spec {
         self.kinds.iter().flat_map(Kind::factors).map(|factors| factors.is_some()).collect()
     }
 
+    /// Whether two valid models differ in nothing but the values of their priors.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let shape = |spec: &Self| {
+            let mixing = (std::mem::discriminant(&spec.mixing), spec.mixing.topics(), spec.mixing.labels());
+            (
+                spec.grain,
+                mixing,
+                spec.first_rows(),
+                spec.leans(),
+                spec.kind_prior.is_some(),
+                spec.background.is_some(),
+            )
+        };
+        shape(self) == shape(other)
+    }
+
     /// Checks that the parts fit together and that every prior is in range.
     pub fn validate(&self) -> Result<(), Error> {
         self.mixing.validate()?;

@@ -133,16 +133,19 @@ impl Table {
     /// are `special` are not made plain.
     pub fn new(columns: usize, fixed: &Matrix, movable: &[u32], special: &[bool]) -> Result<Self, Error> {
         let (stride, shards) = (padded(columns), rayon::current_num_threads().next_power_of_two());
-        let length = |row: usize| {
-            let movable = movable.get(row).copied().unwrap_or(0) as usize;
-            let counts = fixed.row(row).map(|(_, count)| count as usize);
-            match (counts.clone().sum::<usize>() + movable, counts.max().unwrap_or(0) + movable) {
-                (total, _) if total <= stride / 8 => total as u32,
-                (_, largest) if largest <= u16::MAX.into() => stride as u32,
-                _ => 2 * stride as u32,
-            }
+        let bounds = |row: usize| {
+            let (counts, movable) =
+                (fixed.row(row).map(|cell| cell.1), movable.get(row).copied().unwrap_or(0));
+            (counts.clone().sum::<u32>() + movable, counts.max().unwrap_or(0) + movable)
         };
-        let lengths: Vec<_> = (0..fixed.rows().max(movable.len())).map(length).collect();
+        let (totals, largest): (Vec<_>, Vec<_>) = (0..fixed.rows().max(movable.len())).map(bounds).unzip();
+        let longest_list = longest_list(&totals, stride);
+        let length = |(total, largest)| match () {
+            () if total <= longest_list => total,
+            () if largest <= u16::MAX.into() => stride as u32,
+            () => 2 * stride as u32,
+        };
+        let lengths: Vec<_> = totals.into_iter().zip(largest).map(length).collect();
         let is_plain = |&row: &usize| lengths[row] as usize == stride && special.get(row) != Some(&true);
         let (plain, others): (Vec<_>, Vec<_>) = (0..lengths.len()).partition(is_plain);
 
@@ -302,6 +305,17 @@ impl Table {
                 .for_each(apply);
         }
     }
+}
+
+/// The largest total that is kept as a list. Whole rows are quicker, so rare things get them too while they fit
+/// in 16 bytes for each thing counted and 48 MiB in all. A row with an eighth of its length to count always does.
+fn longest_list(totals: &[u32], stride: usize) -> u32 {
+    let bytes = (16 * totals.iter().copied().map(u64::from).sum::<u64>()).min(48 << 20);
+    let whole_rows = |longest: u32| totals.iter().filter(|&&total| total > longest).count() as u64;
+    let most = stride as u32 / 8;
+    let mut candidates =
+        std::iter::successors(Some(1), |longest| Some(longest * 2)).take_while(|&longest| longest < most);
+    candidates.find(|&longest| whole_rows(longest) * 2 * stride as u64 <= bytes).unwrap_or(most)
 }
 
 /// Asks for the first lines of `len` cells from `start`.

@@ -82,7 +82,7 @@ impl Likelihood {
                 (load(simd, out) * probability).store_array(out);
             }
         } else {
-            emission.expand(simd, row, 0.0, &mut self.expanded);
+            emission.expand(simd, row, &mut self.expanded);
             for ((out, scales), weights) in terms.zip(vectors(&self.expanded)) {
                 (load(simd, out) * (load(simd, weights) * load(simd, scales) + background)).store_array(out);
             }

@@ -219,7 +219,7 @@ impl<'a> Inferencer<'a> {
                 );
                 for ((child, start), component) in children.chunks_exact_mut(stride).zip(starts).zip(drawn) {
                     child.copy_from_slice(&parents[start..][..stride]);
-                    child[usize::from(component)] += 1.0;
+                    child[component as usize] += 1.0;
                 }
             }
             std::mem::swap(parents, children);

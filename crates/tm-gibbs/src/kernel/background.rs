@@ -1,7 +1,5 @@
 //! The choice that each token of the first kind makes between its bag's component and the background.
 
-use std::ops::Range;
-
 use rand::Rng;
 
 use super::Task;
@@ -16,7 +14,7 @@ pub(super) fn leave_out<'a>(task: &Task<'_>, piece: usize, kept: &'a mut Vec<u32
     kept.resize(kept.len().max(span.len()), 0);
     let (kept, mut len) = (&mut kept[..], 0);
     for (&token, &in_background) in
-        task.layout.tokens[span.clone()].iter().zip(&task.background[within(task, span)])
+        task.layout.tokens[span.clone()].iter().zip(&task.background[task.sites(piece)])
     {
         kept[len] = token;
         len += usize::from(!in_background);
@@ -32,8 +30,8 @@ pub(super) fn redraw(task: &mut Task<'_>, piece: usize, from: u16, to: u16, chan
     let (emission, totals) = (&state.emission, &state.totals.tokens);
     let (component, column) = (usize::from(to), state.spec.mixing.components());
     let (words, all) = (layout.kind_span(piece, 0), layout.span(piece..piece + 1));
-    let choices = within(task, words.clone());
-    let choices = &mut task.background[choices];
+    let sites = task.sites(piece);
+    let choices = &mut task.background[sites][..words.len()];
     // The frozen counts know nothing of the bag's arrival.
     let arrived = i32::from(from != to);
 
@@ -96,11 +94,4 @@ pub(super) fn redraw(task: &mut Task<'_>, piece: usize, from: u16, to: u16, chan
             }
         }
     }
-}
-
-/// `span` as counted from the task's first token.
-#[inline(always)]
-fn within(task: &Task<'_>, span: Range<usize>) -> Range<usize> {
-    let first = task.layout.span(task.pieces.clone()).start;
-    span.start - first..span.end - first
 }

@@ -29,13 +29,15 @@ pub(crate) struct BagKernel {
     /// The bag's tokens that are not in the background, and how many there are of each kind.
     tokens: Vec<u32>,
     lengths: Vec<u32>,
-    /// Those that are not plain or that repeat, and the factors of one of them.
+    /// The batch's tokens that are not plain or that repeat, and the factors of one of them.
     unusual: Vec<Unusual>,
     expanded: Aligned<f32>,
     /// Vectors in a row, and a row of each of these for each bag of a batch.
     width: usize,
     weights: Vec<Wide>,
     running: Aligned<f32>,
+    /// The weight of each bag's own component, in every lane.
+    apart: Vec<Wide>,
 }
 
 impl BagKernel {
@@ -50,6 +52,7 @@ impl BagKernel {
             expanded: filled(0.0, width * LANES),
             lengths: vec![0; state.spec.kinds.len()],
             width,
+            apart: vec![Wide::ONE; batch],
             weights: vec![Wide::ONE; batch * width],
             running: filled(0.0, batch * width * LANES),
         }
@@ -68,7 +71,7 @@ impl BagKernel {
             let batch = first..task.pieces.end.min(first + batch_len);
             self.weigh(simd, task, batch.clone());
             let rows = vectors(&self.running).chunks_exact(self.width).take(batch.len());
-            for (piece, to) in batch.zip(draw(simd, rows, components, &mut task.rng)) {
+            for (piece, to) in batch.zip(draw(simd, rows, components, &mut task.rng).map(|to| to as u16)) {
                 let from = std::mem::replace(&mut task.components[piece - task.pieces.start], to);
                 if from != to {
                     move_bag(task, piece, from, to, changes);
@@ -92,7 +95,8 @@ impl BagKernel {
     #[inline(always)]
     fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: Range<usize>) {
         let (state, layout) = (task.state, task.layout);
-        let emission = &state.emission;
+        let (emission, mut unusual) = (&state.emission, 0);
+        self.unusual.resize(self.unusual.len().max(layout.span(batch.clone()).len()), Unusual::default());
         batch
             .clone()
             .filter_map(|piece| layout.group_handle(piece))
@@ -107,6 +111,7 @@ impl BagKernel {
                 self.lengths[0] -= (span.len() - tokens.len()) as u32;
             }
             let bag = Bag {
+                piece,
                 emission,
                 run: state.run,
                 tokens,
@@ -116,32 +121,47 @@ impl BagKernel {
                 shares: self.shares.of(simd, state, layout, piece, own),
                 normaliser: self.normaliser.of(simd, &self.lengths),
             };
-            self.unusual.resize(self.unusual.len().max(tokens.len()), Unusual::default());
-            let (mut apart, unusual) = bag.weigh(simd, weights, &mut self.unusual);
-            for &Unusual { token, repeat } in &self.unusual[..unusual] {
-                // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
-                emission.expand(simd, token, repeat as f32, &mut self.expanded);
-                apart = apart.times(simd, f32x16::splat(simd, emission.weight(token, own, repeat + 1)), 0);
-                for (weight, factors) in weights.iter_mut().zip(vectors(&self.expanded)) {
-                    *weight = weight.times(simd, load(simd, factors), 0);
-                }
-            }
-            weights[own / LANES].take_lane(simd, own % LANES, &apart);
+            let listed;
+            (self.apart[piece - batch.start], listed) =
+                bag.weigh(simd, weights, &mut self.unusual[unusual..]);
+            unusual += listed;
         }
-        let running = vectors_mut(&mut self.running).chunks_exact_mut(self.width);
-        for (running, weights) in running.zip(self.weights.chunks_exact(self.width)).take(batch.len()) {
+        self.multiply_unusual(simd, task, batch.start, unusual);
+
+        let rows = vectors_mut(&mut self.running)
+            .chunks_exact_mut(self.width)
+            .zip(self.weights.chunks_exact_mut(self.width));
+        for (((running, weights), apart), piece) in rows.zip(&self.apart).zip(batch) {
+            let own = usize::from(task.components[piece - task.pieces.start]);
+            weights[own / LANES].take_lane(simd, own % LANES, apart);
             let top = Wide::top(simd, weights);
             let mut sums = f32x16::splat(simd, 0.0);
-            for (running, weight) in running.iter_mut().zip(weights) {
+            for (running, weight) in running.iter_mut().zip(&*weights) {
                 sums += weight.below(simd, top);
                 sums.store_array(running);
             }
+        }
+    }
+
+    /// Multiplies in the first `len` unusual tokens of the batch from `first`.
+    #[inline(always)]
+    fn multiply_unusual<S: Simd>(&mut self, simd: S, task: &Task<'_>, first: usize, len: usize) {
+        let emission = &task.state.emission;
+        self.unusual[..len].iter().for_each(|unusual| emission.table.prefetch(unusual.token));
+        for &Unusual { piece, token, repeat } in &self.unusual[..len] {
+            let (own, at) = (usize::from(task.components[piece - task.pieces.start]), piece - first);
+            // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
+            let weights = &mut self.weights[at * self.width..][..self.width];
+            emission.multiply(simd, token, repeat as f32, weights, &mut self.expanded);
+            self.apart[at] =
+                self.apart[at].times(simd, f32x16::splat(simd, emission.weight(token, own, repeat + 1)), 0);
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Unusual {
+    piece: usize,
     token: u32,
     /// How many times the bag has used it before.
     repeat: i32,
@@ -149,6 +169,7 @@ struct Unusual {
 
 /// What one bag's weights are made of.
 struct Bag<'a> {
+    piece: usize,
     emission: &'a Emission,
     run: Run,
     tokens: &'a [u32],
@@ -207,7 +228,8 @@ impl Bag<'_> {
                 let earlier =
                     unusual.get(unusual_len.wrapping_sub(1)).filter(|earlier| earlier.token == token);
                 let repeat = earlier.map_or(0, |earlier| earlier.repeat) + 1;
-                unusual[unusual_len] = Unusual { token, repeat: repeat * i32::from(is_repeat) };
+                unusual[unusual_len] =
+                    Unusual { piece: self.piece, token, repeat: repeat * i32::from(is_repeat) };
                 unusual_len += 1;
                 emission.prefetch_entry(token);
                 continue;

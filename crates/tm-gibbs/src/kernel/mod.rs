@@ -2,6 +2,8 @@
 
 mod background;
 mod bag;
+mod batch;
+mod labels;
 mod normaliser;
 mod shares;
 mod token;
@@ -24,6 +26,15 @@ pub(crate) struct Task<'a> {
     /// For each token, whether it is in the background. Empty in a model without one.
     pub background: &'a mut [bool],
     pub rng: Stream,
+}
+
+impl Task<'_> {
+    /// Where a piece's tokens are, counted from the task's first.
+    #[inline(always)]
+    fn sites(&self, piece: usize) -> Range<usize> {
+        let (first, span) = (self.layout.span(self.pieces.clone()).start, self.layout.span(piece..piece + 1));
+        span.start - first..span.end - first
+    }
 }
 
 /// One thread's kernel, with its working memory.

@@ -4,161 +4,142 @@
 //! date: the group's count plus alpha, over the component's total. Each draw waits for the piece's last one,
 //! so a batch of pieces goes forward together, a token of each in a *round*.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use super::Task;
+use super::batch::Batch;
+use super::labels::Labels;
 use crate::Mixing;
-use crate::lanes::{
-    Aligned, LANES, draw, fill, filled, load, load_counts, padded, set_bits, vectors, vectors_mut,
-};
+use crate::lanes::{Aligned, LANES, draw, fill, filled, load, load_counts, set_bits, vectors, vectors_mut};
 use crate::state::{Changes, State};
-use crate::table::{Move, Row, prefetch_row};
+use crate::table::{Row, prefetch_row};
 
 /// A batch is narrowed until a row for each piece fits in this many floats, so that they stay in cache.
-const BATCH_FLOATS: usize = 4096;
+const BATCH_FLOATS: usize = 3072;
+const STRETCH: usize = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct TokenKernel {
-    stride: usize,
-    constants: Vec<Constants>,
-    /// [`Constants::inverse`] as a row.
-    inverse: Aligned<f32>,
     batch: Batch,
-    /// A row of each of these for each piece of the batch.
-    counts: Aligned<f32>,
-    coefficients: Aligned<f32>,
-    running: Aligned<f32>,
+    /// Three rows, fixed during a block: alpha; one over the total plus the prior; and the same with one token
+    /// taken off the total.
+    constants: Aligned<f32>,
+    /// Three rows for each piece: its group's counts, its coefficients, and the running sums of its weights.
+    rows: Aligned<f32>,
     labels: Option<Labels>,
-    /// The moves of the batch, in the table of tokens and in that of groups.
-    moves: [Vec<Move>; 2],
-}
-
-/// What is fixed about a component during a block.
-#[derive(Clone, Copy, Debug, Default)]
-struct Constants {
-    alpha: f32,
-    /// One over its total plus prior.
-    inverse: f32,
-    /// The same with one token taken off the total.
-    own_inverse: f32,
-}
-
-/// The pieces that go forward together.
-#[derive(Clone, Debug, Default)]
-struct Batch {
-    first: usize,
-    /// How many of them still have a token. A block's pieces come longest first.
-    active: usize,
-    /// Where their tokens start, from the task's first, and how many they have.
-    starts: [usize; LANES],
-    lengths: [usize; LANES],
-    /// This round's tokens, and where they were.
-    tokens: [u32; LANES],
-    owns: [u16; LANES],
 }
 
 impl TokenKernel {
     pub fn new(state: &State) -> Self {
         let (stride, mixing) = (state.emission.table.stride(), &state.spec.mixing);
         let pieces = (BATCH_FLOATS / stride).clamp(2, LANES);
-        let rows = filled(0.0, pieces * stride);
         Self {
-            stride,
-            constants: vec![Constants::default(); stride],
-            inverse: filled(0.0, stride),
-            batch: Batch::default(),
-            counts: rows.clone(),
-            coefficients: rows.clone(),
-            running: rows,
-            labels: matches!(mixing, Mixing::LabelThenTopic { .. })
-                .then(|| Labels::new(mixing, stride, pieces)),
-            moves: Default::default(),
+            batch: Batch::new(),
+            constants: filled(0.0, 3 * stride),
+            rows: filled(0.0, pieces * 3 * stride),
+            labels: matches!(mixing, Mixing::LabelThenTopic { .. }).then(|| Labels::new(mixing, stride)),
         }
     }
 
     pub fn begin_block(&mut self, state: &State) {
-        let totals =
-            state.totals.tokens[0].iter().zip(state.emission.prior_sums[0].iter()).zip(state.alpha.iter());
-        for ((constants, inverse), ((&total, prior), &alpha)) in
-            self.constants.iter_mut().zip(&mut *self.inverse).zip(totals)
+        let stride = state.emission.table.stride();
+        let [alpha, inverse, own_inverse] = thirds_mut(&mut self.constants, stride);
+        alpha.copy_from_slice(&state.alpha[..stride]);
+        for (at, (&total, prior)) in
+            state.totals.tokens[0].iter().zip(state.emission.prior_sums[0].iter()).enumerate()
         {
-            *inverse = (total as f32 + prior).recip();
-            *constants = Constants {
-                alpha,
-                inverse: *inverse,
-                own_inverse: ((total - 1).max(0) as f32 + prior).recip(),
-            };
+            inverse[at] = (total as f32 + prior).recip();
+            own_inverse[at] = ((total - 1).max(0) as f32 + prior).recip();
         }
         self.labels.iter_mut().for_each(|labels| labels.set_priors(&state.spec.mixing));
     }
 
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S, task: &mut Task<'_>, changes: &mut Changes) {
-        let components = task.state.spec.mixing.components();
-        for first in task.pieces.clone().step_by(self.counts.len() / self.stride) {
-            self.begin_batch(simd, task, first);
-            let pieces = first..first + self.batch.active;
-            let groups: [_; LANES] =
-                std::array::from_fn(|at| task.layout.group_handle((first + at).min(pieces.end - 1)));
-            let (groups, mut moved) =
-                (Some(&groups).filter(|groups| groups.iter().any(Option::is_some)), [0; 2]);
-            self.moves
-                .iter_mut()
-                .for_each(|moves| moves.resize(task.layout.span(pieces.clone()).len() + 1, Move::default()));
-            for position in 0..self.batch.lengths[0] {
-                while self.batch.lengths[self.batch.active - 1] <= position {
-                    self.batch.active -= 1;
-                }
-                self.weigh(simd, task, position);
-                let rows = vectors(&self.running).chunks_exact(self.stride / LANES).take(self.batch.active);
-                let drawn = draw(simd, rows, components, &mut task.rng);
-                self.put_back(task, position, &drawn);
-                moved[0] += self.batch.note_moves(
-                    &drawn,
-                    |at| Some(self.batch.tokens[at]),
-                    &mut self.moves[0][moved[0]..],
-                );
-                if let Some(groups) = groups {
-                    moved[1] +=
-                        self.batch.note_moves(&drawn, |at| groups[at], &mut self.moves[1][moved[1]..]);
-                }
+        let (stride, pieces) = (self.constants.len() / 3, self.rows.len() / self.constants.len());
+        for first in task.pieces.clone().step_by(pieces) {
+            self.batch.read(task, first..task.pieces.end.min(first + pieces));
+            // On short rows most of the work is in finding things, which a constant length does away with.
+            match stride {
+                32 => self.run_batch(simd, task, 32),
+                64 => self.run_batch(simd, task, 64),
+                112 => self.run_batch(simd, task, 112),
+                _ => self.run_batch(simd, task, stride),
             }
-            let totals = &mut changes.totals.tokens[0][..];
-            changes.tokens.extend(self.moves[0][..moved[0]].iter().copied().inspect(|step| {
-                totals[usize::from(step.from)] -= 1;
-                totals[usize::from(step.to)] += 1;
-            }));
-            changes.groups.extend(self.moves[1][..moved[1]].iter().copied());
-            changes.moved += moved[0];
+            self.batch.write(simd, task, changes);
         }
     }
 
     #[inline(always)]
     pub fn running_weights<S: Simd>(&mut self, simd: S, task: &Task<'_>, position: usize) -> &[f32] {
-        self.begin_batch(simd, task, task.pieces.start);
-        self.weigh(simd, task, position);
-        &self.running[..self.stride]
+        let stride = self.constants.len() / 3;
+        self.batch.read(task, task.pieces.start..task.pieces.start + 1);
+        self.begin_batch(simd, task, stride);
+        self.weigh(simd, task, position, stride);
+        &self.rows[2 * stride..3 * stride]
     }
 
-    /// Takes up the pieces from `first`.
     #[inline(always)]
-    fn begin_batch<S: Simd>(&mut self, simd: S, task: &Task<'_>, first: usize) {
-        let (state, layout, stride, batch) = (task.state, task.layout, self.stride, &mut self.batch);
-        let origin = layout.span(task.pieces.clone()).start;
-        (batch.first, batch.active) = (first, (self.counts.len() / stride).min(task.pieces.end - first));
-        for (at, counts) in self.counts.chunks_exact_mut(stride).enumerate().take(batch.active) {
-            let span = layout.span(first + at..first + at + 1);
-            (batch.starts[at], batch.lengths[at]) = (span.start - origin, span.len());
-            state.emission.table.prefetch(layout.tokens[span.start]);
-            let alone = Row::Listed(&task.components[span.start - origin..span.end - origin]);
-            let row = layout.group_handle(first + at).map_or(alone, |handle| state.groups.at(handle));
-            fill(simd, counts, 0.0);
-            row.add_to(simd, counts);
-            self.labels.iter_mut().for_each(|labels| labels.begin_piece(at, row));
+    fn run_batch<S: Simd>(&mut self, simd: S, task: &mut Task<'_>, stride: usize) {
+        self.begin_batch(simd, task, stride);
+        for position in 0..self.batch.rounds.len() - 1 {
+            self.weigh(simd, task, position, stride);
+            let round = &mut self.batch.rounds[position];
+            let rows = &mut self.rows[..round.active * 3 * stride];
+            let running = rows
+                .chunks_exact(3 * stride)
+                .map(|rows| &vectors(rows)[2 * stride / LANES..][..stride / LANES]);
+            round.to = draw(simd, running, task.state.spec.mixing.components(), &mut task.rng);
+
+            let [alpha, inverse, _] = thirds_mut(&mut self.constants, stride);
+            for ((rows, from), to) in rows.chunks_exact_mut(3 * stride).zip(&round.from).zip(&round.to) {
+                let ([counts, coefficients, _], from, to) =
+                    (thirds_mut(rows, stride), *from as usize, *to as usize);
+                coefficients[from] = (counts[from] + alpha[from]) * inverse[from];
+                counts[to] += 1.0;
+                coefficients[to] = (counts[to] + alpha[to]) * inverse[to];
+            }
+            if let Some(labels) = &mut self.labels {
+                labels.count(simd, &round.to, 1.0);
+            }
         }
-        let rows = self.coefficients.chunks_exact_mut(stride).zip(self.counts.chunks_exact(stride));
-        for (coefficients, counts) in rows.take(batch.active) {
-            let terms = vectors(counts).iter().zip(vectors(&state.alpha)).zip(vectors(&self.inverse));
+    }
+
+    /// Works out each piece's counts and coefficients.
+    #[inline(always)]
+    fn begin_batch<S: Simd>(&mut self, simd: S, task: &Task<'_>, stride: usize) {
+        let (rows, mut alone) = (&mut self.rows[..self.batch.pieces.len() * 3 * stride], [0.0; LANES]);
+        for (at, (rows, piece)) in
+            rows.chunks_exact_mut(3 * stride).zip(self.batch.pieces.clone()).enumerate()
+        {
+            task.state.emission.table.prefetch(self.batch.rounds[0].tokens[at]);
+            let row = task.layout.group_handle(piece).map(|handle| task.state.groups.at(handle));
+            fill(simd, &mut rows[..stride], 0.0);
+            match row {
+                Some(row) => row.add_to(simd, &mut rows[..stride]),
+                None => alone[at] = 1.0,
+            }
+            if let Some(labels) = &mut self.labels {
+                labels.begin_piece(
+                    at,
+                    task.layout,
+                    piece,
+                    row.unwrap_or(Row::Listed(&task.components[task.sites(piece)])),
+                );
+            }
+        }
+        // A piece that is alone counts its own tokens. Going round by round, no addition waits for the last.
+        for round in self.batch.rounds.iter().filter(|_| alone != [0.0; LANES]) {
+            for ((rows, &own), alone) in
+                rows.chunks_exact_mut(3 * stride).zip(&round.from).zip(alone).take(round.active)
+            {
+                rows[..stride][own as usize] += alone;
+            }
+        }
+        let [alpha, inverse, _] = thirds_mut(&mut self.constants, stride);
+        for rows in rows.chunks_exact_mut(3 * stride) {
+            let [counts, coefficients, _] = thirds_mut(rows, stride);
+            let terms = vectors(counts).iter().zip(vectors(alpha)).zip(vectors(inverse));
             for (out, ((counts, alpha), inverse)) in vectors_mut(coefficients).iter_mut().zip(terms) {
                 ((load(simd, counts) + load(simd, alpha)) * load(simd, inverse)).store_array(out);
             }
@@ -168,191 +149,107 @@ impl TokenKernel {
     /// Takes each piece's token at `position` out of its counts, and leaves the running sums of its weights.
     /// All the narrow writes come first, since a vector read soon after one would stall.
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, position: usize) {
-        let (emission, stride, batch) = (&task.state.emission, self.stride, &mut self.batch);
-        let (cells, priors) = emission.plain();
-        let components = &*task.components;
-        let tokens = &task.layout.tokens[task.layout.span(task.pieces.clone())][..components.len()];
-        let (constants, counts, coefficients) =
-            (&self.constants[..stride], &mut self.counts[..], &mut self.coefficients[..]);
-        let (coefficients, active) = (&mut coefficients[..counts.len()], batch.active.min(LANES));
+    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, position: usize, stride: usize) {
+        let (emission, round, next) =
+            (&task.state.emission, &self.batch.rounds[position], &self.batch.rounds[position + 1]);
+        let ((cells, priors), [alpha, _, own_inverse]) =
+            (emission.plain(), thirds_mut(&mut self.constants, stride));
+        let (rows, last_plain) = (&mut self.rows[..round.active * 3 * stride], priors.len() as u32 - 1);
 
-        let mut unusual = 0u32;
-        for at in 0..active {
-            let site = batch.starts[at] + position;
-            let (token, own) = (tokens[site], usize::from(components[site]));
-            (batch.tokens[at], batch.owns[at]) = (token, own as u16);
-            let next = tokens.get(site + 1).map_or(0, |&next| priors.len().min(next as usize));
-            prefetch_row(cells, next * stride, stride);
-            // A token that is not plain reads some other row here, and is put right below.
-            unusual |= u32::from(token as usize >= priors.len()) << at;
-            let row = (token as usize).min(priors.len() - 1);
-            let (count, prior, cell) = (f32::from(cells[row * stride + own]), priors[row], at * stride + own);
-            let Constants { alpha, own_inverse, .. } = constants[own];
-            counts[cell] -= 1.0;
-            // The table still counts this token; its coefficient makes up for that.
-            coefficients[cell] =
-                (counts[cell] + alpha) * own_inverse * ((count - 1.0 + prior) / (count + prior));
-        }
-        for at in set_bits(unusual) {
-            let (token, own, factors) =
-                (batch.tokens[at], usize::from(batch.owns[at]), &mut self.running[at * stride..][..stride]);
-            let Constants { alpha, own_inverse, .. } = constants[own];
-            coefficients[at * stride + own] = (counts[at * stride + own] + alpha) * own_inverse;
-            emission.expand(simd, token, 0.0, factors);
-            factors[own] = emission.weight(token, own, 1);
-        }
-        match &mut self.labels {
-            Some(labels) => {
-                labels.weigh(simd, task, batch);
-                self.sum_weights::<S, true>(simd, cells, priors, unusual);
-            }
-            None => self.sum_weights::<S, false>(simd, cells, priors, unusual),
-        }
-    }
-
-    #[inline(always)]
-    fn sum_weights<S: Simd, const LABELLED: bool>(
-        &mut self,
-        simd: S,
-        cells: &[u16],
-        priors: &[f32],
-        unusual: u32,
-    ) {
-        let width = self.stride / LANES;
-        let (running, coefficients) = (vectors_mut(&mut self.running), vectors(&self.coefficients));
-        let labels = self.labels.as_ref().map_or(coefficients, |labels| vectors(&labels.weights));
-        macro_rules! sum {
-            ($at:expr, |$vector:ident, $out:ident| $factors:expr) => {
-                let row = $at * width..($at + 1) * width;
-                let (running, coefficients) =
-                    (&mut running[row.clone()][..width], &coefficients[row.clone()][..width]);
-                let labels = if LABELLED { &labels[row][..width] } else { coefficients };
-                let mut sums = f32x16::splat(simd, 0.0);
-                for $vector in 0..width {
-                    let $out = &mut running[$vector];
-                    let weights = $factors * load(simd, &coefficients[$vector]);
-                    sums += if LABELLED { weights * load(simd, &labels[$vector]) } else { weights };
-                    sums.store_array($out);
-                }
-            };
-        }
-        for at in set_bits(!unusual & ((1 << self.batch.active) - 1)) {
-            let token = self.batch.tokens[at] as usize;
-            let (counts, prior) = (&vectors(cells)[token * width..][..width], priors[token]);
-            sum!(at, |vector, out| load_counts(simd, &counts[vector]) + prior);
-        }
-        for at in set_bits(unusual) {
-            sum!(at, |vector, out| load(simd, out));
-        }
-    }
-
-    /// Puts each piece's token at `position` back into its counts, where it has been `drawn`.
-    #[inline(always)]
-    fn put_back(&mut self, task: &mut Task<'_>, position: usize, drawn: &[u16; LANES]) {
-        let (stride, batch, components) = (self.stride, &self.batch, &mut *task.components);
-        let (constants, counts, coefficients) =
-            (&self.constants[..stride], &mut self.counts[..], &mut self.coefficients[..]);
-        let coefficients = &mut coefficients[..counts.len()];
-        for at in 0..batch.active.min(LANES) {
-            components[batch.starts[at] + position] = drawn[at];
-            for (component, gain) in [(batch.owns[at], 0.0), (drawn[at], 1.0)] {
-                let (Constants { alpha, inverse, .. }, cell) =
-                    (constants[usize::from(component)], at * stride + usize::from(component));
-                if gain > 0.0 {
-                    counts[cell] += gain;
-                }
-                coefficients[cell] = (counts[cell] + alpha) * inverse;
-            }
-        }
-        self.labels.iter_mut().for_each(|labels| labels.count(&drawn[..batch.active], 1.0));
-    }
-}
-
-impl Batch {
-    /// Writes the round's moves in the rows that `handle` gives, and returns how many. About half of the tokens
-    /// move, so a branch on it would be mispredicted.
-    #[inline(always)]
-    fn note_moves(
-        &self,
-        drawn: &[u16; LANES],
-        handle: impl Fn(usize) -> Option<u32>,
-        out: &mut [Move],
-    ) -> usize {
-        let mut len = 0;
-        for at in 0..self.active.min(LANES) {
-            out[len] = Move { handle: handle(at).unwrap_or(0), from: self.owns[at], to: drawn[at] };
-            len += usize::from((self.owns[at] != drawn[at]) & handle(at).is_some());
-        }
-        len
-    }
-}
-
-/// Where labels come first: the weight that each piece gives each label.
-#[derive(Clone, Debug)]
-struct Labels {
-    topics: usize,
-    stride: usize,
-    of_component: Vec<u16>,
-    /// Gamma, and alpha summed, for each label.
-    priors: Vec<(f32, f32)>,
-    /// By piece and label.
-    sizes: Vec<f32>,
-    /// By piece and component.
-    weights: Aligned<f32>,
-}
-
-impl Labels {
-    fn new(mixing: &Mixing, stride: usize, pieces: usize) -> Self {
-        Self {
-            topics: mixing.topics(),
-            stride,
-            of_component: (0..mixing.components())
-                .map(|component| (component / mixing.topics()) as u16)
-                .collect(),
-            priors: vec![(0.0, 0.0); mixing.labels()],
-            sizes: vec![0.0; pieces * mixing.labels()],
-            weights: filled(0.0, pieces * stride + LANES),
-        }
-    }
-
-    fn set_priors(&mut self, mixing: &Mixing) {
-        let priors = mixing.label_prior().into_iter().flatten().zip(mixing.alpha().chunks(self.topics));
-        for (out, (&gamma, alpha)) in self.priors.iter_mut().zip(priors) {
-            *out = (gamma as f32, alpha.iter().sum::<f64>() as f32);
-        }
-    }
-
-    #[inline(always)]
-    fn begin_piece(&mut self, at: usize, row: Row<'_>) {
-        for (label, size) in self.sizes[at * self.priors.len()..][..self.priors.len()].iter_mut().enumerate()
+        // A token that is not plain first reads some other row, and is then put right.
+        let (tokens, next) =
+            (u32x16::load_array_ref(simd, &round.tokens), u32x16::load_array_ref(simd, &next.tokens));
+        let (unusual, plain) =
+            (tokens.simd_gt(last_plain).to_bitmask() as u32, tokens.min(last_plain).to_array());
+        let next_starts = (next.min(last_plain) * stride as u32).to_array();
+        for (((rows, &token), &own), &next) in
+            rows.chunks_exact_mut(3 * stride).zip(&plain).zip(&round.from).zip(&next_starts)
         {
-            *size = row.sum(label * self.topics..(label + 1) * self.topics) as f32;
+            prefetch_row(cells, next as usize, stride);
+            let ([counts, coefficients, _], token, own) =
+                (thirds_mut(rows, stride), token as usize, own as usize);
+            let (count, prior) = (f32::from(cells[token * stride + own]), priors[token]);
+            counts[own] -= 1.0;
+            // The table still counts this token; its coefficient makes up for that.
+            coefficients[own] =
+                (counts[own] + alpha[own]) * own_inverse[own] * ((count - 1.0 + prior) / (count + prior));
         }
-    }
-
-    /// Adds `change` to the label of one component of each piece.
-    #[inline(always)]
-    fn count(&mut self, components: &[u16], change: f32) {
-        for (at, &component) in components.iter().enumerate() {
-            self.sizes[at * self.priors.len() + usize::from(self.of_component[usize::from(component)])] +=
-                change;
+        for at in set_bits(unusual) {
+            let ([counts, coefficients, factors], own) =
+                (thirds_mut(&mut rows[at * 3 * stride..], stride), round.from[at] as usize);
+            coefficients[own] = (counts[own] + alpha[own]) * own_inverse[own];
+            emission.expand(simd, round.tokens[at], factors);
+            factors[own] = emission.weight(round.tokens[at], own, 1);
         }
-    }
+        set_bits(next.simd_gt(last_plain).to_bitmask() as u32)
+            .for_each(|at| emission.prefetch_entry(next[at]));
 
-    #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: &Batch) {
-        self.count(&batch.owns[..batch.active], -1.0);
-        for (at, sizes) in self.sizes.chunks_exact(self.priors.len()).enumerate().take(batch.active) {
-            for (label, (size, (gamma, alpha))) in sizes.iter().zip(&self.priors).enumerate() {
-                let weight = (size + gamma) / (size + alpha) * task.layout.tilt(batch.first + at, label);
-                // What spills past a label is written over by the next one, or is padding.
-                fill(
-                    simd,
-                    &mut self.weights[at * self.stride + label * self.topics..][..padded(self.topics)],
-                    weight,
-                );
+        let mut label_weights = None;
+        if let Some(labels) = &mut self.labels {
+            labels.count(simd, &round.from, -1.0);
+            label_weights = Some(labels.weigh(simd, round.active, stride));
+        }
+        for (at, (rows, &token)) in rows.chunks_exact_mut(3 * stride).zip(&round.tokens).enumerate() {
+            let [_, coefficients, running] = thirds_mut(rows, stride);
+            let labels = label_weights.map(|weights| &weights[at * stride..][..stride]);
+            let plain =
+                priors.get(token as usize).map(|&prior| (&cells[token as usize * stride..][..stride], prior));
+            let ahead =
+                |offset| prefetch_row(cells, next_starts[at % LANES] as usize + offset, STRETCH * LANES);
+            // Each arm is compiled for its own case.
+            match (plain, labels) {
+                (Some(_), None) => sum_weights(simd, plain, coefficients, None, running, ahead),
+                (Some(_), Some(_)) => sum_weights(simd, plain, coefficients, labels, running, ahead),
+                (None, _) => sum_weights(simd, None, coefficients, labels, running, ahead),
             }
         }
     }
+}
+
+/// Writes the running sums of a token's weights. Unless it is `plain`, its factors are in `running` already.
+#[inline(always)]
+fn sum_weights<S: Simd>(
+    simd: S,
+    plain: Option<(&[u16], f32)>,
+    coefficients: &[f32],
+    labels: Option<&[f32]>,
+    running: &mut [f32],
+    ahead: impl Fn(usize),
+) {
+    let (running, coefficients) = (vectors_mut(running), vectors(coefficients));
+    // Along a long row one chain of additions would be all that the CPU waited for, so each stretch has its own.
+    let (mut before, mut sums) = (f32x16::splat(simd, -0.0), f32x16::splat(simd, -0.0));
+    let stretches = running.len() / STRETCH;
+    macro_rules! add {
+        ($at:expr) => {
+            let mut weights = load(simd, &coefficients[$at]);
+            weights *= match plain {
+                Some((counts, prior)) => load_counts(simd, &vectors(counts)[$at]) + prior,
+                None => load(simd, &running[$at]),
+            };
+            if let Some(labels) = labels {
+                weights *= load(simd, &vectors(labels)[$at]);
+            }
+            sums += weights;
+            (before + sums).store_array(&mut running[$at]);
+        };
+    }
+    for stretch in 0..stretches {
+        ahead(stretch * STRETCH * LANES);
+        for at in 0..STRETCH {
+            add!(stretch * STRETCH + at);
+        }
+        before += std::mem::replace(&mut sums, f32x16::splat(simd, -0.0));
+    }
+    for at in stretches * STRETCH..running.len() {
+        add!(at);
+    }
+}
+
+/// The first three rows of `rows`.
+#[inline(always)]
+fn thirds_mut(rows: &mut [f32], stride: usize) -> [&mut [f32]; 3] {
+    let (first, rest) = rows.split_at_mut(stride);
+    let (second, rest) = rest.split_at_mut(stride);
+    [first, second, &mut rest[..stride]]
 }

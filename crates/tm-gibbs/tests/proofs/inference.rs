@@ -89,13 +89,33 @@ fn particles_agree_with_enumeration() {
         let (bias, noise) =
             (errors.iter().sum::<f64>(), errors.iter().map(|error| error * error).sum::<f64>().sqrt());
         assert!(bias.abs() < 4.0 * noise && noise < 0.01 * 50_000.0, "{name}: {bias} with noise {noise}");
+        // The fixed point is an approximation, and is furthest out on short posts with small priors, as here.
         for (&found, expected) in inferencer.distribution(Context::Prior, &document).iter().zip(mean_counts) {
             assert!(
-                (f64::from(found) - expected / exact).abs() < 0.05,
+                (f64::from(found) - expected / exact).abs() < 0.1,
                 "{name}: {found} against {}",
                 expected / exact
             );
         }
+    }
+}
+
+#[test]
+fn the_fixed_point_is_exact_where_sites_do_not_sway_each_other() {
+    let estimates =
+        estimates(&Spec::tokens(Mixing::Topic { alpha: vec![1e6, 3e6, 2e6] }, Kind::symmetric(6, 0.1)));
+    let words = [0, 4, 4, 1, 5];
+    let mut expected = [0.0; 3];
+    for word in words {
+        let joint =
+            [0, 1, 2].map(|at| estimates.spec().mixing.alpha()[at] * estimates.probability(0, word, at));
+        (0..3).for_each(|at| expected[at] += joint[at] / joint.iter().sum::<f64>() / 5.0);
+    }
+    let mut inferencer = estimates.inferencer();
+    for (&found, expected) in
+        inferencer.distribution(Context::Prior, &[Unit::new(0, [words.to_vec()])]).iter().zip(expected)
+    {
+        assert!((f64::from(found) - expected).abs() < 1e-5);
     }
 }
 

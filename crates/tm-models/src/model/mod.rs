@@ -148,14 +148,14 @@ impl Model {
     /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is,
     /// and a post with nothing to train on is nowhere.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {
-        let design = self.design();
-        self.0.parts.placements.iter().map(|&component| {
+        let (design, matched) = (self.design(), self.lexicon_matched());
+        self.0.parts.placements.iter().map(move |&component| {
             let (label, topic) =
                 (usize::from(component) / design.topics, usize::from(component) % design.topics);
             (component != NOT_PLACED).then(|| Placement {
                 topic,
                 label,
-                sentiment: design.sentiment_of(label),
+                sentiment: if matched { design.sentiment_of(label) } else { Sentiment::Neutral },
             })
         })
     }

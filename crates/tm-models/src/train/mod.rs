@@ -102,6 +102,13 @@ impl<'a> Trainer<'a> {
             if (saved.design, &saved.course, saved.fingerprint) != (data.design, &course, found) {
                 return Err(Error::OtherRun);
             }
+            saved.spec.validate()?;
+            let merged = spec::without_labels(&first_spec);
+            let explored = spec::with_topics(merged.clone(), course.first_topics(data.design.topics));
+            if ![&first_spec, &merged, &explored].iter().any(|stage| stage.has_shape_of(&saved.spec)) {
+                return Err(Error::OtherRun);
+            }
+            saved.run.sum.iter().try_for_each(|sum| sum.validate(&first_spec))?;
             let units = data.units(saved.spec.mixing.label_prior().is_some());
             (Sampler::resume(saved.spec, &units, options.clone(), &saved.assignment)?, saved.run)
         } else if let Origin::Updating { model, .. } | Origin::Continuing { model } = &params.origin {
@@ -287,7 +294,7 @@ impl<'a> Trainer<'a> {
         })
     }
 
-    /// Each post's component: where its sites have several, their commonest topic under their commonest label.
+    /// Each post's component: where its sites have several, their commonest topic and their commonest label.
     fn placements(&self) -> Vec<u16> {
         let (data, assignment) = (&self.data, self.sampler.assignment());
         let topics = data.design.topics as u16;

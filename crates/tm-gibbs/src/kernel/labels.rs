@@ -1,0 +1,81 @@
+//! In a model of tokens whose labels come first: the weight that each piece of a batch gives each label.
+
+use fearless_simd::{f32x16, prelude::*, u32x16};
+
+use crate::Mixing;
+use crate::lanes::{Aligned, LANES, fill, filled, load, padded};
+use crate::layout::Layout;
+use crate::table::Row;
+
+#[derive(Clone, Debug)]
+pub(super) struct Labels {
+    topics: usize,
+    labels: Vec<Label>,
+    /// By piece and component.
+    weights: Aligned<f32>,
+}
+
+/// The arrays have a lane for each piece.
+#[derive(Clone, Debug, Default)]
+struct Label {
+    gamma: f32,
+    alpha_sum: f32,
+    sizes: [f32; LANES],
+    tilts: [f32; LANES],
+    weights: [f32; LANES],
+}
+
+impl Labels {
+    pub fn new(mixing: &Mixing, stride: usize) -> Self {
+        let weights = filled(0.0, LANES * stride + LANES);
+        Self { topics: mixing.topics(), labels: vec![Label::default(); mixing.labels()], weights }
+    }
+
+    pub fn set_priors(&mut self, mixing: &Mixing) {
+        let priors = mixing.label_prior().into_iter().flatten().zip(mixing.alpha().chunks(self.topics));
+        for (label, (&gamma, alpha)) in self.labels.iter_mut().zip(priors) {
+            (label.gamma, label.alpha_sum) = (gamma as f32, alpha.iter().sum::<f64>() as f32);
+        }
+    }
+
+    /// Takes up `piece`, whose group has the counts of `row`, in `lane`.
+    #[inline(always)]
+    pub fn begin_piece(&mut self, lane: usize, layout: &Layout, piece: usize, row: Row<'_>) {
+        for (at, label) in self.labels.iter_mut().enumerate() {
+            label.sizes[lane] = row.sum(at * self.topics..(at + 1) * self.topics) as f32;
+            label.tilts[lane] = layout.tilt(piece, at);
+        }
+    }
+
+    /// Adds `change` to the label of one component of each piece.
+    #[inline(always)]
+    pub fn count<S: Simd>(&mut self, simd: S, components: &[u32; LANES], change: f32) {
+        let (components, topics) = (u32x16::load_array_ref(simd, components), self.topics as u32);
+        for (at, label) in (0..).zip(&mut self.labels) {
+            let (sizes, here) = (load(simd, &label.sizes), (components - at * topics).simd_lt(topics));
+            here.select(sizes + change, sizes).store_array(&mut label.sizes);
+        }
+    }
+
+    /// The weights of the first `pieces`, in rows of `stride`.
+    #[inline(always)]
+    pub fn weigh<S: Simd>(&mut self, simd: S, pieces: usize, stride: usize) -> &[f32] {
+        for label in &mut self.labels {
+            let sizes: f32x16<S> = load(simd, &label.sizes);
+            ((sizes + label.gamma) / (sizes + label.alpha_sum) * load(simd, &label.tilts))
+                .store_array(&mut label.weights);
+        }
+        let (weights, topics) = (&mut self.weights[..], self.topics);
+        for lane in 0..pieces.min(LANES) {
+            for (at, label) in self.labels.iter().enumerate() {
+                // What spills past a label is written over by the next one, or is padding.
+                fill(
+                    simd,
+                    &mut weights[lane * stride + at * topics..][..padded(topics)],
+                    label.weights[lane],
+                );
+            }
+        }
+        weights
+    }
+}
