@@ -63,7 +63,15 @@ pub struct Sampler {
     current: Assignment,
     seed: u64,
     simd: SimdLevel,
-    workers: Vec<(Kernel, Changes)>,
+    workers: Vec<Option<Box<Worker>>>,
+}
+
+/// What one thread writes to. It is made by the first thread to need it: allocators keep threads' memory apart,
+/// and two workers that shared a cache line would be slower than one.
+#[derive(Clone, Debug)]
+struct Worker {
+    kernel: Kernel,
+    changes: Changes,
 }
 
 impl Sampler {
@@ -109,7 +117,7 @@ impl Sampler {
     pub fn sweep(&mut self) -> f64 {
         let shared = self.layout.blocks().any(|block| self.layout.first_task(&block) != block);
         let threads = if shared { rayon::current_num_threads() } else { 1 };
-        self.workers.resize_with(threads, || (Kernel::new(&self.state), Changes::none(&self.state)));
+        self.workers.resize(threads, None);
         if threads > 1 {
             // Entering the pool once saves putting this thread to sleep and waking it for every block.
             rayon::scope(|_| self.sweep_blocks());
@@ -118,7 +126,7 @@ impl Sampler {
         }
         self.current.sweeps += 1;
         let moved: usize =
-            self.workers.iter_mut().map(|(_, changes)| std::mem::take(&mut changes.moved)).sum();
+            self.workers.iter_mut().flatten().map(|worker| std::mem::take(&mut worker.changes.moved)).sum();
         moved as f64 / self.current.components.len().max(1) as f64
     }
 
@@ -128,11 +136,13 @@ impl Sampler {
         for block in layout.blocks() {
             let tasks = Mutex::new(tasks(state, layout, current, *seed, block));
             let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let work = |(kernel, changes): &mut (Kernel, Changes)| {
-                changes.tokens.clear();
-                changes.groups.clear();
-                kernel.begin_block(state);
-                while let Some(mut task) = next_task() {
+            let work = |worker: &mut Option<Box<Worker>>| {
+                for (done, mut task) in std::iter::from_fn(next_task).enumerate() {
+                    let new = || Box::new(Worker { kernel: Kernel::new(state), changes: Changes::none(state) });
+                    let Worker { kernel, changes } = &mut **worker.get_or_insert_with(new);
+                    if done == 0 {
+                        kernel.begin_block(state);
+                    }
                     kernel.run(*simd, &mut task, changes);
                 }
             };
@@ -142,8 +152,8 @@ impl Sampler {
                 workers.iter_mut().for_each(work);
             }
             drop(tasks);
-            state.apply(workers.iter().map(|(_, changes)| changes), on_threads);
-            workers.iter_mut().for_each(|(_, changes)| state.totals.absorb(&mut changes.totals));
+            state.apply(workers.iter().flatten().map(|worker| &worker.changes), on_threads);
+            workers.iter_mut().flatten().for_each(|worker| worker.changes.clear_into(&mut state.totals));
         }
     }
 

@@ -73,7 +73,7 @@ impl Totals {
     }
 
     /// Adds `changes`, and sets them to zero.
-    pub fn absorb(&mut self, changes: &mut Self) {
+    fn absorb(&mut self, changes: &mut Self) {
         let rows =
             self.tokens.iter_mut().zip(&mut changes.tokens).chain([(&mut self.bags, &mut changes.bags)]);
         for (totals, changes) in rows {
@@ -96,5 +96,12 @@ impl Changes {
     pub fn none(state: &State) -> Self {
         let (tokens, groups) = (state.emission.table.no_moves(), state.groups.no_moves());
         Self { tokens, groups, totals: Totals::zero(&state.spec), moved: 0 }
+    }
+
+    /// Ends a block whose moves have been applied.
+    pub fn clear_into(&mut self, totals: &mut Totals) {
+        self.tokens.clear();
+        self.groups.clear();
+        totals.absorb(&mut self.totals);
     }
 }

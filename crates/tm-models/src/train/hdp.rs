@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand_distr::{Distribution, Gamma};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use tm_gibbs::{MIN_PRIOR, Spec, Statistics};
+use tm_gibbs::{MAX_PRIOR, MIN_PRIOR, Spec, Statistics};
 
 /// Sweeps between draws.
 pub(super) const EVERY: u64 = 5;
@@ -24,5 +24,5 @@ pub(super) fn redraw_alpha(
         |tables: u64| Gamma::new(tables as f64 + base, 1.0).map_or(0.0, |gamma| gamma.sample(&mut rng));
     let weights: Vec<_> = tables.into_iter().map(&mut draw).collect();
     let scale = alpha.iter().sum::<f64>() / weights.iter().sum::<f64>();
-    alpha.iter_mut().zip(weights).for_each(|(alpha, weight)| *alpha = (weight * scale).max(MIN_PRIOR));
+    alpha.iter_mut().zip(weights).for_each(|(alpha, weight)| *alpha = (weight * scale).clamp(MIN_PRIOR, MAX_PRIOR));
 }
