@@ -8,7 +8,9 @@ mod labels;
 mod model;
 mod output;
 mod progress;
+mod question;
 mod scoring;
+mod table;
 mod training;
 
 use std::io::Write;

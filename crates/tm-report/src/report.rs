@@ -1,7 +1,7 @@
 //! A model, and what was counted in some posts under it.
 
 use serde::Serialize;
-use tm_corpus::Post;
+use tm_corpus::{Cleaner, Post};
 use tm_models::Model;
 
 use crate::label::label;
@@ -51,15 +51,15 @@ impl TopicShare {
 impl<'m> Report<'m> {
     /// A report on the model alone. It has no typical posts, times or groups, and only the model's own authors.
     pub fn new(model: &'m Model) -> Self {
-        Self::planned(model, Plan::default())
+        Self::planned(model, &Plan::new(model))
     }
 
     /// Starts a report on posts.
     pub fn builder(model: &'m Model) -> ReportBuilder<'m> {
-        ReportBuilder { model, plan: Plan::default() }
+        ReportBuilder { model, plan: Plan::new(model) }
     }
 
-    fn planned(model: &'m Model, plan: Plan) -> Self {
+    fn planned(model: &'m Model, plan: &Plan) -> Self {
         let signatures = Signatures::of(model);
         let labels = signatures.topics.iter().map(|topic| label(topic, |_| true)).collect();
         Self { model, signatures, survey: Survey::new(model.topic_count(), plan), labels }
@@ -101,6 +101,12 @@ impl<'m> ReportBuilder<'m> {
         self
     }
 
+    /// Cleans the posts in another way than the model's own were, as text that is tokenized already needs.
+    pub fn cleaner(mut self, cleaner: Cleaner) -> Self {
+        self.plan.cleaner = cleaner;
+        self
+    }
+
     /// Reads posts or texts.
     ///
     /// # Errors
@@ -123,9 +129,9 @@ impl<'m> ReportBuilder<'m> {
         I: IntoIterator<Item = Result<Post, E>, IntoIter: Send>,
         E: Into<Box<dyn std::error::Error + Send + Sync>>,
     {
-        let mut report = Report::planned(self.model, self.plan);
+        let mut report = Report::planned(self.model, &self.plan);
         let posts = posts.into_iter().map(|post| post.map_err(|error| Error::Read(error.into())));
-        report.survey.read(self.model, &report.signatures, posts)?;
+        report.survey.read(self.model, &self.plan, &report.signatures, posts)?;
         if report.total().posts == 0 {
             return Err(Error::NothingKnown(report.unplaced()));
         }

@@ -1,13 +1,22 @@
 //! One module a command. Each has its flags in `Args`, and a function `run`.
 
+mod author;
+mod bursts;
 mod compare;
 mod completions;
 mod demo;
+mod describe;
 mod eval;
+mod groups;
+mod hashtag;
 mod infer;
+mod report;
+mod spam;
+mod suggest;
 mod tokenize;
 mod topics;
 mod train;
+mod trends;
 mod update;
 mod usim;
 
@@ -26,6 +35,15 @@ pub enum Command {
     Eval(eval::Args),
     Compare(compare::Args),
     Update(update::Args),
+    Report(report::Args),
+    Describe(describe::Args),
+    Trends(trends::Args),
+    Bursts(bursts::Args),
+    Groups(groups::Args),
+    Author(author::Args),
+    Hashtag(hashtag::Args),
+    Suggest(suggest::Args),
+    Spam(spam::Args),
     Tokenize(tokenize::Args),
     Usim(usim::Args),
     Completions(completions::Args),
@@ -41,6 +59,15 @@ impl Command {
             Self::Eval(args) => eval::run(&args, out),
             Self::Compare(args) => compare::run(&args, out),
             Self::Update(args) => update::run(&args),
+            Self::Report(args) => report::run(&args),
+            Self::Describe(args) => describe::run(&args, out),
+            Self::Trends(args) => trends::run(&args, out),
+            Self::Bursts(args) => bursts::run(&args, out),
+            Self::Groups(args) => groups::run(&args, out),
+            Self::Author(args) => author::run(&args, out),
+            Self::Hashtag(args) => hashtag::run(&args, out),
+            Self::Suggest(args) => suggest::run(&args, out),
+            Self::Spam(args) => spam::run(&args, out),
             Self::Tokenize(args) => tokenize::run(&args, out),
             Self::Usim(args) => usim::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),

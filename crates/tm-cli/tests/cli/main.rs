@@ -3,6 +3,7 @@
 mod compare;
 mod eval;
 mod infer;
+mod questions;
 mod saving;
 mod tokenize;
 mod topics;

@@ -168,15 +168,21 @@ impl<'a> Source<'a> {
                 if self.has_sentiment { parts.iter().map(|part| part.share).collect() } else { vec![1.0] },
             )
         };
-        let both = |topic: &tm_models::Topic<'a>| {
-            [self.tokens(&topic.words, WORDS), self.tokens(&topic.hashtags, HASHTAGS)]
+        let lists =
+            [&frequent.words, &distinctive.words].into_iter().chain(parts.iter().map(|part| &part.words));
+        let leading = lists.flat_map(|words| words.iter().take(2 * WORDS)).map(|word| word.token);
+        let surnames = self.names.as_ref().map(|names| names.surnames(leading)).unwrap_or_default();
+        let is_shown = |token: &str| !surnames.contains(token) && self.allows(token);
+        let tokens = |entries: &[Entry<'a>], n: usize| -> Tokens<'a> {
+            let shown = entries.iter().filter(|entry| is_shown(entry.token));
+            shown.take(n).map(|entry| (entry.token, rounded(entry.probability))).collect()
         };
+        let both =
+            |topic: &tm_models::Topic<'a>| [tokens(&topic.words, WORDS), tokens(&topic.hashtags, HASHTAGS)];
         let wording = |part: &&Wording<'a>| {
-            let tokens = [
-                self.tokens(&part.words, WORDS_A_SENTIMENT),
-                self.tokens(&part.hashtags, HASHTAGS_A_SENTIMENT),
-            ];
-            tokens.into_iter().flatten().map(|(token, _)| token).collect()
+            let lists =
+                [tokens(&part.words, WORDS_A_SENTIMENT), tokens(&part.hashtags, HASHTAGS_A_SENTIMENT)];
+            lists.into_iter().flatten().map(|(token, _)| token).collect()
         };
         let in_group = |group: &Group<'_>| {
             group
@@ -189,7 +195,7 @@ impl<'a> Source<'a> {
         // An empty topic's ratio is only its prior's.
         let is_used = !frequent.words.is_empty() || !frequent.hashtags.is_empty();
         Topic {
-            label: label(distinctive, |token| self.allows(token)),
+            label: label(distinctive, is_shown),
             share: rounded(share),
             polarity: mix.as_slice().try_into().ok().map(Polarity::of),
             mix: mix.into_iter().map(rounded).collect(),
@@ -234,11 +240,6 @@ impl<'a> Source<'a> {
             account_count: spam.accounts.len(),
             accounts: named.map(|account| (account.author, account.topic, rounded(account.share))).collect(),
         })
-    }
-
-    fn tokens(&self, entries: &[Entry<'a>], n: usize) -> Tokens<'a> {
-        let allowed = entries.iter().filter(|entry| self.allows(entry.token));
-        allowed.take(n).map(|entry| (entry.token, rounded(entry.probability))).collect()
     }
 
     fn allows(&self, text: &str) -> bool {

@@ -37,6 +37,8 @@ pub(super) struct Names {
     /// Each with whether it is an author's.
     keys: HashMap<String, bool>,
     lengths: BTreeSet<usize>,
+    /// The first and the last word of each author's name that has several.
+    full_names: HashSet<(String, String)>,
 }
 
 impl Names {
@@ -58,9 +60,31 @@ impl Names {
         words.extend(model.cleaner().options().stop_words.iter().map(|word| key(word)));
 
         let mentioned = mentions.0.keys().filter(|key| !words.contains(*key)).map(|key| (key.clone(), false));
-        let authors = authors.chain(model.authors().iter()).flat_map(|name| [name, handle(name)]);
-        let keys: HashMap<_, _> = mentioned.chain(authors.map(|name| (key(name), true))).collect();
-        Self { lengths: keys.keys().map(String::len).filter(|&length| length > 0).collect(), keys }
+        let mut keys: HashMap<_, _> = mentioned.collect();
+        let mut full_names = HashSet::new();
+        for name in authors.chain(model.authors().iter()) {
+            keys.extend([name, handle(name)].map(|name| (key(name), true)));
+            let mut parts = name.split_whitespace().map(key).filter(|part| !part.is_empty());
+            full_names.extend(parts.next().zip(parts.next_back()));
+        }
+        Self {
+            lengths: keys.keys().map(String::len).filter(|&length| length > 0).collect(),
+            keys,
+            full_names,
+        }
+    }
+
+    /// Those of a topic's `words` that end an author's name whose first word is among them too. One alone, such as
+    /// the "news" of "Football News", names nobody.
+    pub fn surnames<'a>(&self, words: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
+        if self.full_names.is_empty() {
+            return HashSet::new();
+        }
+        let keys: HashMap<_, _> = words.map(|word| (word, key(word))).collect();
+        let ends_a_name = |last: &String| {
+            keys.values().any(|first| self.full_names.contains(&(first.clone(), last.clone())))
+        };
+        keys.iter().filter(|(_, key)| ends_a_name(key)).map(|(&word, _)| word).collect()
     }
 
     /// Whether `text` has nothing to hide.

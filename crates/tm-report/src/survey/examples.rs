@@ -46,10 +46,6 @@ impl Examples {
         Self { wanted, kept: (0..topics).map(|_| Default::default()).collect(), scratch: Scratch::default() }
     }
 
-    pub(super) fn are_wanted(&self) -> bool {
-        self.wanted > 0
-    }
-
     pub(super) fn offer(&mut self, post: Post, verdict: Verdict, cleaner: &Cleaner) {
         let Verdict { topic, sentiment, typicality } = verdict;
         let kept = &mut self.kept[topic][sentiment.map_or(0, |sentiment| sentiment as usize)];

@@ -5,7 +5,7 @@ mod examples;
 mod timeline;
 
 use rayon::prelude::*;
-use tm_corpus::{Post, Scratch, Vocabulary};
+use tm_corpus::{Cleaner, Post, Scratch, Vocabulary};
 use tm_models::{Inferencer, Model, Sentiment};
 
 use crate::page::privacy::Mentions;
@@ -24,24 +24,24 @@ const BATCH_BYTES: usize = 1 << 23;
 /// A thread takes at least so many posts, to pay for its working memory.
 const TASK_POSTS: usize = 256;
 
-/// What to keep.
-#[derive(Clone, Copy, Debug)]
+/// How to read, and what to keep.
+#[derive(Clone, Debug)]
 pub(crate) struct Plan {
+    pub cleaner: Cleaner,
     pub group: Option<usize>,
     pub period: Option<Period>,
     pub examples: usize,
 }
 
-impl Default for Plan {
-    fn default() -> Self {
-        Self { group: None, period: None, examples: 3 }
+impl Plan {
+    pub fn new(model: &Model) -> Self {
+        Self { cleaner: model.cleaner().clone(), group: None, period: None, examples: 3 }
     }
 }
 
 /// What was kept.
 #[derive(Debug)]
 pub(crate) struct Survey {
-    group: Option<usize>,
     pub topics: Vec<Tally>,
     pub unplaced: u64,
     pub authors: Named,
@@ -75,9 +75,8 @@ struct Verdict {
 }
 
 impl Survey {
-    pub fn new(topics: usize, plan: Plan) -> Self {
+    pub fn new(topics: usize, plan: &Plan) -> Self {
         Self {
-            group: plan.group,
             topics: vec![Tally::default(); topics],
             unplaced: 0,
             authors: Named::default(),
@@ -91,20 +90,21 @@ impl Survey {
     pub fn read(
         &mut self,
         model: &Model,
+        plan: &Plan,
         signatures: &Signatures<'_>,
         posts: impl Iterator<Item = Result<Post, Error>> + Send,
     ) -> Result<(), Error> {
         let mut posts = posts.fuse();
-        let signatures = self.examples.are_wanted().then_some(signatures);
+        let signatures = (plan.examples > 0).then_some(signatures);
         let judge_all = |batch: &[Post]| -> Vec<_> {
             let memory = || (model.inferencer(), Scratch::default());
             let batch = batch.par_iter().with_min_len(TASK_POSTS);
-            batch.map_init(memory, |memory, post| judge(post, model, signatures, memory)).collect()
+            batch.map_init(memory, |memory, post| judge(post, &plan.cleaner, signatures, memory)).collect()
         };
         let (mut judged, mut waiting) = (Vec::new(), Vec::new());
         loop {
             let count_and_read = || {
-                judged.into_iter().try_for_each(|(post, verdict)| self.count(model, post, verdict))?;
+                judged.into_iter().try_for_each(|(post, verdict)| self.count(plan, post, verdict))?;
                 next_batch(&mut posts)
             };
             let (next, verdicts) = rayon::join(count_and_read, || judge_all(&waiting));
@@ -115,7 +115,7 @@ impl Survey {
         }
     }
 
-    fn count(&mut self, model: &Model, post: Post, verdict: Option<Verdict>) -> Result<(), Error> {
+    fn count(&mut self, plan: &Plan, post: Post, verdict: Option<Verdict>) -> Result<(), Error> {
         // The page must know every name, also those of posts that have no topic.
         self.mentions.count(&post.text);
         let author =
@@ -128,14 +128,14 @@ impl Survey {
         self.topics[topic] += one;
         author.into_iter().for_each(|author| author.add(topic, one));
         post.time.into_iter().for_each(|time| self.timeline.add(time, topic, one));
-        let group = self.group.and_then(|at| post.extra.get(at)).map_or("", |name| name.trim());
+        let group = plan.group.and_then(|at| post.extra.get(at)).map_or("", |name| name.trim());
         if !group.is_empty() {
             self.groups.row(group).add(topic, one);
             if self.groups.rows.len() > MAX_GROUPS {
                 return Err(Error::TooManyGroups);
             }
         }
-        self.examples.offer(post, verdict, model.cleaner());
+        self.examples.offer(post, verdict, &plan.cleaner);
         Ok(())
     }
 }
@@ -155,11 +155,11 @@ fn next_batch(posts: &mut impl Iterator<Item = Result<Post, Error>>) -> Result<V
 /// A post is typical as far as it has the topic's distinctive tokens and few others, and the model is sure of it.
 fn judge(
     post: &Post,
-    model: &Model,
+    cleaner: &Cleaner,
     signatures: Option<&Signatures<'_>>,
     (inferencer, scratch): &mut (Inferencer<'_>, Scratch),
 ) -> Option<Verdict> {
-    let terms = model.cleaner().clean(&post.text, scratch);
+    let terms = cleaner.clean(&post.text, scratch);
     let inference = inferencer.infer_terms(terms.clone(), post.author.as_deref());
     let (topic, sentiment) = (inference.topic, inference.sentiment);
     let certainty =

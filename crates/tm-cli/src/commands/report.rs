@@ -1,0 +1,62 @@
+//! `microtopic report`
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use tm_corpus::Column;
+use tm_models::Model;
+use tm_report::PageOptions;
+
+use crate::destination;
+use crate::output::note;
+use crate::question::{Needs, PeriodArgs, PostArgs};
+
+/// Write one HTML page about a model and its posts
+///
+/// The page needs no network. It has a map of the topics; each topic's words, sentiment, typical posts and trend;
+/// bursts, groups, hashtag ratios and the training trace; and search. It names no author and has no mention or
+/// link, unless you ask. Without FILE it shows the model alone.
+#[derive(clap::Args)]
+pub struct Args {
+    /// A file that train or update wrote
+    model: PathBuf,
+    /// The page to write
+    #[arg(long, value_name = "PAGE.html")]
+    out: PathBuf,
+    /// The page's heading
+    #[arg(long, value_name = "TEXT", default_value_t = PageOptions::default().title)]
+    title: String,
+    /// Compare the groups in this column, such as parties or brands
+    #[arg(long, value_name = "COLUMN", requires = "files")]
+    group_column: Option<Column>,
+    /// Show authors' names, mentions and links
+    #[arg(long)]
+    show_names: bool,
+    /// Leave out the typical posts
+    #[arg(long)]
+    no_examples: bool,
+    /// Do not read the posts' times, and so leave out trends, bursts and dates
+    #[arg(long, conflicts_with_all = ["period", "time_column"])]
+    no_times: bool,
+    #[command(flatten)]
+    period: PeriodArgs,
+    #[command(flatten)]
+    posts: PostArgs,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    destination::check("--out", &args.out, args.posts.files.iter().chain([&args.model]))?;
+    let model = Model::load(&args.model)?;
+    let needs = Needs {
+        times: (!args.no_times).then_some(&args.period),
+        groups: args.group_column.as_ref(),
+        examples: if args.no_examples { 0 } else { 3 },
+    };
+    let options =
+        PageOptions { title: args.title.clone(), names: args.show_names, examples: !args.no_examples };
+    let name = args.out.display();
+    let report = args.posts.report(&model, &needs)?;
+    report.save_page(&args.out, &options).with_context(|| format!("cannot write {name}"))?;
+    note(format_args!("wrote {name}"));
+    Ok(())
+}

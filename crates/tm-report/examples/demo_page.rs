@@ -1,0 +1,13 @@
+//! Writes the page for the demo sample to `demo.html`.
+
+use tm_corpus::{Corpus, sample};
+use tm_models::Mstm;
+use tm_report::{PageOptions, Report};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let posts = || sample::generate(10_000, 0);
+    let model = Mstm::params(sample::TOPICS).fit(&Corpus::from_texts(posts())?)?;
+    let options = PageOptions { title: "A synthetic sample".into(), ..PageOptions::default() };
+    Report::builder(&model).read(posts())?.save_page("demo.html", &options)?;
+    Ok(())
+}

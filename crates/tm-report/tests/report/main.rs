@@ -1,0 +1,59 @@
+//! The answers, held against what was planted in the posts or worked out from their definitions.
+
+mod answers;
+mod browser;
+mod limits;
+mod page;
+mod time;
+
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tm_corpus::{Corpus, Post, sample};
+use tm_models::{Model, Mstm, Params};
+use tm_report::{PageOptions, Report};
+
+/// The demo sample. A post's group says whether it is about travel.
+static POSTS: LazyLock<Vec<Post>> = LazyLock::new(|| {
+    let grouped = |planted: sample::Planted| {
+        let travels = ["flights", "trains"].contains(&planted.topic_name());
+        Post { extra: vec![if travels { "travel" } else { "home" }.into()], ..planted.post }
+    };
+    sample::generate(10_000, 1).map(grouped).collect()
+});
+
+/// Each planted topic's own hashtags steer one topic to it, so that no test depends on the sampler's luck.
+static MODEL: LazyLock<Model> = LazyLock::new(|| {
+    let mut params = Mstm::params(sample::TOPICS);
+    for planted in sample::generate(300, 1) {
+        let hashtag = planted.post.text.split(' ').filter(|word| word.starts_with('#'));
+        params = params.seed_words(planted.topic, hashtag);
+    }
+    fit(params, &POSTS)
+});
+
+static REPORT: LazyLock<Report<'_>> =
+    LazyLock::new(|| Report::builder(&MODEL).groups(0).read(POSTS.clone()).unwrap());
+
+fn fit(params: Params, posts: &[Post]) -> Model {
+    params.fit(&Corpus::builder().min_count(1).build(posts.to_vec()).unwrap()).unwrap()
+}
+
+fn topic_of(text: &str) -> usize {
+    MODEL.infer(text).topic
+}
+
+fn default_page(report: &Report<'_>) -> String {
+    report.page(&PageOptions::default()).unwrap()
+}
+
+/// What a page's scripts read.
+fn data_of(page: &str) -> Value {
+    let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
+    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+}
+
+/// Job adverts by one account.
+fn adverts() -> impl Iterator<Item = Post> {
+    (0..60).map(|_| Post::from("Hiring nurses #jobs #nursing #hiring").by("jobs_bot"))
+}

@@ -1,0 +1,130 @@
+//! What the page's source holds, and what it must not.
+
+use tm_corpus::{Cleanup, Corpus, Post};
+use tm_models::{Family, Mtm};
+use tm_report::{PageOptions, Report};
+
+use crate::{POSTS, REPORT, adverts, data_of, default_page, fit, topic_of};
+
+/// Every name here has `zq` in it, and nothing else does.
+fn posts_with_names() -> Vec<Post> {
+    let written = [
+        ("Zq_Ann", "coffee with zq_ann and #ZqAnn and #TeamZqAnn"),
+        ("Bell Zqs", "tea says Bell Zqs, BELL ZQS and Zq_Ann's cat"),
+        ("zqc", "RT @zqdora: cake thanks@zqemil .@zqfay ＠zqgus &#64;zqhal"),
+        ("zqc", "bread by zqc and zqdora #zqfay at https://example.com/zqivy/status/1"),
+        ("zqjo@example.social", "jam from zqjo, @zqkim@example.social and zqlee@example.com"),
+        ("zqmo.bsky.social", "milk for zqmo and @zqned.bsky.social and 𝐙𝐪𝐀𝐧𝐧"),
+        ("ΖΟΕzq", "honey ζοεzq example.com/zqpat (@zqrae)"),
+        ("zqquiet", ""),
+        ("zqc", "butter from zqquiet"),
+    ];
+    written
+        .map(|(author, text)| Post {
+            id: "zq1".into(),
+            extra: vec![author.into()],
+            ..Post::from(text).by(author)
+        })
+        .into()
+}
+
+#[test]
+fn no_name_is_in_the_source_unless_asked_for() {
+    let posts = posts_with_names();
+    let keeping = Cleanup { keep_mentions: true, mark_negation: true, ..Cleanup::default() };
+    for cleanup in [Cleanup::default(), keeping, Cleanup::pretokenized()] {
+        let corpus = Corpus::builder().cleanup(cleanup).min_count(1).build(posts.clone()).unwrap();
+        for family in Family::ALL {
+            let model = family.params(4).sweeps(5).fit(&corpus).unwrap();
+            let report = Report::builder(&model).groups(0).examples(9).read(posts.clone()).unwrap();
+            let page = default_page(&report).to_lowercase();
+            for name in ["zq", "𝐙𝐪"] {
+                let leak = page.find(name).map(|at| page[at..].chars().take(30).collect::<String>());
+                assert_eq!(leak, None, "{family}");
+            }
+            assert!(page.contains("rt @…: cake thanks@…") && page.contains("at [link]"), "{family}");
+
+            let named = report.page(&PageOptions { names: true, ..PageOptions::default() }).unwrap();
+            assert!(named.contains("RT @zqdora") && named.contains("\"zqjo@example.social\""));
+        }
+    }
+}
+
+#[test]
+fn the_models_authors_and_spammers_are_hidden_too() {
+    let mut posts: Vec<_> = POSTS[..2_000].iter().cloned().chain(adverts()).collect();
+    posts.push(Post::from("hello").by("barista"));
+    let model = fit(Mtm::params(14), &posts);
+    let page = default_page(&Report::new(&model));
+    assert!(page.contains("espresso") && !page.contains("barista") && !page.contains("jobs_bot"));
+    assert_eq!(data_of(&page)["spam"]["accountCount"], 1);
+}
+
+#[test]
+fn a_common_word_is_no_name_because_somebody_mentioned_it() {
+    let posts = ["stay home today", "home again", "working @home"].map(Post::from);
+    let model = fit(Mtm::params(1), &posts);
+    let page = default_page(&Report::builder(&model).read(posts).unwrap());
+    assert!(page.contains("stay home today") && page.contains("working @…"));
+}
+
+#[test]
+fn examples_can_be_left_out() {
+    let data = data_of(&REPORT.page(&PageOptions { examples: false, ..PageOptions::default() }).unwrap());
+    assert!(
+        data["topics"].as_array().unwrap().iter().all(|topic| topic["examples"] == serde_json::json!([]))
+    );
+}
+
+#[test]
+fn markup_stays_text() {
+    let text = "cake </script><!-- <script>alert(1)</script> <img src=x onerror=alert(1)> {data} </noscript>";
+    let corpus = Corpus::builder().cleanup(Cleanup::pretokenized()).min_count(1).build([text]).unwrap();
+    let model = Mtm::params(1).fit(&corpus).unwrap();
+    let options = PageOptions { title: "</title><img>".into(), ..PageOptions::default() };
+    let page = Report::builder(&model).read([text]).unwrap().page(&options).unwrap();
+    assert_eq!(data_of(&page)["topics"][0]["examples"][0][0], text);
+    assert_eq!(
+        ["<script", "</script", "<img", "<!--", "</title"].map(|tag| page.matches(tag).count()),
+        [2, 2, 0, 0, 1]
+    );
+}
+
+#[test]
+fn topics_keep_the_models_numbers() {
+    let data = data_of(&default_page(&REPORT));
+    assert!(data["topics"][topic_of("flight")]["label"].as_str().unwrap().contains("flight"));
+    assert_eq!(data["bursts"][0]["topic"], topic_of("rain"));
+}
+
+#[test]
+fn the_map_keeps_kindred_topics_together_and_circles_apart() {
+    // Six families of five topics. A topic has four words of its own and three of its family's.
+    let text = |topic: usize| {
+        let own = ["a", "b", "c", "d"].map(|word| format!("{word}{topic}x")).join(" ");
+        format!("{own} {}", ["e", "f", "g"].map(|word| format!("{word}{}x", topic % 6)).join(" "))
+    };
+    let model =
+        fit(Mtm::params(60).sweeps(30), &(0..900).map(|post| text(post % 30).into()).collect::<Vec<_>>());
+    let data = data_of(&default_page(&Report::new(&model)));
+    let circle = |topic| -> [f64; 3] {
+        serde_json::from_value(data["topics"][model.infer(&text(topic)).topic]["circle"].clone()).unwrap()
+    };
+    let (mut within, mut between) = (0.0, 0.0);
+    for (a, b) in (0..30).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let ([x, y, radius], [x2, y2, radius2]) = (circle(a), circle(b));
+        let distance = (x - x2).hypot(y - y2);
+        assert!(circle(a) == circle(b) || distance > 0.99 * (radius + radius2));
+        *(if a % 6 == b % 6 { &mut within } else { &mut between }) += distance;
+    }
+    assert!(within / 60.0 < 0.5 * between / 375.0, "{within} {between}");
+}
+
+#[test]
+fn a_saved_page_replaces_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("page.html");
+    std::fs::write(&path, "old").unwrap();
+    REPORT.save_page(&path, &PageOptions::default()).unwrap();
+    assert_eq!(std::fs::read_to_string(path).unwrap(), default_page(&REPORT));
+}
