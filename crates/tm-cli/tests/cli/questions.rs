@@ -38,7 +38,10 @@ fn trained() -> Folder {
         &"@bot\u{1b}[2J\t1704067200\t+side\u{9b}\t=Hiring nurses \u{1b}[31m #jobs #nursing #hiring #care\n"
             .repeat(60);
     let folder = Folder::new().with_file("posts.tsv", posts);
-    folder.succeeds("train posts.tsv --out m --topics 12 --sweeps 60", "");
+    // Seed words keep the tests from depending on the sampler's luck.
+    let seeds =
+        "coffee flight league weather phone run concert train garden hiring".replace(' ', " --seed-words ");
+    folder.succeeds(&format!("train posts.tsv --out m --topics 10 --sweeps 20 --seed-words {seeds}"), "");
     folder
 }
 
@@ -62,7 +65,7 @@ fn the_answers_find_what_was_planted() {
     let groups = json(&folder, "groups m posts.tsv --group-column side --top 1");
     assert_eq!((&groups[1]["group"], &groups[1]["topic"]), (&"cafe".into(), &coffee));
     let months = json(&folder, "trends m posts.tsv --period month");
-    assert_eq!((months.as_array().unwrap().len(), &months[1]["period"]), (4 * 12, &"2024-02".into()));
+    assert_eq!((months.as_array().unwrap().len(), &months[1]["period"]), (4 * 10, &"2024-02".into()));
     assert_eq!(
         months.as_array().unwrap().iter().map(|row| row["posts"].as_u64().unwrap()).sum::<u64>(),
         5_060
@@ -125,7 +128,7 @@ fn refusals_name_their_cause() {
         ("trends m bare.csv", "--time-column"),
         ("bursts m posts.tsv --period fortnight", "choose from"),
         ("groups m posts.tsv --group-column party", "party"),
-        ("describe m --topic 12", "0 to 11"),
+        ("describe m --topic 10", "0 to 9"),
         ("author m nobody", "no author \"nobody\""),
         ("hashtag m tea", "#tea"),
     ] {

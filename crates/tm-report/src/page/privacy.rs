@@ -12,11 +12,13 @@ use tm_models::Model;
 use unicode_normalization::char::decompose_compatible;
 
 const AT_SIGNS: [char; 2] = ['@', '＠'];
-/// A key of so many bytes is a name inside a longer word too. A shorter one must stand alone.
-const UNMISTAKABLE: usize = 6;
+/// A key of so many bytes is a name inside a longer word too. A shorter one must stand alone. A large corpus has so
+/// many mentions that short ones would be found in ordinary words.
+const UNMISTAKABLE_AUTHOR: usize = 6;
+const UNMISTAKABLE_MENTION: usize = 9;
 /// Only so many bytes of a key are compared, which bounds the work for each letter of a text.
 const LONGEST_KEY: usize = 64;
-const HIDDEN_NAME: &str = "@…";
+const HIDDEN_NAME: &str = "[name]";
 const HIDDEN_LINK: &str = "[link]";
 
 /// How often each key was mentioned.
@@ -129,9 +131,10 @@ impl Names {
                 let stands_alone = !text[..span.start].ends_with(char::is_alphanumeric)
                     && !text[span.end..].starts_with(char::is_alphanumeric);
                 let is_one_word = !text[span.clone()].contains(char::is_whitespace);
+                let unmistakable = if is_author { UNMISTAKABLE_AUTHOR } else { UNMISTAKABLE_MENTION };
                 // "White House" does not mention @WhiteHouse, but "Jane Doe" does name the author JaneDoe.
                 let is_name = if is_one_word {
-                    stands_alone || length >= UNMISTAKABLE
+                    stands_alone || length >= unmistakable
                 } else {
                     stands_alone && is_author
                 };

@@ -4,7 +4,7 @@ use tm_corpus::{Post, sample};
 use tm_models::{Family, Listing, Mtm};
 use tm_report::{Error, Report, hashtag_topics, suggest_hashtags};
 
-use crate::{MODEL, POSTS, REPORT, adverts, fit, topic_of};
+use crate::{MODEL, POSTS, REPORT, fit, topic_of, with_adverts};
 
 fn texts(counted: &[(&str, usize)]) -> Vec<Post> {
     counted.iter().flat_map(|&(text, count)| vec![Post::from(text); count]).collect()
@@ -86,8 +86,8 @@ fn without_posts_the_model_answers_for_its_authors() {
     let report = Report::new(&MODEL);
     let first = report.author("user001", 1).unwrap();
     assert_eq!(first.topics[0].topic, topic_of("espresso"));
-    // Every ninth author has the same favourite.
-    assert_eq!(first.similar[0].author[4..].parse::<usize>().unwrap() % 9, 1);
+    let favourite = report.author(first.similar[0].author, 0).unwrap().topics[0].topic;
+    assert!([topic_of("espresso"), topic_of("flight")].contains(&favourite));
     assert!(matches!(
         Report::new(&MODEL.without_authors().unwrap()).author("user001", 1),
         Err(Error::NoAuthors)
@@ -134,8 +134,7 @@ fn groups_lead_with_what_sets_them_apart() {
 
 #[test]
 fn an_advertiser_is_found_with_and_without_the_posts() {
-    let posts: Vec<_> = POSTS[..2_000].iter().cloned().chain(adverts()).collect();
-    let model = fit(Mtm::params(14), &posts);
+    let (posts, model) = with_adverts();
     for (report, posts) in
         [(Report::builder(&model).read(posts).unwrap(), Some(60)), (Report::new(&model), None)]
     {

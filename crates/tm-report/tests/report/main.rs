@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 use tm_corpus::{Corpus, Post, sample};
-use tm_models::{Model, Mstm, Params};
+use tm_models::{Model, Mstm, Mtm, Params};
 use tm_report::{PageOptions, Report};
 
 /// The demo sample. A post's group says whether it is about travel.
@@ -22,18 +22,17 @@ static POSTS: LazyLock<Vec<Post>> = LazyLock::new(|| {
     sample::generate(10_000, 1).map(grouped).collect()
 });
 
-/// Each planted topic's own hashtags steer one topic to it, so that no test depends on the sampler's luck.
-static MODEL: LazyLock<Model> = LazyLock::new(|| {
-    let mut params = Mstm::params(sample::TOPICS);
-    for planted in sample::generate(300, 1) {
-        let hashtag = planted.post.text.split(' ').filter(|word| word.starts_with('#'));
-        params = params.seed_words(planted.topic, hashtag);
-    }
-    fit(params, &POSTS)
-});
+static MODEL: LazyLock<Model> = LazyLock::new(|| fit(steered(Mstm::params(sample::TOPICS)), &POSTS));
 
 static REPORT: LazyLock<Report<'_>> =
     LazyLock::new(|| Report::builder(&MODEL).groups(0).read(POSTS.clone()).unwrap());
+
+/// Steers a topic to each planted one by its hashtags, so that no test depends on the sampler's luck.
+fn steered(params: Params) -> Params {
+    sample::generate(300, 1).fold(params, |params, planted| {
+        params.seed_words(planted.topic, planted.post.text.split(' ').filter(|word| word.starts_with('#')))
+    })
+}
 
 fn fit(params: Params, posts: &[Post]) -> Model {
     params.fit(&Corpus::builder().min_count(1).build(posts.to_vec()).unwrap()).unwrap()
@@ -53,7 +52,12 @@ fn data_of(page: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-/// Job adverts by one account.
-fn adverts() -> impl Iterator<Item = Post> {
-    (0..60).map(|_| Post::from("Hiring nurses #jobs #nursing #hiring").by("jobs_bot"))
+/// Some of the sample with one account's job adverts, and a model of them whose last topic is the adverts'.
+fn with_adverts() -> (Vec<Post>, Model) {
+    let mut posts: Vec<_> = POSTS.iter().step_by(5).cloned().collect();
+    posts.extend(vec![Post::from("Hiring nurses #jobs #nursing #hiring").by("jobs_bot"); 60]);
+    posts.push(Post::from("hello").by("barista"));
+    let params = steered(Mtm::params(sample::TOPICS + 1)).seed_words(sample::TOPICS, ["#jobs"]);
+    let model = fit(params, &posts);
+    (posts, model)
 }

@@ -4,17 +4,17 @@ use tm_corpus::{Cleanup, Corpus, Post};
 use tm_models::{Family, Mtm};
 use tm_report::{PageOptions, Report};
 
-use crate::{POSTS, REPORT, adverts, data_of, default_page, fit, topic_of};
+use crate::{REPORT, data_of, default_page, fit, topic_of, with_adverts};
 
 /// Every name here has `zq` in it, and nothing else does.
 fn posts_with_names() -> Vec<Post> {
     let written = [
-        ("Zq_Ann", "coffee with zq_ann and #ZqAnn and #TeamZqAnn"),
-        ("Bell Zqs", "tea says Bell Zqs, BELL ZQS and Zq_Ann's cat"),
+        ("Zq_Anna", "coffee with zq_anna and #ZqAnna and #TeamZqAnna"),
+        ("Bell Zqs", "tea says Bell Zqs, BELL ZQS and Zq_Anna's cat"),
         ("zqc", "RT @zqdora: cake thanks@zqemil .@zqfay ＠zqgus &#64;zqhal"),
         ("zqc", "bread by zqc and zqdora #zqfay at https://example.com/zqivy/status/1"),
         ("zqjo@example.social", "jam from zqjo, @zqkim@example.social and zqlee@example.com"),
-        ("zqmo.bsky.social", "milk for zqmo and @zqned.bsky.social and 𝐙𝐪𝐀𝐧𝐧"),
+        ("zqmo.bsky.social", "milk for zqmo and @zqned.bsky.social and 𝐙𝐪𝐀𝐧𝐧𝐚"),
         ("ΖΟΕzq", "honey ζοεzq example.com/zqpat (@zqrae)"),
         ("zqquiet", ""),
         ("zqc", "butter from zqquiet"),
@@ -42,7 +42,7 @@ fn no_name_is_in_the_source_unless_asked_for() {
                 let leak = page.find(name).map(|at| page[at..].chars().take(30).collect::<String>());
                 assert_eq!(leak, None, "{family}");
             }
-            assert!(page.contains("rt @…: cake thanks@…") && page.contains("at [link]"), "{family}");
+            assert!(page.contains("rt [name]: cake thanks[name]") && page.contains("at [link]"), "{family}");
 
             let named = report.page(&PageOptions { names: true, ..PageOptions::default() }).unwrap();
             assert!(named.contains("RT @zqdora") && named.contains("\"zqjo@example.social\""));
@@ -52,9 +52,7 @@ fn no_name_is_in_the_source_unless_asked_for() {
 
 #[test]
 fn the_models_authors_and_spammers_are_hidden_too() {
-    let mut posts: Vec<_> = POSTS[..2_000].iter().cloned().chain(adverts()).collect();
-    posts.push(Post::from("hello").by("barista"));
-    let model = fit(Mtm::params(14), &posts);
+    let (_, model) = with_adverts();
     let page = default_page(&Report::new(&model));
     assert!(page.contains("espresso") && !page.contains("barista") && !page.contains("jobs_bot"));
     assert_eq!(data_of(&page)["spam"]["accountCount"], 1);
@@ -65,7 +63,7 @@ fn a_common_word_is_no_name_because_somebody_mentioned_it() {
     let posts = ["stay home today", "home again", "working @home"].map(Post::from);
     let model = fit(Mtm::params(1), &posts);
     let page = default_page(&Report::builder(&model).read(posts).unwrap());
-    assert!(page.contains("stay home today") && page.contains("working @…"));
+    assert!(page.contains("stay home today") && page.contains("working [name]"));
 }
 
 #[test]

@@ -59,7 +59,8 @@ function columnChart({ title, columns, classes, format, top, line }) {
   );
   fill(area, { onpointermove: point, onpointerdown: point, onfocus: () => read(current) }, []);
   const levels = [ceiling, ceiling / 2, 0].map(format);
-  const ends = [...new Set([columns[0], columns.at(-1)])].map((column) => column.tick);
+  const middle = columns.length > 20 ? [columns[lefts.findIndex((slot) => slot + 1 >= slots / 2)]] : [];
+  const ends = [...new Set([columns[0], ...middle, columns.at(-1)])].map((column) => column.tick);
   return html("div.chart", {}, axes(area, levels, ends), readout);
 }
 
@@ -84,27 +85,36 @@ function timeChart(topic) {
 
 const periodSizes = moments.map(([, , all]) => sum(all));
 const smallPeriod = sum(periodSizes) / periodSizes.length / 10;
-const sharesOverTime = (topic) => periodSizes.map((size, at) => sum(countsAt(topic.trend, at)) / size);
+
+// A topic's posts and all posts in a run of periods.
+const postsBetween = (topic, from, to) =>
+  [topic.trend.slice(from * MOODS.length, to * MOODS.length), periodSizes.slice(from, to)].map(sum);
 
 // The share of a nearly empty period is noise, and is not allowed to set the scale.
 function peakShare(topic) {
-  const shares = sharesOverTime(topic);
+  const shares = periodSizes.map((size, at) => sum(countsAt(topic.trend, at)) / size);
   return largest(shares.filter((_, at) => periodSizes[at] >= smallPeriod)) || largest(shares);
 }
 
 function sparkline(topic) {
-  const peak = peakShare(topic) || 1;
-  const points = sharesOverTime(topic).map((share, at) => `${at} ${(1 - Math.min(1, share / peak)).toFixed(2)}`);
-  const width = moments.length - 1;
+  const step = Math.ceil(moments.length / 40);
+  const shares = Array.from({ length: Math.ceil(moments.length / step) }, (_, at) => {
+    const [posts, all] = postsBetween(topic, at * step, (at + 1) * step);
+    return posts / Math.max(all, smallPeriod);
+  });
+  const peak = largest(shares) || 1;
+  const points = shares.map((share, at) => `${at} ${(1 - share / peak).toFixed(2)}`);
+  const width = shares.length - 1;
   return html("span.spark", {}, plot(width, svg("path", { d: `M0 1L${points.join("L")}L${width} 1z` })));
 }
 
-// A line through [sweep, value] points.
+// A line through [sweep, value] points. The axis spans at least 0.1, so that a level line looks level.
 function lineChart(title, points, format) {
   const values = points.map(([, value]) => value);
-  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const low = Math.min(...values);
+  const high = Math.max(...values, low + 0.1);
   const [first, last] = [points[0][0], points.at(-1)[0]];
-  const path = points.map(([sweep, value]) => `${sweep - first} ${high > low ? (high - value) / (high - low) : 0.5}`);
+  const path = points.map(([sweep, value]) => `${sweep - first} ${(high - value) / (high - low)}`);
   const area = html(
     "div.area",
     { role: "img", "aria-label": `${title}: from ${format(values[0])} to ${format(values.at(-1))}` },

@@ -17,9 +17,8 @@ const ORDERS = {
 function growth(topic) {
   const half = moments.length >> 1;
   // Some posts more on each side keep tiny topics from leading.
-  const share = (from, to) =>
-    (sum(topic.trend.slice(from * MOODS.length, to * MOODS.length)) + 10) / sum(periodSizes.slice(from, to));
-  return Math.log(share(half, moments.length) / share(0, half));
+  const share = ([posts, all]) => (posts + 10) / all;
+  return Math.log(share(postsBetween(topic, half, moments.length)) / share(postsBetween(topic, 0, half)));
 }
 
 const largestShare = largest(topics.map((topic) => topic.share));
@@ -115,7 +114,7 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-const span = moments.length && [...new Set([moments[0], moments.at(-1)])].map(([name]) => date(name)).join(" to ");
+const span = moments.length && periodSpan(moments[0][0], moments.at(-1)[0]);
 summary.textContent = [span, `${data.family} model`].filter(Boolean).join(" · ");
 order.append(...Object.keys(ORDERS).map((name) => html("option", {}, name)));
 search.addEventListener("input", showList);

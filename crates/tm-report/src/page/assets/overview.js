@@ -75,7 +75,7 @@ function hashtagsCard() {
     name: `Topic ${topic.number}`,
     tick: `topic ${topic.number}`,
     parts: spam?.topics.includes(topic.number) ? [0, topic.hashtagRatio] : [topic.hashtagRatio ?? 0, 0],
-    text: `${number(topic.hashtagRatio ?? 0)} hashtags a word: ${topic.label}`,
+    text: `${number(topic.hashtagRatio ?? 0)} hashtags per word: ${topic.label}`,
     href: address(topic),
   });
   const ratios = topics.map((topic) => topic.hashtagRatio);

@@ -14,7 +14,7 @@ const netSentiment = (topic) => (data.hasSentiment ? topic.mix[2] - topic.mix[0]
 const totalPosts = sum(data.total);
 
 const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: value < 1000 ? 3 : 21 });
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${number(count)}\u00a0${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${(100 * share).toLocaleString("en", { maximumSignificantDigits: share > 0.995 ? 3 : 2 })}%`;
 const moodShares = (counts) => MOODS.map((mood, at) => `${percent(counts[at] / (sum(counts) || 1))} ${mood}`).join(", ");
 
@@ -26,6 +26,11 @@ function date(name) {
   return [day && Number(day), MONTHS[month - 1], year].filter(Boolean).join(" ") + (time ? `, ${time}` : "");
 }
 const periodName = (name) => (data.period === "week" ? "Week of " : "") + date(name);
+
+function periodSpan(first, last) {
+  if (first === last) return periodName(first);
+  return `${data.period === "week" ? "Weeks of " : ""}${date(first)} to ${date(last)}`;
+}
 
 // Attributes that start with -- are CSS variables, and those that start with "on" are listeners.
 function fill(element, attributes, children) {
@@ -74,9 +79,7 @@ function bar(length, counts) {
   return html("span.bar", { "--length": length, "aria-hidden": true }, parts);
 }
 
-function burstText(burst) {
-  const span = burst.first === burst.last ? periodName(burst.first) : `${date(burst.first)} to ${date(burst.last)}`;
-  return `${span}: ${counted(burst.posts, "post")}${burst.ongoing ? ", ongoing" : ""}`;
-}
+const burstText = (burst) =>
+  `${periodSpan(burst.first, burst.last)}: ${counted(burst.posts, "post")}${burst.ongoing ? ", ongoing" : ""}`;
 const burstSize = (burst) => `${number(Number((burst.posts / burst.expected).toPrecision(2)))}× usual`;
 

@@ -22,7 +22,7 @@ function topicView(topic) {
       totalPosts && ["Posts", number(topic.posts)],
       ["By size", `${rank} of ${number(topics.length)}`],
       topic.polarity && topic.share && ["Sentiment", topic.polarity],
-      topic.frequent[1].length && ["Hashtags a word", topic.hashtagRatio.toFixed(2)],
+      topic.frequent[1].length && ["Hashtags per word", topic.hashtagRatio.toFixed(2)],
     ]),
     topic.hashtagRatio !== null && wordsCard(topic),
     moments.length > 1 && topic.posts && trendCard(topic),

@@ -8,7 +8,7 @@ use tm_corpus::{Cleanup, Corpus, Post};
 use tm_models::{Family, Mstm, Mtm};
 use tm_report::{PageOptions, Report};
 
-use crate::{MODEL, POSTS, REPORT, adverts, default_page, fit, topic_of};
+use crate::{MODEL, REPORT, default_page, fit, topic_of, with_adverts};
 use chromium::Chromium;
 
 const DESKTOP: u32 = 1280;
@@ -33,7 +33,7 @@ fn tour(browser: &mut Chromium, page: &str, width: u32) {
 #[ignore = "needs chromium on PATH"]
 fn every_kind_of_page_draws_on_a_desktop_and_a_phone() {
     let mut browser = Chromium::start();
-    let full: Vec<_> = POSTS.iter().step_by(5).cloned().chain(adverts()).collect();
+    let (full, _) = with_adverts();
     let bare = ["plain words", "more plain words"].map(Post::from);
     for (at, family) in Family::ALL.iter().enumerate() {
         for (posts, topics) in [(&full[..], 14), (&bare[..], 1 + at % 2 * 5)] {
@@ -65,7 +65,7 @@ fn the_keyboard_searches_opens_reads_and_goes_back() {
         assert!(readout.as_str().unwrap().starts_with("2 Jan 2024"), "{readout}");
 
         "/Espresso".chars().for_each(|key| browser.press(&key.to_string()));
-        assert_eq!(browser.evaluate("document.querySelector('#found').textContent"), "1 of 9 topics");
+        assert_eq!(browser.evaluate("document.querySelector('#found').textContent"), "1 of 9\u{a0}topics");
         assert_eq!(browser.evaluate("document.querySelectorAll('.map a:not(.faint)').length"), 1);
         browser.press("Enter");
         assert_eq!(browser.evaluate("location.hash"), address);
