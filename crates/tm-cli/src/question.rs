@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use tm_corpus::{Column, ReadOptions};
-use tm_models::Model;
+use tm_models::{Listing, Model, Ranking};
 use tm_report::{Error, Period, Report};
 
 use crate::cleanup::cleaner_for;
@@ -30,6 +30,38 @@ pub struct PeriodArgs {
     /// minute, hour, day, week, month or year, in UTC [default: whichever suits the posts' span]
     #[arg(long, value_name = "NAME")]
     period: Option<Period>,
+}
+
+/// Which words and hashtags of a topic to show.
+#[derive(Args)]
+pub struct ListingArgs {
+    /// The most words to show of each topic, and the most hashtags
+    #[arg(long, value_name = "N", default_value_t = Listing::default().tokens)]
+    words: usize,
+    /// How to choose them [default: relevance, or probability for a model of --preset paper]
+    #[arg(long, value_name = "NAME")]
+    ranking: Option<Choice>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// The topic's most probable
+    Probability,
+    /// Those that are probable in the topic, and more so than elsewhere
+    Relevance,
+    /// Those that most set it apart from the other topics
+    Distinctiveness,
+}
+
+impl ListingArgs {
+    pub fn of(&self, model: &Model) -> Listing {
+        let ranking = self.ranking.map_or(model.listing().ranking, |choice| match choice {
+            Choice::Probability => Ranking::Probability,
+            Choice::Relevance => Ranking::Relevance,
+            Choice::Distinctiveness => Ranking::Distinctiveness,
+        });
+        Listing { tokens: self.words, ranking, ..model.listing() }
+    }
 }
 
 /// What a question needs of the posts besides their topics and authors.

@@ -31,7 +31,7 @@ impl Report<'_> {
     /// # use tm_corpus::{Corpus, sample};
     /// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(3_000, 1))?)?;
     /// let report = tm_report::Report::builder(&model).read(["espresso at the cafe", "my flight is late"])?;
-    /// let coffee = &report.topics(Default::default())[model.infer("espresso").topic];
+    /// let coffee = &report.topics(model.listing())[model.infer("espresso").topic];
     /// assert!(coffee.label.contains("coffee"));
     /// assert_eq!(coffee.examples[0].text, "espresso at the cafe");
     /// # Ok::<(), Box<dyn std::error::Error>>(())

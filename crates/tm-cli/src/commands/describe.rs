@@ -4,11 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use tm_models::{Entry, Listing, Model, Ranking};
+use tm_models::{Entry, Model};
 use tm_report::{Report, TopicProfile};
 
 use crate::output::{Output, printable};
-use crate::question::{Needs, PostArgs, chosen_topics, topic_row};
+use crate::question::{ListingArgs, Needs, PostArgs, chosen_topics, topic_row};
 use crate::table::{self, Format, FormatArgs, Row, Value, text};
 
 /// Describe each topic: its label, words, sentiment, nearest topics and typical posts
@@ -21,12 +21,8 @@ pub struct Args {
     /// Only the topic with this number
     #[arg(long, value_name = "N")]
     topic: Option<usize>,
-    /// The most words to show of each topic, and the most hashtags
-    #[arg(long, value_name = "N", default_value_t = Listing::default().tokens)]
-    words: usize,
-    /// Put first the words that set a topic apart, instead of its most probable
-    #[arg(long)]
-    distinctive: bool,
+    #[command(flatten)]
+    listing: ListingArgs,
     /// The most typical posts to show of each topic
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(..=100))]
     examples: u8,
@@ -41,8 +37,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let chosen = chosen_topics(&model, args.topic)?;
     let examples = args.examples.into();
     let report = args.posts.report(&model, &Needs { examples, ..Needs::default() })?;
-    let ranking = if args.distinctive { Ranking::Distinctiveness } else { Ranking::Probability };
-    let topics = &mut report.topics(Listing { tokens: args.words, ranking, ..Listing::default() })[chosen];
+    let topics = &mut report.topics(args.listing.of(&model))[chosen];
     topics.iter_mut().for_each(|topic| topic.examples.truncate(examples));
     match args.format.get() {
         Format::Text => topics.iter().try_for_each(|topic| print_text(topic, &report, out)),

@@ -14,8 +14,6 @@ const WORDS: usize = 12;
 const HASHTAGS: usize = 8;
 const WORDS_A_SENTIMENT: usize = 10;
 const HASHTAGS_A_SENTIMENT: usize = 4;
-/// Tokens are listed with some to spare, since names are then taken out.
-const LISTED: usize = 4 * WORDS;
 /// With many topics, each gets fewer examples, so that there are about so many in all.
 const EXAMPLES: usize = 3_000;
 const EXAMPLE_CHARS: usize = 400;
@@ -63,7 +61,7 @@ struct Topic<'a> {
     posts: u64,
     /// Words, then hashtags.
     distinctive: [Tokens<'a>; 2],
-    frequent: [Tokens<'a>; 2],
+    leading: [Tokens<'a>; 2],
     by_sentiment: Vec<Vec<&'a str>>,
     hashtag_ratio: Option<f64>,
     nearest: Vec<(usize, f64)>,
@@ -116,7 +114,7 @@ impl<'a> Data<'a> {
             moments,
             groups: report.groups().unwrap_or_default().into_iter().take(GROUPS).collect(),
         };
-        let profiles = report.topics(Listing { tokens: LISTED, ..Listing::default() });
+        let profiles = report.topics(Listing { tokens: WORDS, ..model.listing() });
         let mut topics: Vec<_> = profiles.par_iter().map(|profile| source.topic(profile)).collect();
         place(&mut topics, &profiles);
 
@@ -155,8 +153,8 @@ impl<'a> Data<'a> {
 
 impl<'a> Source<'a> {
     fn topic(&self, profile: &TopicProfile<'a>) -> Topic<'a> {
-        let TopicProfile { topic: frequent, tally, .. } = profile;
-        let distinctive = &self.report.signatures.topics[frequent.topic];
+        let TopicProfile { topic: leading, tally, .. } = profile;
+        let distinctive = &self.report.signatures.topics[leading.topic];
         let parts = distinctive.sentiment.iter().filter(|_| self.has_sentiment);
         let parts: Vec<_> = parts.flat_map(|of| [&of.negative, &of.neutral, &of.positive]).collect();
         let (share, mix): (_, Vec<_>) = if self.total.posts > 0 {
@@ -164,14 +162,14 @@ impl<'a> Source<'a> {
             (tally.share_of(&self.total), mix.collect())
         } else {
             (
-                frequent.share,
+                leading.share,
                 if self.has_sentiment { parts.iter().map(|part| part.share).collect() } else { vec![1.0] },
             )
         };
         let lists =
-            [&frequent.words, &distinctive.words].into_iter().chain(parts.iter().map(|part| &part.words));
-        let leading = lists.flat_map(|words| words.iter().take(2 * WORDS)).map(|word| word.token);
-        let surnames = self.names.as_ref().map(|names| names.surnames(leading)).unwrap_or_default();
+            [&leading.words, &distinctive.words].into_iter().chain(parts.iter().map(|part| &part.words));
+        let candidates = lists.flat_map(|words| words.iter().take(2 * WORDS)).map(|word| word.token);
+        let surnames = self.names.as_ref().map(|names| names.surnames(candidates)).unwrap_or_default();
         let is_shown = |token: &str| !surnames.contains(token) && self.allows(token);
         let tokens = |entries: &[Entry<'a>], n: usize| -> Tokens<'a> {
             let shown = entries.iter().filter(|entry| is_shown(entry.token));
@@ -188,12 +186,12 @@ impl<'a> Source<'a> {
             group
                 .topics
                 .iter()
-                .find(|part| part.topic == frequent.topic)
+                .find(|part| part.topic == leading.topic)
                 .map(|part| part.tally)
                 .unwrap_or_default()
         };
         // An empty topic's ratio is only its prior's.
-        let is_used = !frequent.words.is_empty() || !frequent.hashtags.is_empty();
+        let is_used = !leading.words.is_empty() || !leading.hashtags.is_empty();
         Topic {
             label: label(distinctive, is_shown),
             share: rounded(share),
@@ -201,13 +199,13 @@ impl<'a> Source<'a> {
             mix: mix.into_iter().map(rounded).collect(),
             posts: tally.posts,
             distinctive: both(distinctive),
-            frequent: both(frequent),
+            leading: both(leading),
             by_sentiment: parts.iter().map(wording).collect(),
-            hashtag_ratio: is_used.then(|| rounded(frequent.hashtag_ratio)),
+            hashtag_ratio: is_used.then(|| rounded(leading.hashtag_ratio)),
             nearest: profile.nearest.iter().map(|near| (near.topic, rounded(near.similarity))).collect(),
             circle: None,
             examples: self.examples(&profile.examples),
-            trend: self.moments.iter().flat_map(|moment| self.counts(moment.topic(frequent.topic))).collect(),
+            trend: self.moments.iter().flat_map(|moment| self.counts(moment.topic(leading.topic))).collect(),
             groups: self.groups.iter().flat_map(|group| self.counts(in_group(group))).collect(),
         }
     }

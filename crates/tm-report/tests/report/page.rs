@@ -10,7 +10,7 @@ use crate::{REPORT, data_of, default_page, fit, topic_of, with_adverts};
 fn posts_with_names() -> Vec<Post> {
     let written = [
         ("Zq_Anna", "coffee with zq_anna and #ZqAnna and #TeamZqAnna"),
-        ("Bell Zqs", "tea says Bell Zqs, BELL ZQS and Zq_Anna's cat"),
+        ("Bell Zqs", "tea says #BellZqs, bell_zqs and Zq_Anna's cat"),
         ("zqc", "RT @zqdora: cake thanks@zqemil .@zqfay ＠zqgus &#64;zqhal"),
         ("zqc", "bread by zqc and zqdora #zqfay at https://example.com/zqivy/status/1"),
         ("zqjo@example.social", "jam from zqjo, @zqkim@example.social and zqlee@example.com"),
@@ -56,6 +56,17 @@ fn the_models_authors_and_spammers_are_hidden_too() {
     let page = default_page(&Report::new(&model));
     assert!(page.contains("espresso") && !page.contains("barista") && !page.contains("jobs_bot"));
     assert_eq!(data_of(&page)["spam"]["accountCount"], 1);
+}
+
+#[test]
+fn a_name_of_two_words_is_not_spelled_out_by_a_topic() {
+    let posts =
+        [Post::from("thanks JANE  Zqdoe").by("Jane Zqdoe"), Post::from("good news").by("Football News")];
+    let model = fit(Mtm::params(1), &posts);
+    let page = default_page(&Report::builder(&model).read(posts).unwrap());
+    assert!(
+        !page.to_lowercase().contains("zqdoe") && page.contains("thanks [name]") && page.contains("\"news\"")
+    );
 }
 
 #[test]

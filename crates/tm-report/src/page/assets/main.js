@@ -34,7 +34,7 @@ for (const topic of topics) {
     moments.length > 1 && sparkline(topic),
   );
   topic.row = html("li", {}, topic.link);
-  const tokens = [...topic.distinctive, ...topic.frequent].flat().map(([token]) => token);
+  const tokens = [...topic.distinctive, ...topic.leading].flat().map(([token]) => token);
   topic.tokens = [topic.label, ...tokens, ...topic.bySentiment.flat()].join(" ").toLowerCase();
   topic.text = [topic.tokens, ...topic.examples.map(([text]) => text)].join(" ").toLowerCase();
 }

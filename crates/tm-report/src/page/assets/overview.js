@@ -26,7 +26,7 @@ function overview() {
     ),
     moments.length > 1 && [card("", `Posts by ${data.period}`, legend(), timeChart()), burstsCard()],
     data.groups.length > 1 && groupsCard(),
-    topics.some((topic) => topic.frequent[1].length) && hashtagsCard(),
+    topics.some((topic) => topic.leading[1].length) && hashtagsCard(),
     trainingCard(),
     footer(),
   );

@@ -1,7 +1,7 @@
 // The view of one topic.
 
 // It holds from topic to topic.
-let ranking = "distinctive";
+let ranking = "leading";
 
 function topicView(topic) {
   const rank = 1 + topics.filter((other) => other.share > topic.share).length;
@@ -22,7 +22,7 @@ function topicView(topic) {
       totalPosts && ["Posts", number(topic.posts)],
       ["By size", `${rank} of ${number(topics.length)}`],
       topic.polarity && topic.share && ["Sentiment", topic.polarity],
-      topic.frequent[1].length && ["Hashtags per word", topic.hashtagRatio.toFixed(2)],
+      topic.leading[1].length && ["Hashtags per word", topic.hashtagRatio.toFixed(2)],
     ]),
     topic.hashtagRatio !== null && wordsCard(topic),
     moments.length > 1 && topic.posts && trendCard(topic),
@@ -40,7 +40,7 @@ function wordsCard(topic) {
       html("li", { "--length": probability / top }, quoted(token), html("span.figure", {}, percent(probability)));
     return tokens.length && html("ol.tokens", {}, tokens.map(row));
   };
-  const buttons = ["distinctive", "frequent"].map((name) => html("button", { onclick: () => show(name) }, name));
+  const buttons = ["leading", "distinctive"].map((name) => html("button", { onclick: () => show(name) }, name));
   const show = (name) => {
     ranking = name;
     buttons.forEach((button) => button.setAttribute("aria-pressed", button.textContent === name));
@@ -48,7 +48,7 @@ function wordsCard(topic) {
   };
   show(ranking);
   const switcher = html("div.switch", { role: "group", "aria-label": "Order of the words" }, buttons);
-  return card("", topic.frequent[1].length ? "Words and hashtags" : "Words", switcher, lists);
+  return card("", topic.leading[1].length ? "Words and hashtags" : "Words", switcher, lists);
 }
 
 function trendCard(topic) {
