@@ -6,7 +6,6 @@ import cc.mallet.types.InstanceList;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -42,8 +41,10 @@ public class MalletLda extends ParallelTopicModel {
     public static void main(String[] args) {
         try {
             train(args);
-        } catch (IOException error) {
-            throw new UncheckedIOException(error);
+        } catch (IOException | RuntimeException error) {
+            // With threads, MALLET merges too early if a worker is slow to start. Its pool would never end.
+            System.err.println("MALLET failed, as it can on several threads when the cores are busy: " + error);
+            System.exit(1);
         }
     }
 
