@@ -9,6 +9,7 @@ mod job;
 mod lda;
 mod mallet;
 mod mixture;
+mod own;
 mod run;
 mod source;
 
@@ -33,6 +34,8 @@ enum Part {
     Gsdmm,
     /// The other models of bags against MTM
     Bags,
+    /// A model built outside the library against MTM
+    Own,
     /// LDA against MALLET and tomotopy, by the sweep and to the same likelihood
     Lda,
     /// LDA's log-likelihood against MALLET's, sweep for sweep
@@ -96,6 +99,7 @@ fn main() -> Result<()> {
         Part::Equation => mixture::against_equation(&sizes),
         Part::Gsdmm => mixture::against_gsdmm(&sizes),
         Part::Bags => mixture::against_mtm(&sizes),
+        Part::Own => own::against_mtm(&sizes),
         Part::Lda => lda::speed(&sizes),
         Part::Likelihood => lda::likelihood(&sizes),
         Part::Jst => lda::jst(&sizes),
