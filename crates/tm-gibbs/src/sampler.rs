@@ -138,7 +138,8 @@ impl Sampler {
             let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
             let work = |worker: &mut Option<Box<Worker>>| {
                 for (done, mut task) in std::iter::from_fn(next_task).enumerate() {
-                    let new = || Box::new(Worker { kernel: Kernel::new(state), changes: Changes::none(state) });
+                    let new =
+                        || Box::new(Worker { kernel: Kernel::new(state), changes: Changes::none(state) });
                     let Worker { kernel, changes } = &mut **worker.get_or_insert_with(new);
                     if done == 0 {
                         kernel.begin_block(state);

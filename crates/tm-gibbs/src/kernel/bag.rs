@@ -29,7 +29,7 @@ pub(crate) struct BagKernel {
     /// The bag's tokens that are not in the background, and how many there are of each kind.
     tokens: Vec<u32>,
     lengths: Vec<u32>,
-    /// The batch's tokens that are not plain or that repeat, and the factors of one of them.
+    /// The batch's tokens that are not plain, and the factors of one of them.
     unusual: Vec<Unusual>,
     expanded: Aligned<f32>,
     /// Vectors in a row, and a row of each of these for each bag of a batch.
@@ -128,15 +128,19 @@ impl BagKernel {
         }
         self.multiply_unusual(simd, task, batch.start, unusual);
 
-        let rows = vectors_mut(&mut self.running)
-            .chunks_exact_mut(self.width)
-            .zip(self.weights.chunks_exact_mut(self.width));
-        for (((running, weights), apart), piece) in rows.zip(&self.apart).zip(batch) {
-            let own = usize::from(task.components[piece - task.pieces.start]);
-            weights[own / LANES].take_lane(simd, own % LANES, apart);
-            let top = Wide::top(simd, weights);
+        let owns = &task.components[batch.start - task.pieces.start..][..batch.len()];
+        for ((weights, apart), &own) in self.weights.chunks_exact_mut(self.width).zip(&self.apart).zip(owns) {
+            weights[usize::from(own) / LANES].take_lane(simd, usize::from(own) % LANES, apart);
+        }
+        let (weights, mut tops) = (self.weights.chunks_exact(self.width).take(batch.len()), [0; LANES]);
+        for (top, weights) in tops.iter_mut().zip(weights.clone()) {
+            *top = Wide::top(simd, weights);
+        }
+        for ((running, weights), top) in
+            vectors_mut(&mut self.running).chunks_exact_mut(self.width).zip(weights).zip(tops)
+        {
             let mut sums = f32x16::splat(simd, 0.0);
-            for (running, weight) in running.iter_mut().zip(&*weights) {
+            for (running, weight) in running.iter_mut().zip(weights) {
                 sums += weight.below(simd, top);
                 sums.store_array(running);
             }
@@ -150,7 +154,6 @@ impl BagKernel {
         self.unusual[..len].iter().for_each(|unusual| emission.table.prefetch(unusual.token));
         for &Unusual { piece, token, repeat } in &self.unusual[..len] {
             let (own, at) = (usize::from(task.components[piece - task.pieces.start]), piece - first);
-            // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
             let weights = &mut self.weights[at * self.width..][..self.width];
             emission.multiply(simd, token, repeat as f32, weights, &mut self.expanded);
             self.apart[at] =
@@ -220,20 +223,9 @@ impl Bag<'_> {
         for (product, normaliser) in products.iter_mut().zip(&normaliser.elsewhere[part.clone()]) {
             *product = Product::of(simd, normaliser, run);
         }
-        let (mut previous, mut left, mut unusual_len) = (u32::MAX, run.len, 0usize);
+        let (mut previous, mut repeat, mut left, mut unusual_len) = (u32::MAX, 0, run.len, 0);
         for (&token, &ahead) in tokens.iter().zip(ahead) {
             prefetch_row(cells, (ahead as usize).min(priors.len()) * stride, N * LANES);
-            let is_repeat = std::mem::replace(&mut previous, token) == token;
-            let Some(&prior) = priors.get(token as usize).filter(|_| !is_repeat) else {
-                let earlier =
-                    unusual.get(unusual_len.wrapping_sub(1)).filter(|earlier| earlier.token == token);
-                let repeat = earlier.map_or(0, |earlier| earlier.repeat) + 1;
-                unusual[unusual_len] =
-                    Unusual { piece: self.piece, token, repeat: repeat * i32::from(is_repeat) };
-                unusual_len += 1;
-                emission.prefetch_entry(token);
-                continue;
-            };
             if left == 0 {
                 apart.end_run(run);
                 for product in &mut products {
@@ -242,11 +234,20 @@ impl Bag<'_> {
                 left = run.len;
             }
             left -= 1;
-            let counts = &cells[token as usize * stride..][..N * LANES];
+            // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
+            repeat = if std::mem::replace(&mut previous, token) == token { repeat + 1 } else { 0 };
+            let Some(&prior) = priors.get(token as usize) else {
+                unusual[unusual_len] = Unusual { piece: self.piece, token, repeat };
+                unusual_len += 1;
+                emission.prefetch_entry(token);
+                continue;
+            };
+            let (counts, more) =
+                (&cells[token as usize * stride..][..N * LANES], f32x16::splat(simd, prior + repeat as f32));
             for (product, counts) in products.iter_mut().zip(vectors(counts)) {
-                product.value *= load_counts(simd, counts) + prior;
+                product.value *= load_counts(simd, counts) + more;
             }
-            apart.value *= f32x16::splat(simd, (i32::from(counts[own]) - 1) as f32) + prior;
+            apart.value *= (i32::from(counts[own]) - 1 - repeat) as f32 + prior;
         }
         let weights = tile.weights[part.clone()].iter_mut().zip(&vectors(shares)[part.clone()]);
         for ((weight, shares), product) in weights.zip(products) {

@@ -3,7 +3,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::Mixing;
-use crate::lanes::{Aligned, LANES, filled, load, padded, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, filled, load, load_counts, padded, vectors, vectors_mut};
 use crate::layout::Layout;
 use crate::state::State;
 use crate::table::Row;
@@ -62,10 +62,17 @@ impl Shares {
         let own_share = (row.get(column) - 1) as f32 + state.alpha[column];
 
         let group = &mut self.group[..state.groups.stride()];
-        for (out, alpha) in vectors_mut(group).iter_mut().zip(vectors(&state.alpha)) {
-            load(simd, alpha).store_array(out);
+        let with_alpha = vectors_mut(group).iter_mut().zip(vectors(&state.alpha));
+        if let Row::Narrow(counts) = row {
+            for ((out, alpha), counts) in with_alpha.zip(vectors(counts)) {
+                (load(simd, alpha) + load_counts(simd, counts)).store_array(out);
+            }
+        } else {
+            for (out, alpha) in with_alpha {
+                load(simd, alpha).store_array(out);
+            }
+            row.add_to(simd, group);
         }
-        row.add_to(simd, group);
 
         match mixing {
             Mixing::Topic { .. } => {
