@@ -5,14 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tm_corpus::{Corpus, sample};
-use tm_models::{Mstm, Params};
+use tm_models::Mstm;
 
 use crate::output::Output;
 use crate::{destination, progress};
 
 const POSTS: usize = 10_000;
-const STARTS: u64 = 16;
-const TRIAL_SWEEPS: usize = 20;
 const NEW_POSTS: [&str; 3] = [
     "My flight is delayed again #awful",
     "Best espresso in town, I love it :)",
@@ -33,7 +31,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     args.out.iter().try_for_each(|path| destination::check("--out", path, None::<PathBuf>))?;
     let corpus = Corpus::from_texts(sample::generate(POSTS, args.seed))?;
-    let model = progress::fit(&likeliest_start(&corpus, args.seed)?, &corpus)?;
+    let model = progress::fit(&Mstm::params(sample::TOPICS).seed(args.seed), &corpus)?;
     args.out.iter().try_for_each(|path| model.save(path))?;
 
     writeln!(
@@ -46,7 +44,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     }
     writeln!(
         out,
-        "\nFrom the posts alone, the likeliest of {STARTS} runs finds these topics and their sentiment:\n"
+        "\nFrom the posts alone the model finds these topics, with their positive and negative words:\n"
     )?;
     for topic in model.topics() {
         writeln!(out, "{topic}")?;
@@ -58,19 +56,4 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         writeln!(out, "  topic {}, {sentiment:8}  {text}", guess.topic)?;
     }
     Ok(writeln!(out, "\nFor your own posts: microtopic train posts.csv --out posts.model")?)
-}
-
-/// With no topic to spare, a run can stick with two planted topics in one. Its likelihood soon shows that.
-fn likeliest_start(corpus: &Corpus, first_seed: u64) -> Result<Params> {
-    let params = |seed| Mstm::params(sample::TOPICS).seed(seed);
-    let mut best = (f64::MIN, first_seed);
-    for seed in (0..STARTS).map(|start| first_seed.wrapping_add(start)) {
-        let mut trainer = params(seed).start(corpus)?;
-        (0..TRIAL_SWEEPS).try_for_each(|_| trainer.step().map(drop))?;
-        let log_likelihood = trainer.log_likelihood();
-        if log_likelihood > best.0 {
-            best = (log_likelihood, seed);
-        }
-    }
-    Ok(params(best.1))
 }

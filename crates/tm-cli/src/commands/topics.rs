@@ -27,9 +27,9 @@ pub struct Args {
     /// The most words to show of each topic, and the most hashtags
     #[arg(long, value_name = "N", default_value_t = Listing::default().tokens)]
     words: usize,
-    /// Put first the words that set a topic apart, instead of its most probable
-    #[arg(long)]
-    distinctive: bool,
+    /// How to choose them [default: relevance, or probability for a model of --preset paper]
+    #[arg(long, value_name = "NAME")]
+    ranking: Option<Choice>,
     /// Put the largest topics first. They keep their numbers
     #[arg(long)]
     by_size: bool,
@@ -42,11 +42,25 @@ enum Format {
     Csv,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    /// The topic's most probable
+    Probability,
+    /// Those that are probable in the topic, and more so than elsewhere
+    Relevance,
+    /// Those that most set it apart from the other topics
+    Distinctiveness,
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let model = Model::load(&args.model)?;
     note_if_all_neutral(&model);
-    let ranking = if args.distinctive { Ranking::Distinctiveness } else { Ranking::Probability };
-    let mut topics = model.list_topics(Listing { tokens: args.words, ranking, ..Listing::default() });
+    let ranking = args.ranking.map_or(model.listing().ranking, |choice| match choice {
+        Choice::Probability => Ranking::Probability,
+        Choice::Relevance => Ranking::Relevance,
+        Choice::Distinctiveness => Ranking::Distinctiveness,
+    });
+    let mut topics = model.list_topics(Listing { tokens: args.words, ranking, ..model.listing() });
     if args.by_size {
         topics.sort_by(|a, b| b.share.total_cmp(&a.share));
     }

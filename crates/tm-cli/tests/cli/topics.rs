@@ -12,11 +12,24 @@ fn a_topic_has_one_number_in_every_format_and_order() {
     assert!(topic["words"][0]["probability"].as_f64() >= topic["words"][9]["probability"].as_f64());
 
     let word = topic["words"][0]["token"].as_str().unwrap();
-    let text = folder.succeeds("topics m --by-size --words 1", "").stdout;
+    let text = folder.succeeds("topics m --by-size", "").stdout;
     assert!(text.starts_with(&format!("topic {largest} (")) && text.lines().next().unwrap().contains(word));
-    let csv = folder.succeeds("topics m --by-size --words 1 --format csv", "").stdout;
+    let csv = folder.succeeds("topics m --by-size --format csv", "").stdout;
     let first = csv::Reader::from_reader(csv.as_bytes()).records().next().unwrap().unwrap();
-    assert_eq!((&first[0], &first[2]), (largest.to_string().as_str(), word));
+    assert!(first[0] == largest.to_string() && first[2].starts_with(word));
+}
+
+#[test]
+fn a_word_of_every_topic_leads_only_by_probability() {
+    let folder = Folder::new();
+    folder.succeeds(
+        &format!("train - {PLAIN}"),
+        &"news news news cat cat\nnews news news rain rain\n".repeat(50),
+    );
+    let shows_news = |ranking| {
+        folder.succeeds(&format!("topics m --words 1 --ranking {ranking}"), "").stdout.contains("): news")
+    };
+    assert!(shows_news("probability") && !shows_news("distinctiveness"));
 }
 
 #[test]
