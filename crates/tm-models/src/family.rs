@@ -81,8 +81,14 @@ impl Family {
     /// over the last states, and sentiment follows the evidence of a lexicon adapted to the corpus.
     pub fn params(self, topics: usize) -> Params {
         let mut params = self.paper(topics);
-        let tokens = if self.grain() == Grain::Bag { Learn::Each } else { Learn::Scale };
-        let learning = Learning { alpha: Learn::Each, labels: Learn::Each, tokens, kinds: Learn::Each };
+        let (alpha, tokens) = match self {
+            // Where the number of topics is a ceiling, these two would keep more of them in use than are needed.
+            Self::Hdp => (Learn::Nothing, Learn::Scale),
+            Self::Dmm => (Learn::Each, Learn::Nothing),
+            Self::Lda | Self::Jst => (Learn::Each, Learn::Scale),
+            _ => (Learn::Each, Learn::Each),
+        };
+        let learning = Learning { alpha, labels: Learn::Each, tokens, kinds: Learn::Each };
         params.course.priors = Some(PriorLearning { learning, after: 10, every: 10 });
         (params.course.sweeps, params.course.samples) = (None, 10);
         (params.course.explores, params.design.published) = (self.grain() == Grain::Bag, false);

@@ -140,7 +140,7 @@ fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, FileError> {
         }
     }
     const SMALL: usize = 1 << 27;
-    const LARGE: usize = usize::MAX / 4 & 0x3_ffff_ffff;
+    const LARGE: usize = (1usize << 30).saturating_mul(16);
     if payload.len() < SMALL / 2 { within::<T, SMALL>(payload) } else { within::<T, LARGE>(payload) }
 }
 

@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::normaliser::{Factors, Normaliser};
+use super::normaliser::Normaliser;
 use super::shares::Shares;
+use super::tile::{Bag, Unusual};
 use super::{Task, background};
-use crate::emission::Emission;
-use crate::lanes::{Aligned, LANES, draw, filled, load, load_counts, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, filled, vectors, vectors_mut};
 use crate::state::{Changes, State};
-use crate::table::{Move, prefetch_row};
-use crate::wide::{Product, Run, Wide};
+use crate::table::Move;
+use crate::wide::Wide;
 
 /// How many tokens ahead rows are asked for.
 const AHEAD: usize = 24;
@@ -115,7 +115,6 @@ impl BagKernel {
                 emission,
                 run: state.run,
                 tokens,
-                // A bag's last tokens are its rarest, and so the likeliest not to be in cache.
                 ahead: layout.tokens.get(span.end + AHEAD - tokens.len()..span.end + AHEAD).unwrap_or(tokens),
                 own,
                 shares: self.shares.of(simd, state, layout, piece, own),
@@ -127,7 +126,12 @@ impl BagKernel {
             unusual += listed;
         }
         self.multiply_unusual(simd, task, batch.start, unusual);
+        self.sum_weights(simd, task, batch);
+    }
 
+    /// Puts each bag's own component in its place, and brings the weights into the range of a float.
+    #[inline(always)]
+    fn sum_weights<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: Range<usize>) {
         let owns = &task.components[batch.start - task.pieces.start..][..batch.len()];
         for ((weights, apart), &own) in self.weights.chunks_exact_mut(self.width).zip(&self.apart).zip(owns) {
             weights[usize::from(own) / LANES].take_lane(simd, usize::from(own) % LANES, apart);
@@ -160,112 +164,6 @@ impl BagKernel {
                 self.apart[at].times(simd, f32x16::splat(simd, emission.weight(token, own, repeat + 1)), 0);
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Unusual {
-    piece: usize,
-    token: u32,
-    /// How many times the bag has used it before.
-    repeat: i32,
-}
-
-/// What one bag's weights are made of.
-struct Bag<'a> {
-    piece: usize,
-    emission: &'a Emission,
-    run: Run,
-    tokens: &'a [u32],
-    /// As many tokens again, whose rows will soon be read.
-    ahead: &'a [u32],
-    own: usize,
-    shares: &'a [f32],
-    normaliser: &'a Factors,
-}
-
-impl Bag<'_> {
-    /// Writes the weights but for the `unusual` tokens, which it lists. Returns the weight of the bag's own
-    /// component, in every lane, and the length of that list.
-    ///
-    /// It works through the components in tiles of as many vectors as fit in registers.
-    #[inline(always)]
-    fn weigh<S: Simd>(&self, simd: S, weights: &mut [Wide], unusual: &mut [Unusual]) -> (Wide, usize) {
-        let (mut first, mut found) = (0, (Wide::ONE, 0));
-        while first < weights.len() {
-            let mut tile = Tile { first, weights, unusual, found: &mut found };
-            first += match tile.weights.len() - first {
-                1 => self.weigh_tile::<S, 1>(simd, &mut tile),
-                2 => self.weigh_tile::<S, 2>(simd, &mut tile),
-                3 => self.weigh_tile::<S, 3>(simd, &mut tile),
-                4 | 8 => self.weigh_tile::<S, 4>(simd, &mut tile),
-                5 | 9 => self.weigh_tile::<S, 5>(simd, &mut tile),
-                6 | 11 | 12 => self.weigh_tile::<S, 6>(simd, &mut tile),
-                7 | 14 => self.weigh_tile::<S, 7>(simd, &mut tile),
-                10 => self.weigh_tile::<S, 10>(simd, &mut tile),
-                _ => self.weigh_tile::<S, 13>(simd, &mut tile),
-            };
-        }
-        found
-    }
-
-    /// Writes the `N` vectors of a tile, and returns `N`.
-    #[inline(always)]
-    fn weigh_tile<S: Simd, const N: usize>(&self, simd: S, tile: &mut Tile<'_>) -> usize {
-        let Self { emission, run, tokens, ahead, shares, normaliser, .. } = *self;
-        let ((cells, priors), stride, part) =
-            (emission.plain(), tile.weights.len() * LANES, tile.first..tile.first + N);
-        let (cells, unusual) = (&cells[tile.first * LANES..], &mut *tile.unusual);
-        // If the bag's component is in another tile, this one scores a lane apart for nothing, but has no branch.
-        let own = self.own.wrapping_sub(tile.first * LANES).min(N * LANES - 1);
-
-        let mut apart = Product::of(simd, &normaliser.own[self.own / LANES].splat(self.own % LANES), run);
-        let mut products = [apart; N];
-        for (product, normaliser) in products.iter_mut().zip(&normaliser.elsewhere[part.clone()]) {
-            *product = Product::of(simd, normaliser, run);
-        }
-        let (mut previous, mut repeat, mut left, mut unusual_len) = (u32::MAX, 0, run.len, 0);
-        for (&token, &ahead) in tokens.iter().zip(ahead) {
-            prefetch_row(cells, (ahead as usize).min(priors.len()) * stride, N * LANES);
-            if left == 0 {
-                apart.end_run(run);
-                for product in &mut products {
-                    product.end_run(run);
-                }
-                left = run.len;
-            }
-            left -= 1;
-            // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
-            repeat = if std::mem::replace(&mut previous, token) == token { repeat + 1 } else { 0 };
-            let Some(&prior) = priors.get(token as usize) else {
-                unusual[unusual_len] = Unusual { piece: self.piece, token, repeat };
-                unusual_len += 1;
-                emission.prefetch_entry(token);
-                continue;
-            };
-            let (counts, more) =
-                (&cells[token as usize * stride..][..N * LANES], f32x16::splat(simd, prior + repeat as f32));
-            for (product, counts) in products.iter_mut().zip(vectors(counts)) {
-                product.value *= load_counts(simd, counts) + more;
-            }
-            apart.value *= (i32::from(counts[own]) - 1 - repeat) as f32 + prior;
-        }
-        let weights = tile.weights[part.clone()].iter_mut().zip(&vectors(shares)[part.clone()]);
-        for ((weight, shares), product) in weights.zip(products) {
-            *weight = product.finish(load(simd, shares));
-        }
-        if part.contains(&(self.own / LANES)) {
-            *tile.found = (apart.finish(f32x16::splat(simd, shares[self.own])), unusual_len);
-        }
-        N
-    }
-}
-
-/// Where a tile starts, and where it writes.
-struct Tile<'a> {
-    first: usize,
-    weights: &'a mut [Wide],
-    unusual: &'a mut [Unusual],
-    found: &'a mut (Wide, usize),
 }
 
 #[inline]

@@ -6,6 +6,7 @@ mod batch;
 mod labels;
 mod normaliser;
 mod shares;
+mod tile;
 mod token;
 
 use std::ops::Range;

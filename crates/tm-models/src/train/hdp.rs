@@ -24,5 +24,8 @@ pub(super) fn redraw_alpha(
         |tables: u64| Gamma::new(tables as f64 + base, 1.0).map_or(0.0, |gamma| gamma.sample(&mut rng));
     let weights: Vec<_> = tables.into_iter().map(&mut draw).collect();
     let scale = alpha.iter().sum::<f64>() / weights.iter().sum::<f64>();
-    alpha.iter_mut().zip(weights).for_each(|(alpha, weight)| *alpha = (weight * scale).clamp(MIN_PRIOR, MAX_PRIOR));
+    alpha
+        .iter_mut()
+        .zip(weights)
+        .for_each(|(alpha, weight)| *alpha = (weight * scale).clamp(MIN_PRIOR, MAX_PRIOR));
 }
