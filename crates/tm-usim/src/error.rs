@@ -57,6 +57,15 @@ pub enum Error {
     /// The table of pairs could not be read.
     #[error(transparent)]
     Read(#[from] tm_corpus::ReadError),
+    /// A topic model could not be fitted.
+    #[error(transparent)]
+    Topics(#[from] tm_models::Error),
+    /// A model could not be saved or loaded.
+    #[error(transparent)]
+    File(#[from] tm_models::file::FileError),
+    /// A model was loaded without the cleanup step that it was fitted with.
+    #[error(transparent)]
+    Step(#[from] tm_corpus::StepError),
     /// A target's background could not be made into a corpus.
     #[error(transparent)]
     Corpus(#[from] tm_corpus::CorpusError),

@@ -1,9 +1,15 @@
+use std::io::{Read, Write};
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Cleaner, Scratch, Term};
+use tm_corpus::{Cleaner, SavedCleaner, Scratch, Step, Term};
+use tm_models::file::{FileError, Format};
 
 use crate::context::Context;
 use crate::methods::Fitted;
 use crate::{Error, Target, Usage, UsageModel, UsimParams, target};
+
+const FORMAT: Format = Format { name: "usage similarity model", tag: *b"usim", version: 1 };
 
 /// A fitted model of how some words are used. Ask it through [`UsageModel`].
 ///
@@ -20,12 +26,14 @@ use crate::{Error, Target, Usage, UsageModel, UsimParams, target};
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Usim(Parts);
+pub struct Usim {
+    cleaner: Cleaner,
+    parts: Parts,
+}
 
-/// What is saved.
+/// What is saved after the cleaner.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Parts {
-    cleaner: Cleaner,
     /// In the order of their lemmas, as `fitted` numbers them.
     targets: Vec<Target>,
     /// The lemmas with too little background, in order, and how many posts use each.
@@ -45,16 +53,66 @@ impl Usim {
         lacking: Vec<(String, usize)>,
         fitted: Fitted,
     ) -> Self {
-        Self(Parts { cleaner, targets, lacking, fitted })
+        Self { cleaner, parts: Parts { targets, lacking, fitted } }
     }
 
     /// The targets that had enough background, in the order of their lemmas.
     pub fn targets(&self) -> &[Target] {
-        &self.0.targets
+        &self.parts.targets
+    }
+
+    /// Writes the model to a file. If that fails, a file that was there stays whole.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(&(&self.cleaner, &self.parts), path.as_ref())?)
+    }
+
+    /// Reads a model from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is no such model, or comes from a later release.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::restore(FORMAT.load(path.as_ref())?, None)
+    }
+
+    /// Writes what [`save`](Self::save) does.
+    ///
+    /// # Errors
+    /// If the writer fails.
+    pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
+        Ok(FORMAT.write(&(&self.cleaner, &self.parts), writer)?)
+    }
+
+    /// Reads a model from any source.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn read_from(reader: impl Read) -> Result<Self, Error> {
+        Self::restore(FORMAT.read(reader)?, None)
+    }
+
+    /// Reads a model whose corpus was cleaned with a [`Step`] of your own.
+    ///
+    /// # Errors
+    /// If the step is another, or as [`load`](Self::load).
+    pub fn read_with_step(reader: impl Read, step: Step) -> Result<Self, Error> {
+        Self::restore(FORMAT.read(reader)?, Some(step))
+    }
+
+    fn restore((cleaner, parts): (SavedCleaner, Parts), step: Option<Step>) -> Result<Self, Error> {
+        let is_sound = parts.targets.is_sorted_by(|a, b| a.lemma() < b.lemma())
+            && parts.lacking.is_sorted()
+            && parts.fitted.embedding().is_sound(parts.targets.len());
+        if !is_sound {
+            return Err(FileError::Damaged("its tables do not fit together".into()).into());
+        }
+        Ok(Self { cleaner: cleaner.restore(step)?, parts })
     }
 
     fn number(&self, lemma: &str) -> Result<usize, Error> {
-        let (lemma, Parts { targets, lacking, .. }) = (target::key(lemma), &self.0);
+        let (lemma, Parts { targets, lacking, .. }) = (target::key(lemma), &self.parts);
         targets.binary_search_by(|target| target.lemma().cmp(&lemma)).map_err(|_| {
             match lacking.binary_search_by(|(name, _)| name.cmp(&lemma)) {
                 Ok(at) => Error::TooLittleBackground { lemma, posts: lacking[at].1 },
@@ -67,13 +125,13 @@ impl Usim {
 impl UsageModel for Usim {
     fn vector(&self, Usage { lemma, text, occurrence }: Usage) -> Result<Vec<f32>, Error> {
         let number = self.number(lemma)?;
-        let (target, mut scratch) = (&self.0.targets[number], Scratch::default());
-        let terms: Vec<Term> = self.0.cleaner.clean(text, &mut scratch).collect();
+        let (target, mut scratch) = (&self.parts.targets[number], Scratch::default());
+        let terms: Vec<Term> = self.cleaner.clean(text, &mut scratch).collect();
         let positions = (0..terms.len()).filter(|&at| target.matches(terms[at].text));
         let position = positions.clone().nth(occurrence).ok_or_else(|| match positions.count() {
             0 => Error::TargetAbsent { lemma: lemma.into(), beginning: text.chars().take(40).collect() },
             found => Error::NoSuchOccurrence { lemma: lemma.into(), occurrence, found },
         })?;
-        Ok(self.0.fitted.embedding().vector(number, &Context::new(target, &terms, position)))
+        Ok(self.parts.fitted.embedding().vector(number, &Context::new(target, &terms, position)))
     }
 }

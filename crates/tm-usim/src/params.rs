@@ -23,6 +23,21 @@ pub enum Method {
     Cooccurrence,
     /// [`Wtmf`](crate::Wtmf) for each target. [`UsimParams::seed`] replaces its seed.
     Wtmf(WtmfParams),
+    /// The paper's method: LDA for each target, 800 sweeps, with the priors refitted every 20 after 200.
+    Lda {
+        /// The paper found 5 to 20 best.
+        topics: usize,
+    },
+    /// The same with one model for all targets.
+    SharedLda {
+        /// For all targets together.
+        topics: usize,
+    },
+    /// HDP for each target, which chooses its own number of topics.
+    Hdp {
+        /// The most that it may use.
+        max_topics: usize,
+    },
 }
 
 /// The settings of [`Usim`].

@@ -8,9 +8,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tm_corpus::{Corpus, ReadOptions};
-use tm_usim::{
-    Evaluation, Expansion, Method, Pairs, PostFilter, Score, Selection, UsageModel, Usim, UsimParams, Wtmf,
-};
+use tm_usim::{Background, Evaluation, Expansion, Method, Pairs, PostFilter, Score, Selection, Target, UsageModel, Usim};
 
 use crate::cleanup::CorpusArgs;
 use crate::input::{Posts, ReadArgs};
@@ -25,17 +23,31 @@ pub struct Args {
     /// A table with the columns lemma, text1 and text2, and perhaps rating, annotator and batch; or -
     pairs: PathBuf,
     /// Files of posts to learn from. The pairs' own texts are added, and their ratings never used
-    #[arg(long, value_name = "FILE", num_args = 1.., required = true)]
+    #[arg(long, value_name = "FILE", num_args = 1.., required_unless_present = "model")]
     background: Vec<PathBuf>,
     /// How a use becomes a vector
     #[arg(long, default_value = "best")]
     method: MethodName,
+    /// The number of topics. With --evaluate, several, separated by commas [default: 8 for lda, or else 50]
+    #[arg(long, value_name = "K", value_delimiter = ',')]
+    topics: Vec<usize>,
     /// WTMF's weight for the words that a post lacks. With --evaluate, several, separated by commas
-    #[arg(long, value_name = "WEIGHT", value_delimiter = ',', default_value = "0.0005")]
-    missing_weight: Vec<f32>,
+    /// [default: 0.0005]
+    #[arg(long, value_name = "WEIGHT", value_delimiter = ',')]
+    missing_weight: Vec<f64>,
     /// Decides all that is random
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// The number of threads; no result depends on it [default: one a core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Save the fitted model
+    #[arg(long, value_name = "MODEL")]
+    out: Option<PathBuf>,
+    /// Use a saved model instead of fitting one
+    #[arg(long, value_name = "MODEL")]
+    #[arg(conflicts_with_all = ["background", "method", "topics", "missing_weight", "seed", "out", "SelectionArgs"])]
+    model: Option<PathBuf>,
     /// Print instead how well the similarities agree with the pairs' ratings, overall and by lemma
     #[arg(long)]
     evaluate: bool,
@@ -54,6 +66,12 @@ pub struct Args {
 enum MethodName {
     /// Word vectors from the whole background, smoothed over each lemma's uses
     Best,
+    /// LDA for each lemma
+    Lda,
+    /// One LDA for all lemmas
+    SharedLda,
+    /// HDP for each lemma, with up to --topics topics
+    Hdp,
     /// Weighted textual matrix factorisation for each lemma
     Wtmf,
     /// Second-order co-occurrence for each lemma
@@ -123,53 +141,76 @@ struct Line<'a> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let methods = args.methods();
-    ensure!(methods.len() == 1 || args.evaluate, "several values of a setting need --evaluate");
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
+    pool.install(|| compare(args, out))
+}
+
+fn compare(args: &Args, out: &mut Output) -> Result<()> {
+    let methods = args.methods()?;
+    args.check_out()?;
     let mut pairs = args.pairs().with_context(|| args.pairs.display().to_string())?;
     ensure!(!pairs.as_slice().is_empty(), "{} has no pairs", args.pairs.display());
-    ensure!(!args.evaluate || pairs.rating_count() > 0, "--evaluate needs a column called rating");
+    ensure!(!args.evaluate || pairs.rating_count() > 0, "--evaluate needs ratings, in a column called rating");
     if args.drop_outliers {
         let before = pairs.rating_count();
         pairs = pairs.without_outliers()?;
         note(format_args!("dropped {} of {before} ratings", before - pairs.rating_count()));
     }
 
-    let (selection, targets) = (args.selection.selection()?, pairs.targets());
-    let corpus = args.background(&pairs)?;
-    if selection.expansion != Expansion::None {
-        let added: usize =
-            selection.backgrounds(&corpus, &targets, args.seed)?.iter().map(|b| b.added.len()).sum();
-        note(format_args!("--expand added {added} posts; --hashtag-band decides which hashtags count"));
+    let model = if let Some(path) = &args.model {
+        Usim::load(path)?
+    } else {
+        let (selection, targets) = (args.selection.selection()?, pairs.targets());
+        let corpus = args.background(&pairs)?;
+        note_backgrounds(&targets, &selection.backgrounds(&corpus, &targets, args.seed)?, selection.expansion);
+        let params = |(_, method): &(Value, Method)| {
+            Usim::params().method(*method).selection(selection.clone()).seed(args.seed)
+        };
+        if methods.len() > 1 {
+            let sweep = pairs.sweep(&corpus, &targets, &Vec::from_iter(&methods), params)?;
+            return sweep.runs.iter().try_for_each(|((value, _), run)| print_scores(out, &pairs, value, run));
+        }
+        params(&methods[0]).fit(&corpus, &targets)?
+    };
+    if let Some(path) = &args.out {
+        model.save(path)?;
     }
-    let params: UsimParams = Usim::params().selection(selection).seed(args.seed);
-    if methods.len() > 1 {
-        let sweep = pairs.sweep(&corpus, &targets, &methods, |(_, method)| params.clone().method(method))?;
-        return sweep
-            .runs
-            .iter()
-            .try_for_each(|((value, _), result)| print_scores(out, &pairs, *value, result));
-    }
-    let (value, method) = methods[0];
-    let model = params.method(method).fit(&corpus, &targets)?;
     if args.evaluate {
-        print_scores(out, &pairs, value, &pairs.evaluate(&model))
+        print_scores(out, &pairs, &methods[0].0, &pairs.evaluate(&model))
     } else {
         print_pairs(out, &pairs, &model)
     }
 }
 
 impl Args {
-    /// The method at each value of its main setting, if it has one.
-    fn methods(&self) -> Vec<(Option<f32>, Method)> {
-        match self.method {
-            MethodName::Best => vec![(None, Method::Best)],
-            MethodName::Cooccurrence => vec![(None, Method::Cooccurrence)],
-            MethodName::Wtmf => self
-                .missing_weight
-                .iter()
-                .map(|&w| (Some(w), Method::Wtmf(Wtmf::params().missing_weight(w))))
-                .collect(),
+    /// The method at each value of its setting, which is null if it has none.
+    fn methods(&self) -> Result<Vec<(Value, Method)>> {
+        use MethodName::*;
+        let has_topics = matches!(self.method, Lda | SharedLda | Hdp);
+        ensure!(has_topics || self.topics.is_empty(), "--topics needs --method lda, shared-lda or hdp");
+        ensure!(self.method == Wtmf || self.missing_weight.is_empty(), "--missing-weight needs --method wtmf");
+        ensure!(
+            self.topics.len() + self.missing_weight.len() < 2 || self.evaluate && self.out.is_none(),
+            "several values of a setting need --evaluate, and cannot be saved"
+        );
+        let wtmf = |weight: f64| Method::Wtmf(tm_usim::Wtmf::params().missing_weight(weight as f32));
+        Ok(match self.method {
+            Best => vec![(Value::Null, Method::Best)],
+            Cooccurrence => vec![(Value::Null, Method::Cooccurrence)],
+            Wtmf => at_each(&self.missing_weight, 0.0005, wtmf),
+            Lda => at_each(&self.topics, 8, |topics| Method::Lda { topics }),
+            SharedLda => at_each(&self.topics, 50, |topics| Method::SharedLda { topics }),
+            Hdp => at_each(&self.topics, 50, |max_topics| Method::Hdp { max_topics }),
+        })
+    }
+
+    fn check_out(&self) -> Result<()> {
+        if let Some(out) = self.out.as_ref().and_then(|out| out.canonicalize().ok()) {
+            let mut inputs = self.background.iter().chain([&self.pairs]).chain(&self.selection.word_list);
+            let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out));
+            ensure!(!is_input, "--out would overwrite the input {}", out.display());
         }
+        Ok(())
     }
 
     fn pairs(&self) -> Result<Pairs> {
@@ -188,6 +229,22 @@ impl Args {
         options.ignore_time &= self.selection.expand.is_none();
         let own = pairs.texts().filter(|_| !self.selection.no_pair_texts).map(|text| Ok(text.into()));
         self.corpus.build(&self.read, Posts::new(&self.background, options).chain(own))
+    }
+}
+
+fn at_each<T: Copy + Into<Value>>(given: &[T], default: T, method: impl Fn(T) -> Method) -> Vec<(Value, Method)> {
+    let values = if given.is_empty() { &[default] } else { given };
+    values.iter().map(|&value| (value.into(), method(value))).collect()
+}
+
+fn note_backgrounds(targets: &[Target], backgrounds: &[Background], expansion: Expansion) {
+    let sizes = backgrounds.iter().map(|background| background.original.len()).zip(targets);
+    if let Some((posts, target)) = sizes.min_by_key(|&(posts, _)| posts) {
+        note(format_args!("the smallest background is that of {:?}: {posts} posts", target.lemma()));
+    }
+    if expansion != Expansion::None {
+        let added: usize = backgrounds.iter().map(|background| background.added.len()).sum();
+        note(format_args!("--expand added {added} posts; --hashtag-band decides which hashtags count"));
     }
 }
 
@@ -219,12 +276,12 @@ fn print_pairs(out: &mut Output, pairs: &Pairs, model: &Usim) -> Result<()> {
 fn print_scores(
     out: &mut Output,
     pairs: &Pairs,
-    setting: Option<f32>,
+    setting: &Value,
     evaluation: &Evaluation,
 ) -> Result<()> {
     let fields = |Score { pairs, spearman, .. }: Score| json!({ "pairs": pairs, "spearman": spearman.map(|rho| rho.coefficient), "p_value": spearman.map(|rho| rho.p_value) });
     let mut line = fields(evaluation.overall);
-    line["setting"] = json!(setting);
+    line["setting"] = setting.clone();
     line["skipped"] = json!(evaluation.skipped);
     line["annotator_agreement"] = json!(pairs.agreement()?);
     line["lemmas"] =

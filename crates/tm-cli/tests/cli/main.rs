@@ -9,6 +9,7 @@ mod tokenize;
 mod topics;
 mod train;
 mod update;
+mod usim;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;

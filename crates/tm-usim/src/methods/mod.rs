@@ -3,12 +3,14 @@
 mod best;
 mod cooccurrence;
 mod ppmi;
+mod topics;
 
 use best::Best;
 use cooccurrence::Cooccurrence;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
+use tm_models::{Model, Params};
 
 use crate::context::Context;
 use crate::{Error, Method, Target, UsimParams, Wtmf};
@@ -47,6 +49,8 @@ pub(crate) enum Fitted {
     Best(Best),
     Cooccurrence(Vec<Cooccurrence>),
     Wtmf(Vec<Wtmf>),
+    Topics(Vec<Model>),
+    SharedTopics(Model),
 }
 
 impl Fitted {
@@ -56,10 +60,18 @@ impl Fitted {
         targets: &[(Target, Vec<Context>)],
     ) -> Result<Self, Error> {
         let seed = params.seed;
+        let topics_of_each = |params: Params| each(targets, |bags| Ok(params.fit(bags)?)).map(Self::Topics);
         Ok(match params.method {
             Method::Best => Self::Best(Best::fit(corpus, targets, seed)?),
             Method::Cooccurrence => Self::Cooccurrence(each(targets, |bags| Ok(Cooccurrence::fit(bags)))?),
             Method::Wtmf(wtmf) => Self::Wtmf(each(targets, |bags| wtmf.seed(seed).fit(bags))?),
+            Method::Lda { topics } => topics_of_each(topics::lda(topics, seed))?,
+            Method::Hdp { max_topics } => topics_of_each(topics::hdp(max_topics, seed))?,
+            Method::SharedLda { .. } if targets.is_empty() => Self::Topics(Vec::new()),
+            Method::SharedLda { topics } => {
+                let bags = bags(targets.iter().flat_map(|(_, contexts)| contexts))?;
+                Self::SharedTopics(topics::lda(topics, seed).fit(&bags)?)
+            }
         })
     }
 
@@ -68,6 +80,8 @@ impl Fitted {
             Self::Best(model) => model,
             Self::Cooccurrence(models) => models,
             Self::Wtmf(models) => models,
+            Self::Topics(models) => models,
+            Self::SharedTopics(model) => model,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Counts which words stand near which, and weighs the counts by mutual information.
 
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::algebra::Sparse;
@@ -45,7 +46,11 @@ impl Words {
         }
         let count_row = |sums: &mut Vec<u64>, places: Vec<usize>| {
             let mut met = Vec::new();
-            for at in places {
+            for (i, &at) in places.iter().enumerate() {
+                if let Some(&ahead) = places.get(i + 8) {
+                    prefetch_index(&self.0, ahead.saturating_sub(weights.len()));
+                    prefetch_index(&self.0, ahead + weights.len().min(self.0.len() - 1 - ahead));
+                }
                 add(self.0[..at].iter().rev().zip(weights), sums, &mut met);
                 add(self.0[at + 1..].iter().zip(weights), sums, &mut met);
             }

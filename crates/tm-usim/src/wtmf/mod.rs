@@ -3,14 +3,19 @@
 mod solver;
 mod trainer;
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use solver::Solver;
 use tm_corpus::{Cleaner, Scratch, Vocabulary};
+use tm_models::file::Format;
 pub use trainer::{WtmfParams, WtmfTrainer};
 
-use crate::Similarity;
+use crate::{Error, Similarity};
 use crate::algebra::{Dense, Sparse};
 use crate::error::require;
+
+const FORMAT: Format = Format { name: "WTMF model", tag: *b"wtmf", version: 1 };
 
 /// Vectors for short texts, learned from the words that they have and, faintly, from those that they lack.
 ///
@@ -51,7 +56,7 @@ struct Weights {
 }
 
 impl Weights {
-    fn check(self) -> Result<(), crate::Error> {
+    fn check(self) -> Result<(), Error> {
         let Self { missing, regularisation: lambda } = self;
         require((1e-5..=0.99).contains(&missing), "the missing weight", "from 0.00001 to 0.99", missing)?;
         require((0.01..=1e6).contains(&lambda), "the regularisation", "from 0.01 to 1,000,000", lambda)
@@ -83,6 +88,23 @@ impl Wtmf {
     pub fn compare(&self, text1: &str, text2: &str) -> Similarity {
         Similarity::between(&self.vector(text1), &self.vector(text2))
     }
+
+    /// Writes the model to a file. If that fails, a file that was there stays whole.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(FORMAT.save(&self.parts, path.as_ref())?)
+    }
+
+    /// Reads a model from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, is no such model, comes from a later release, or needs a
+    /// cleanup [`Step`](tm_corpus::Step).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(FORMAT.load(path.as_ref())?)
+    }
 }
 
 impl From<Wtmf> for Parts {
@@ -92,7 +114,7 @@ impl From<Wtmf> for Parts {
 }
 
 impl TryFrom<Parts> for Wtmf {
-    type Error = crate::Error;
+    type Error = Error;
 
     fn try_from(parts: Parts) -> Result<Self, Self::Error> {
         parts.weights.check()?;

@@ -4,6 +4,7 @@ mod backgrounds;
 mod gold;
 mod methods;
 mod real_data;
+mod saving;
 mod targets;
 mod wtmf;
 

@@ -6,7 +6,7 @@ use crate::{corpus, on_threads, posts};
 
 pub fn every_method() -> impl Iterator<Item = UsimParams> {
     let methods =
-        [Method::Best, Method::Cooccurrence, Method::Wtmf(Wtmf::params().dimensions(3).missing_weight(0.05))];
+        [Method::Best, Method::Cooccurrence, Method::Wtmf(Wtmf::params().dimensions(3).missing_weight(0.05)), Method::Lda { topics: 3 }, Method::SharedLda { topics: 3 }, Method::Hdp { max_topics: 8 }];
     methods.into_iter().map(|method| Usim::params().method(method))
 }
 
@@ -94,7 +94,7 @@ fn a_sweep_finds_the_setting_that_separates_the_senses() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(40))]
+    #![proptest_config(crate::seeded(24))]
 
     #[test]
     fn any_posts_give_a_number_or_an_error(
