@@ -10,7 +10,7 @@ use crate::{heading, rho};
 
 pub fn run(set: &Set) -> Result<()> {
     let start = Instant::now();
-    let model = Usim::params().selection(set.selection.clone()).fit(&set.corpus, &set.targets)?;
+    let model = Usim::params().fit(&set.corpus, &set.targets)?;
     let seconds = start.elapsed().as_secs_f64();
     let all = set.pairs.evaluate(&model);
 

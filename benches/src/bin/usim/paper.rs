@@ -7,7 +7,9 @@ use tm_usim::{Evaluation, Expansion, Method, Selection, Sweep, Usim, UsimParams,
 use crate::sets::Set;
 use crate::{heading, rho};
 
-pub const TOPICS: [usize; 8] = [2, 3, 5, 8, 20, 50, 150, 500];
+pub const TOPICS: [usize; 6] = [2, 5, 8, 20, 50, 500];
+/// The paper saw expansion help up to 20 topics, so the expanded backgrounds stop there.
+const EXPANDED_TOPICS: usize = 4;
 const MISSING_WEIGHTS: [f32; 4] = [0.05, 0.01, 0.005, 0.0005];
 pub const BACKGROUNDS: [(&str, Expansion); 3] =
     [("ORIGINAL", Expansion::None), ("EXPANDED", Expansion::Hashtags), ("RANDEXPANDED", Expansion::Random)];
@@ -25,7 +27,8 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
         let baseline = rho(&evaluate(set, params(Method::Cooccurrence))?);
         let wtmf = |weight| params(Method::Wtmf(Wtmf::params().missing_weight(weight)));
         let wtmf = pairs.sweep(corpus, targets, &MISSING_WEIGHTS, wtmf)?;
-        let sweep = pairs.sweep(corpus, targets, &TOPICS, |topics| params(Method::Lda { topics }))?;
+        let topics = if expansion == Expansion::None { &TOPICS[..] } else { &TOPICS[..EXPANDED_TOPICS] };
+        let sweep = pairs.sweep(corpus, targets, topics, |topics| params(Method::Lda { topics }))?;
         println!("| {name} | {baseline:.2} | {} | {} |", with_setting(wtmf.best()), with_setting(sweep.best()));
         lda.push(sweep);
     }
@@ -39,15 +42,14 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
     Ok(curves)
 }
 
-/// Whether expansion does more than a change of seed, at the paper's 4% and at 50%.
+/// Whether expansion does more than a change of seed, when it adds half as many posts again.
 pub fn expansion_over_seeds(set: &Set) -> Result<()> {
-    heading("LDA with 8 topics at three seeds", &["Background", "Added", "Rho"]);
-    let [original, hashtags, random] = BACKGROUNDS;
-    for ((name, expansion), added_share) in [(original, 0.0), (hashtags, 0.04), (random, 0.04), (hashtags, 0.5), (random, 0.5)] {
-        let selection = Selection { expansion, added_share, ..set.selection.clone() };
+    heading("LDA with 8 topics at three seeds, with 50% added", &["Background", "Rho"]);
+    for (name, expansion) in BACKGROUNDS {
+        let selection = Selection { expansion, added_share: 0.5, ..set.selection.clone() };
         let params = Usim::params().selection(selection).method(Method::Lda { topics: PAPERS_TOPICS });
         let sweep = set.pairs.sweep(&set.corpus, &set.targets, &[1, 2, 3], |seed| params.clone().seed(seed))?;
-        println!("| {name} | {added_share} | {:.2?} |", Vec::from_iter(sweep.runs.iter().map(|run| rho(&run.1))));
+        println!("| {name} | {:.2?} |", Vec::from_iter(sweep.runs.iter().map(|run| rho(&run.1))));
     }
     Ok(())
 }

@@ -9,13 +9,11 @@ use tm_corpus::{Cleanup, Corpus, Post, ReadOptions, Reader};
 use tm_usim::{Pair, Pairs, PostFilter, Selection, Target};
 
 /// Each two are merged into one word.
-const NOUNS: [[&str; 2]; 6] = [
+const NOUNS: [[&str; 2]; 4] = [
     ["vaccine", "border"],
     ["school", "economy"],
     ["veteran", "election"],
     ["farmer", "court"],
-    ["hospital", "tax"],
-    ["teacher", "gun"],
 ];
 const PAIRS_A_PSEUDO_WORD: usize = 300;
 
@@ -24,6 +22,7 @@ pub struct Set {
     pub pairs: Pairs,
     pub targets: Vec<Target>,
     pub corpus: Corpus,
+    /// For the paper's methods. It samples few posts, to keep the sweeps short.
     pub selection: Selection,
 }
 
@@ -32,7 +31,7 @@ pub fn rated(name: &'static str, file: &str) -> Result<Set> {
     let pairs = Pairs::from_path(data(file)?, &ReadOptions::default())?;
     let tweets = Reader::open(data("tweets/general.tsv.gz")?, &ReadOptions::default())?;
     let corpus = Corpus::builder().try_build(tweets.chain(pairs.texts().map(|text| Ok(text.into()))))?;
-    Ok(Set { name, targets: pairs.targets(), pairs, corpus, selection: Selection::default() })
+    Ok(Set { name, targets: pairs.targets(), pairs, corpus, selection: Selection { max_posts: 300, ..Selection::default() } })
 }
 
 /// Pairs of congress tweets, alike if their pseudo-word came from the same noun, prepared as in the paper.
@@ -57,7 +56,7 @@ pub fn pseudo_words() -> Result<Set> {
     let selection = Selection {
         nouns_only: true,
         filter: Some(PostFilter::new(dictionary)),
-        max_posts: 1500,
+        max_posts: 1000,
         // These 519 accounts write about 25 tweets an hour in all, so no hashtag reaches the paper's band.
         uses_an_hour: 0.001..=0.02,
         ..Selection::default()
