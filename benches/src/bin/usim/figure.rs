@@ -13,7 +13,10 @@ pub type Panel = (&'static str, Vec<Vec<f64>>);
 pub fn svg(panels: &[Panel]) -> Result<String, Error> {
     let mut svg = String::new();
     let width = PANEL_WIDTH * panels.len();
-    writeln!(svg, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 290" font-family="sans-serif" font-size="11" text-anchor="middle">"#)?;
+    writeln!(
+        svg,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 290" font-family="sans-serif" font-size="11" text-anchor="middle">"#
+    )?;
     writeln!(svg, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
     for (number, (name, curves)) in panels.iter().enumerate() {
         let left = (number * PANEL_WIDTH + 45) as f64;
@@ -29,12 +32,17 @@ pub fn svg(panels: &[Panel]) -> Result<String, Error> {
         }
         writeln!(svg, r#"<text x="{:.0}" y="260">topics</text>"#, x(32))?;
         for (curve, colour) in curves.iter().zip(COLOURS) {
-            let points: String = TOPICS.iter().zip(curve).map(|(&t, &rho)| format!("{:.1},{:.1} ", x(t), y(rho))).collect();
+            let points: String =
+                TOPICS.iter().zip(curve).map(|(&t, &rho)| format!("{:.1},{:.1} ", x(t), y(rho))).collect();
             writeln!(svg, r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>"#)?;
         }
     }
     for (number, ((name, _), colour)) in BACKGROUNDS.iter().zip(COLOURS).enumerate() {
-        writeln!(svg, r#"<text x="{}" y="282" fill="{colour}">— {name}</text>"#, width / 2 + 130 * number - 130)?;
+        writeln!(
+            svg,
+            r#"<text x="{}" y="282" fill="{colour}">— {name}</text>"#,
+            width / 2 + 130 * number - 130
+        )?;
     }
     Ok(svg + "</svg>\n")
 }

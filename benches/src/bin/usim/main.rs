@@ -24,7 +24,9 @@ fn main() -> Result<()> {
         println!("\n## {}", set.name);
         if let Some(agreement) = set.pairs.agreement()? {
             let (all, kept) = (set.pairs.rating_count(), set.pairs.without_outliers()?.rating_count());
-            println!("\nAgreement between annotators: {agreement:.3}; the outlier rules keep {kept} of {all} ratings.");
+            println!(
+                "\nAgreement between annotators: {agreement:.3}; the outlier rules keep {kept} of {all} ratings."
+            );
         }
         best::run(set)?;
         if figure.is_some() {

@@ -21,7 +21,10 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
     sizes(set)?;
     let Set { pairs, corpus, targets, .. } = set;
     let mut lda = Vec::new();
-    heading("Table 2: Spearman's rho", &["Background", "Co-occurrence", "WTMF (best weight)", "LDA (best T)"]);
+    heading(
+        "Table 2: Spearman's rho",
+        &["Background", "Co-occurrence", "WTMF (best weight)", "LDA (best T)"],
+    );
     for (name, expansion) in BACKGROUNDS {
         let params = |method| params(set, expansion).method(method);
         let baseline = rho(&evaluate(set, params(Method::Cooccurrence))?);
@@ -29,7 +32,11 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
         let wtmf = pairs.sweep(corpus, targets, &MISSING_WEIGHTS, wtmf)?;
         let topics = if expansion == Expansion::None { &TOPICS[..] } else { &TOPICS[..EXPANDED_TOPICS] };
         let sweep = pairs.sweep(corpus, targets, topics, |topics| params(Method::Lda { topics }))?;
-        println!("| {name} | {baseline:.2} | {} | {} |", with_setting(wtmf.best()), with_setting(sweep.best()));
+        println!(
+            "| {name} | {baseline:.2} | {} | {} |",
+            with_setting(wtmf.best()),
+            with_setting(sweep.best())
+        );
         lda.push(sweep);
     }
     let shared = rho(&evaluate(set, params(set, Expansion::None).method(Method::SharedLda { topics: 50 }))?);
@@ -37,7 +44,8 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
     println!("\nOn ORIGINAL, one LDA of 50 topics for all targets: {shared:.2}; HDP: {hdp:.2}");
     by_lemma(set, &lda[..2]);
 
-    let curves: Vec<Vec<f64>> = lda.iter().map(|sweep| sweep.runs.iter().map(|run| rho(&run.1)).collect()).collect();
+    let curves: Vec<Vec<f64>> =
+        lda.iter().map(|sweep| sweep.runs.iter().map(|run| rho(&run.1)).collect()).collect();
     println!("\nFigure 1, at {TOPICS:?} topics: {curves:.2?}");
     Ok(curves)
 }
@@ -48,7 +56,8 @@ pub fn expansion_over_seeds(set: &Set) -> Result<()> {
     for (name, expansion) in BACKGROUNDS {
         let selection = Selection { expansion, added_share: 0.5, ..set.selection.clone() };
         let params = Usim::params().selection(selection).method(Method::Lda { topics: PAPERS_TOPICS });
-        let sweep = set.pairs.sweep(&set.corpus, &set.targets, &[1, 2, 3], |seed| params.clone().seed(seed))?;
+        let sweep =
+            set.pairs.sweep(&set.corpus, &set.targets, &[1, 2, 3], |seed| params.clone().seed(seed))?;
         println!("| {name} | {:.2?} |", Vec::from_iter(sweep.runs.iter().map(|run| rho(&run.1))));
     }
     Ok(())
@@ -79,7 +88,8 @@ fn by_lemma(set: &Set, sweeps: &[Sweep<usize>]) {
         print!("| {lemma} |");
         for sweep in sweeps {
             let global = sweep.runs.iter().find(|run| sweep.best().is_some_and(|best| *best.0 == run.0));
-            let global = global.and_then(|(topics, result)| Some((topics, result.lemmas.get(lemma)?.spearman?)));
+            let global =
+                global.and_then(|(topics, result)| Some((topics, result.lemmas.get(lemma)?.spearman?)));
             print!(" {} | {} |", with_setting(sweep.best_for(lemma)), with_setting(global));
         }
         println!();

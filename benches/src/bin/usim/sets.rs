@@ -9,12 +9,8 @@ use tm_corpus::{Cleanup, Corpus, Post, ReadOptions, Reader};
 use tm_usim::{Pair, Pairs, PostFilter, Selection, Target};
 
 /// Each two are merged into one word.
-const NOUNS: [[&str; 2]; 4] = [
-    ["vaccine", "border"],
-    ["school", "economy"],
-    ["veteran", "election"],
-    ["farmer", "court"],
-];
+const NOUNS: [[&str; 2]; 4] =
+    [["vaccine", "border"], ["school", "economy"], ["veteran", "election"], ["farmer", "court"]];
 const PAIRS_A_PSEUDO_WORD: usize = 300;
 
 pub struct Set {
@@ -31,7 +27,13 @@ pub fn rated(name: &'static str, file: &str) -> Result<Set> {
     let pairs = Pairs::from_path(data(file)?, &ReadOptions::default())?;
     let tweets = Reader::open(data("tweets/general.tsv.gz")?, &ReadOptions::default())?;
     let corpus = Corpus::builder().try_build(tweets.chain(pairs.texts().map(|text| Ok(text.into()))))?;
-    Ok(Set { name, targets: pairs.targets(), pairs, corpus, selection: Selection { max_posts: 300, ..Selection::default() } })
+    Ok(Set {
+        name,
+        targets: pairs.targets(),
+        pairs,
+        corpus,
+        selection: Selection { max_posts: 300, ..Selection::default() },
+    })
 }
 
 /// Pairs of congress tweets, alike if their pseudo-word came from the same noun, prepared as in the paper.

@@ -8,9 +8,12 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tm_corpus::{Corpus, ReadOptions};
-use tm_usim::{Background, Evaluation, Expansion, Method, Pairs, PostFilter, Score, Selection, Target, UsageModel, Usim};
+use tm_usim::{
+    Background, Evaluation, Expansion, Method, Pairs, PostFilter, Score, Selection, Target, UsageModel, Usim,
+};
 
 use crate::cleanup::CorpusArgs;
+use crate::destination;
 use crate::input::{Posts, ReadArgs};
 use crate::output::{Output, note};
 
@@ -38,9 +41,6 @@ pub struct Args {
     /// Decides all that is random
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The number of threads; no result depends on it [default: one a core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
     /// Save the fitted model
     #[arg(long, value_name = "MODEL")]
     out: Option<PathBuf>,
@@ -141,16 +141,18 @@ struct Line<'a> {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, usize::from)).build()?;
-    pool.install(|| compare(args, out))
-}
-
-fn compare(args: &Args, out: &mut Output) -> Result<()> {
     let methods = args.methods()?;
-    args.check_out()?;
+    destination::check_stdout(&args.pairs)?;
+    if let Some(path) = &args.out {
+        let inputs = args.background.iter().chain([&args.pairs]).chain(&args.selection.word_list);
+        destination::check("--out", path, inputs)?;
+    }
     let mut pairs = args.pairs().with_context(|| args.pairs.display().to_string())?;
     ensure!(!pairs.as_slice().is_empty(), "{} has no pairs", args.pairs.display());
-    ensure!(!args.evaluate || pairs.rating_count() > 0, "--evaluate needs ratings, in a column called rating");
+    ensure!(
+        !args.evaluate || pairs.rating_count() > 0,
+        "--evaluate needs ratings, in a column called rating"
+    );
     if args.drop_outliers {
         let before = pairs.rating_count();
         pairs = pairs.without_outliers()?;
@@ -162,7 +164,11 @@ fn compare(args: &Args, out: &mut Output) -> Result<()> {
     } else {
         let (selection, targets) = (args.selection.selection()?, pairs.targets());
         let corpus = args.background(&pairs)?;
-        note_backgrounds(&targets, &selection.backgrounds(&corpus, &targets, args.seed)?, selection.expansion);
+        note_backgrounds(
+            &targets,
+            &selection.backgrounds(&corpus, &targets, args.seed)?,
+            selection.expansion,
+        );
         let params = |(_, method): &(Value, Method)| {
             Usim::params().method(*method).selection(selection.clone()).seed(args.seed)
         };
@@ -188,7 +194,10 @@ impl Args {
         use MethodName::*;
         let has_topics = matches!(self.method, Lda | SharedLda | Hdp);
         ensure!(has_topics || self.topics.is_empty(), "--topics needs --method lda, shared-lda or hdp");
-        ensure!(self.method == Wtmf || self.missing_weight.is_empty(), "--missing-weight needs --method wtmf");
+        ensure!(
+            self.method == Wtmf || self.missing_weight.is_empty(),
+            "--missing-weight needs --method wtmf"
+        );
         ensure!(
             self.topics.len() + self.missing_weight.len() < 2 || self.evaluate && self.out.is_none(),
             "several values of a setting need --evaluate, and cannot be saved"
@@ -202,15 +211,6 @@ impl Args {
             SharedLda => at_each(&self.topics, 50, |topics| Method::SharedLda { topics }),
             Hdp => at_each(&self.topics, 50, |max_topics| Method::Hdp { max_topics }),
         })
-    }
-
-    fn check_out(&self) -> Result<()> {
-        if let Some(out) = self.out.as_ref().and_then(|out| out.canonicalize().ok()) {
-            let mut inputs = self.background.iter().chain([&self.pairs]).chain(&self.selection.word_list);
-            let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == out));
-            ensure!(!is_input, "--out would overwrite the input {}", out.display());
-        }
-        Ok(())
     }
 
     fn pairs(&self) -> Result<Pairs> {
@@ -232,7 +232,11 @@ impl Args {
     }
 }
 
-fn at_each<T: Copy + Into<Value>>(given: &[T], default: T, method: impl Fn(T) -> Method) -> Vec<(Value, Method)> {
+fn at_each<T: Copy + Into<Value>>(
+    given: &[T],
+    default: T,
+    method: impl Fn(T) -> Method,
+) -> Vec<(Value, Method)> {
     let values = if given.is_empty() { &[default] } else { given };
     values.iter().map(|&value| (value.into(), method(value))).collect()
 }
@@ -273,12 +277,7 @@ fn print_pairs(out: &mut Output, pairs: &Pairs, model: &Usim) -> Result<()> {
     Ok(())
 }
 
-fn print_scores(
-    out: &mut Output,
-    pairs: &Pairs,
-    setting: &Value,
-    evaluation: &Evaluation,
-) -> Result<()> {
+fn print_scores(out: &mut Output, pairs: &Pairs, setting: &Value, evaluation: &Evaluation) -> Result<()> {
     let fields = |Score { pairs, spearman, .. }: Score| json!({ "pairs": pairs, "spearman": spearman.map(|rho| rho.coefficient), "p_value": spearman.map(|rho| rho.p_value) });
     let mut line = fields(evaluation.overall);
     line["setting"] = setting.clone();

@@ -8,14 +8,16 @@ const PAIRS: &str = "lemma,text1,text2,annotator,rating\n\
                      bar,nuts in a bar,bar of sugar,a,4\n";
 
 fn folder() -> Folder {
-    let posts = "beer wine pub bar\nbar with vodka wine beer\nchocolate nuts bar snack\nsugar chocolate nuts bar\n";
+    let posts =
+        "beer wine pub bar\nbar with vodka wine beer\nchocolate nuts bar snack\nsugar chocolate nuts bar\n";
     Folder::new().with_file("pairs.csv", PAIRS).with_file("posts.csv", format!("text\n{}", posts.repeat(100)))
 }
 
 #[test]
 fn every_method_prints_a_line_for_each_distinct_pair() {
     for method in ["best", "lda --topics 2", "shared-lda --topics 2", "hdp", "wtmf", "cooccurrence"] {
-        let printed = folder().succeeds(&format!("usim pairs.csv --background posts.csv --method {method}"), "");
+        let printed =
+            folder().succeeds(&format!("usim pairs.csv --background posts.csv --method {method}"), "");
         let [same, other, absent, _] = &printed.json_lines()[..] else { panic!("{}", printed.stdout) };
         assert_eq!(same["lemma"], "bar");
         assert!(same["similarity"].as_f64().unwrap() > other["similarity"].as_f64().unwrap(), "{method}");
@@ -34,7 +36,8 @@ fn a_saved_model_prints_the_same() {
 
 #[test]
 fn a_sweep_prints_a_line_for_each_value() {
-    let command = "usim pairs.csv --background posts.csv --method lda --topics 2,3 --evaluate --drop-outliers";
+    let command =
+        "usim pairs.csv --background posts.csv --method lda --topics 2,3 --evaluate --drop-outliers";
     let lines = folder().succeeds(command, "").json_lines();
     assert_eq!([&lines[0]["setting"], &lines[1]["setting"]], [2, 3]);
     assert_eq!([&lines[0]["lemmas"]["bar"]["pairs"], &lines[0]["skipped"]], [3, 1]);

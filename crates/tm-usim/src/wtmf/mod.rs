@@ -11,9 +11,9 @@ use tm_corpus::{Cleaner, Scratch, Vocabulary};
 use tm_models::file::Format;
 pub use trainer::{WtmfParams, WtmfTrainer};
 
-use crate::{Error, Similarity};
 use crate::algebra::{Dense, Sparse};
 use crate::error::require;
+use crate::{Error, Similarity};
 
 const FORMAT: Format = Format { name: "WTMF model", tag: *b"wtmf", version: 1 };
 

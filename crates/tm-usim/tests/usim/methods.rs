@@ -5,8 +5,14 @@ use tm_usim::{Error, Method, Pair, Pairs, Target, Usage, UsageModel, Usim, UsimP
 use crate::{corpus, on_threads, posts};
 
 pub fn every_method() -> impl Iterator<Item = UsimParams> {
-    let methods =
-        [Method::Best, Method::Cooccurrence, Method::Wtmf(Wtmf::params().dimensions(3).missing_weight(0.05)), Method::Lda { topics: 3 }, Method::SharedLda { topics: 3 }, Method::Hdp { max_topics: 8 }];
+    let methods = [
+        Method::Best,
+        Method::Cooccurrence,
+        Method::Wtmf(Wtmf::params().dimensions(3).missing_weight(0.05)),
+        Method::Lda { topics: 3 },
+        Method::SharedLda { topics: 3 },
+        Method::Hdp { max_topics: 8 },
+    ];
     methods.into_iter().map(|method| Usim::params().method(method))
 }
 

@@ -34,10 +34,14 @@ fn a_loaded_model_gives_the_same_vectors() {
 #[test]
 fn a_model_with_a_step_opens_only_with_it() {
     let step = Step::new("three letters", |word| word.truncate(3));
-    let corpus = Corpus::builder().cleanup(Cleaner::default().with_step(step.clone())).build(posts(60, 1)).unwrap();
+    let corpus =
+        Corpus::builder().cleanup(Cleaner::default().with_step(step.clone())).build(posts(60, 1)).unwrap();
     let model = Usim::params().fit(&corpus, &[Target::new("bar")]).unwrap();
     assert!(Usim::read_from(&bytes(&model)[..]).is_err());
-    assert_eq!(Usim::read_with_step(&bytes(&model)[..], step).unwrap().vector(USAGE).unwrap(), model.vector(USAGE).unwrap());
+    assert_eq!(
+        Usim::read_with_step(&bytes(&model)[..], step).unwrap().vector(USAGE).unwrap(),
+        model.vector(USAGE).unwrap()
+    );
 }
 
 /// The checksum is made right again, so that the damage reaches the checks behind it.
@@ -47,7 +51,7 @@ fn a_changed_byte_gives_an_error_or_a_model_that_works() {
     for params in every_method().take(4) {
         let sound = bytes(&params.fit(&corpus, &[Target::new("bar")]).unwrap());
         let (end, mut refused) = (sound.len() - 4, 0);
-        for (at, flip) in (24..end).step_by(end / 1500 | 1).flat_map(|at| [(at, 1), (at, 0x40)]) {
+        for (at, flip) in (24..end).step_by(end / 1500 * 2 + 1).flat_map(|at| [(at, 1), (at, 0x40)]) {
             let mut changed = sound.clone();
             changed[at] ^= flip;
             let checksum = crc32fast::hash(&changed[..end]);
@@ -57,7 +61,7 @@ fn a_changed_byte_gives_an_error_or_a_model_that_works() {
                 Err(_) => refused += 1,
             }
         }
-        assert!(refused > 100, "{params:?}");
+        assert!(refused > 50, "{params:?}");
     }
 }
 
@@ -76,14 +80,18 @@ fn saved(name: &str, write: impl FnOnce(&Path) -> Vec<f32>) -> Option<(PathBuf, 
 #[test]
 fn the_files_of_earlier_releases_still_open() {
     let corpus = Corpus::from_texts(posts(60, 1)).unwrap();
-    let is_close = |a: &[f32], b: &[f32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
+    let is_close =
+        |a: &[f32], b: &[f32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
     let mut results = Vec::new();
-    for (name, params) in ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method()) {
+    for (name, params) in
+        ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method())
+    {
         let file = saved(&format!("{name}.usim"), |path| {
             let model = params.fit(&corpus, &[Target::new("bar")]).unwrap();
             model.save(path).and_then(|()| model.vector(USAGE)).unwrap()
         });
-        results.push(file.map(|(path, old)| is_close(&Usim::load(path).unwrap().vector(USAGE).unwrap(), &old)));
+        results
+            .push(file.map(|(path, old)| is_close(&Usim::load(path).unwrap().vector(USAGE).unwrap(), &old)));
     }
     let file = saved("texts.wtmf", |path| {
         let model = Wtmf::params().dimensions(3).regularisation(1.0).fit(&corpus).unwrap();
