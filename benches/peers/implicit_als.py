@@ -12,7 +12,9 @@ from scipy.sparse import csr_matrix
 
 def main() -> None:
     posts, words, values = np.loadtxt(sys.stdin, unpack=True)
-    matrix = csr_matrix((values, (posts.astype(int), words.astype(int))), dtype=np.float32)
+    matrix = csr_matrix(
+        (values, (posts.astype(int), words.astype(int))), dtype=np.float32
+    )
     # WTMF's settings, divided by its missing weight of 0.01, since implicit's is 1.
     model = AlternatingLeastSquares(
         factors=100,
@@ -24,7 +26,9 @@ def main() -> None:
         random_state=0,
     )
     seconds: list[float] = []
-    model.fit(matrix, show_progress=False, callback=lambda _, took, __: seconds.append(took))
+    model.fit(
+        matrix, show_progress=False, callback=lambda _, took, __: seconds.append(took)
+    )
     print(min(seconds))
 
 

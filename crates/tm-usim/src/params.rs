@@ -9,6 +9,8 @@ use crate::{Background, Error, Selection, Target, Usim, WtmfParams};
 
 /// The fewest posts from which a model of a target's own is fitted.
 const MIN_POSTS: usize = 10;
+/// How many of a target's uses [`Method::Best`] keeps. Fitting takes time in the square of this.
+const MAX_USES: usize = 2000;
 
 /// How a use becomes a vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -83,9 +85,16 @@ impl UsimParams {
 
         let prepare = |(target, Background { original, added }): (&Target, &Background)| {
             let target = target.cleaned(corpus.cleaner());
-            let context = |&post| self.selection.context(&target, corpus.post(post));
-            let contexts: Vec<Context> = original.iter().chain(added).map(context).collect();
-            self.is_enough(&contexts[..original.len()]).then_some((target, contexts))
+            let context = |&post: &usize| self.selection.context(&target, corpus.post(post));
+            let posts = [&original[..], added].concat();
+            if self.method == Method::Best {
+                let count = posts.len().min(MAX_USES);
+                let evenly_spread = (0..count).map(|i| &posts[i * posts.len() / count]);
+                let contexts: Vec<Context> = evenly_spread.map(context).collect();
+                return (count > 0).then_some((target, contexts));
+            }
+            let contexts: Vec<Context> = posts.iter().map(context).collect();
+            is_enough(&contexts[..original.len()]).then_some((target, contexts))
         };
         let prepared: Vec<_> = targets.par_iter().zip(&backgrounds).map(prepare).collect();
         let (mut ready, mut lacking) = (Vec::new(), Vec::new());
@@ -99,12 +108,9 @@ impl UsimParams {
         let targets = ready.into_iter().map(|(target, _)| target).collect();
         Ok(Usim::new(corpus.cleaner().clone(), targets, lacking, fitted))
     }
+}
 
-    fn is_enough(&self, uses: &[Context]) -> bool {
-        if self.method == Method::Best {
-            return !uses.is_empty();
-        }
-        let mut seen = HashSet::new();
-        uses.len() >= MIN_POSTS && uses.iter().flat_map(Context::content_words).any(|word| !seen.insert(word))
-    }
+fn is_enough(uses: &[Context]) -> bool {
+    let mut seen = HashSet::new();
+    uses.len() >= MIN_POSTS && uses.iter().flat_map(Context::content_words).any(|word| !seen.insert(word))
 }

@@ -83,7 +83,7 @@ pub struct Pairs {
 
 impl Pairs {
     /// Reads a table with the columns `lemma`, `text1` and `text2`, and perhaps `rating`, `annotator` and
-    /// `batch`, in any format that [`Reader`] knows. An empty rating is none. The columns that `options`
+    /// `batch`, in any format that [`Reader`] knows. A rating that is empty or `NA` is none. The columns that `options`
     /// names are ignored.
     ///
     /// # Errors
@@ -107,7 +107,7 @@ impl Pairs {
             let cell =
                 |column: usize| extra.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
             let pair = Pair::new(cell(0).unwrap_or_default(), text.trim(), cell(1).unwrap_or_default());
-            if let Some(rating) = cell(2) {
+            if let Some(rating) = cell(2).filter(|cell| !["na", "n/a"].contains(&&*cell.to_lowercase())) {
                 let refusal = || Error::Rating { row, found: rating.chars().take(40).collect() };
                 let value = rating.replace(',', ".").parse().map_err(|_| refusal())?;
                 pairs

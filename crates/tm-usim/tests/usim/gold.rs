@@ -54,7 +54,7 @@ impl UsageModel for Angles {
 #[test]
 fn evaluation_ranks_overall_and_by_lemma() {
     let table = "Lemma;Text1;Text2;Rating\nup;0;10;6\nup;0;20;5\nUp;0;30;4,0\n\
-                 down;0;40;1\ndown;0;50;2\ndown;0;60;3\ndown;0;x;3\ndown;0;70;\n";
+                 down;0;40;1\ndown;0;50;2\ndown;0;60;3\ndown;0;x;3\ndown;0;70;\ndown;0;80;NA\n";
     let evaluation = Pairs::read(table.as_bytes(), &Default::default()).unwrap().evaluate(&Angles);
     let rho = |score: tm_usim::Score| score.spearman.unwrap().coefficient;
     assert_eq!([rho(evaluation.lemmas["up"]), rho(evaluation.lemmas["down"])], [1.0, -1.0]);

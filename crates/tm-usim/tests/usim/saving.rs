@@ -77,15 +77,14 @@ fn saved(name: &str, write: impl FnOnce(&Path) -> Vec<f32>) -> Option<(PathBuf, 
     Some((path, serde_json::from_slice(&std::fs::read(vector).unwrap()).unwrap()))
 }
 
+/// The other methods save a `tm_models::Model`, whose layout is that crate's to keep.
 #[test]
 fn the_files_of_earlier_releases_still_open() {
     let corpus = Corpus::from_texts(posts(60, 1)).unwrap();
     let is_close =
         |a: &[f32], b: &[f32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
     let mut results = Vec::new();
-    for (name, params) in
-        ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method())
-    {
+    for (name, params) in ["best", "cooccurrence", "wtmf"].into_iter().zip(every_method()) {
         let file = saved(&format!("{name}.usim"), |path| {
             let model = params.fit(&corpus, &[Target::new("bar")]).unwrap();
             model.save(path).and_then(|()| model.vector(USAGE)).unwrap()
@@ -98,5 +97,5 @@ fn the_files_of_earlier_releases_still_open() {
         model.save(path).map(|()| model.vector(USAGE.text)).unwrap()
     });
     results.push(file.map(|(path, old)| is_close(&Wtmf::load(path).unwrap().vector(USAGE.text), &old)));
-    assert_eq!(results, [Some(true); 7]);
+    assert_eq!(results, [Some(true); 4]);
 }

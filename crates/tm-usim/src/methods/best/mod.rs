@@ -15,9 +15,7 @@ use crate::algebra::{Dense, add_scaled, dot, set_length};
 use crate::context::Context;
 use crate::{Error, Target};
 
-/// How many of a target's uses are kept. Fitting takes time in the square of this.
-const MAX_USES: usize = 2000;
-/// How many of them a use is smoothed over.
+/// How many of its nearest background uses a use is smoothed over.
 const NEAREST: usize = 20;
 /// A word's weight is multiplied by `exp(AFFINITY cos(word, target))`, for a target that is not too common.
 const AFFINITY: f32 = 3.0;
@@ -61,9 +59,7 @@ impl Best {
 
 impl Profile {
     fn fit(words: &WordVectors, target: &Target, uses: &[Context]) -> Self {
-        let count = uses.len().min(MAX_USES);
-        let evenly_spread = (0..count).map(|i| &uses[i * uses.len() / count]);
-        let mut topics: Vec<_> = evenly_spread.filter_map(|context| topic(words, target, context)).collect();
+        let mut topics: Vec<_> = uses.iter().filter_map(|context| topic(words, target, context)).collect();
         // Copies of one advert would be each other's nearest, and make the word look unambiguous.
         let mut seen = HashSet::new();
         topics.retain(|topic| seen.insert(topic.iter().map(|value| value.to_bits()).collect::<Vec<_>>()));
