@@ -11,12 +11,21 @@ use crate::settings::{Design, Guidance};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Dictionary(pub Vec<Vocabulary>);
 
-/// What a term is to a model.
+/// What a term is to a model: an id in one of the engine's kinds, or one of two kinds more that have no ids.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Code {
-    Known { kind: u8, id: u32 },
-    Unknown,
-    Stop,
+pub(crate) struct Code {
+    kind: u8,
+    id: u32,
+}
+
+impl Code {
+    const UNKNOWN: Self = Self { kind: 2, id: 0 };
+    const STOP: Self = Self { kind: 3, id: 0 };
+
+    /// Its kind and id, if the model knows it.
+    pub fn known(self) -> Option<(u8, u32)> {
+        (self.kind < Self::UNKNOWN.kind).then_some((self.kind, self.id))
+    }
 }
 
 impl Dictionary {
@@ -41,12 +50,12 @@ impl Dictionary {
     #[inline]
     pub fn find(&self, name: &str) -> Code {
         let kind = if name.starts_with('#') { self.hashtag_kind() } else { 0 };
-        self.0[kind].id(name).map_or(Code::Unknown, |id| Code::Known { kind: kind as u8, id })
+        self.0[kind].id(name).map_or(Code::UNKNOWN, |id| Code { kind: kind as u8, id })
     }
 
     #[inline]
     pub fn code(&self, term: Term<'_>) -> (Code, bool) {
-        (if term.kind == TermKind::Stop { Code::Stop } else { self.find(term.text) }, term.starts_sentence)
+        (if term.kind == TermKind::Stop { Code::STOP } else { self.find(term.text) }, term.starts_sentence)
     }
 }
 
@@ -60,7 +69,7 @@ impl Codes {
         for kind in [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare] {
             codes[kind as usize] = corpus.vocabulary(kind).iter().map(|name| dictionary.find(name)).collect();
         }
-        codes[TokenKind::Stop as usize] = vec![Code::Stop; corpus.vocabulary(TokenKind::Stop).len()];
+        codes[TokenKind::Stop as usize] = vec![Code::STOP; corpus.vocabulary(TokenKind::Stop).len()];
         Self(codes)
     }
 
@@ -77,6 +86,9 @@ pub(crate) struct Encoded {
     design: Design,
     units: Vec<Unit>,
     len: usize,
+    /// The ids read so far, by the kind of their code. Sorting every token into one takes no branch, where a test
+    /// for stop words would be mispredicted several times a post.
+    bins: [Vec<u32>; 4],
     pub known: usize,
     pub unknown: usize,
 }
@@ -84,39 +96,41 @@ pub(crate) struct Encoded {
 impl Encoded {
     pub fn new(design: &Design) -> Self {
         let unit = Unit::new(0, vec![Vec::new(); Dictionary::new(design).0.len()]);
-        Self { design: *design, units: vec![unit], len: 0, known: 0, unknown: 0 }
+        Self { design: *design, units: vec![unit], len: 0, bins: Default::default(), known: 0, unknown: 0 }
     }
 
     /// A post with no known token has no unit. Tokens far past the engine's limit are not read.
     #[inline]
     pub fn fill(&mut self, codes: impl Iterator<Item = (Code, bool)>) {
         let splits = self.design.splits_sentences();
-        (self.len, self.known, self.unknown) = (0, 0, 0);
-        let mut open = false;
-        for (code, starts_sentence) in codes {
-            open &= !(splits && starts_sentence);
-            let Code::Known { kind, id } = code else {
-                self.unknown += usize::from(matches!(code, Code::Unknown));
-                continue;
-            };
-            if !open {
-                self.open_unit();
-                open = true;
+        (self.len, self.known) = (0, 0);
+        for (code, starts_sentence) in codes.take(8 * MAX_UNIT_TOKENS) {
+            if splits && starts_sentence {
+                self.close_unit();
             }
-            self.units[self.len - 1].tokens[usize::from(kind)].push(id);
-            self.known += 1;
-            if self.known > 8 * MAX_UNIT_TOKENS {
-                break;
-            }
+            self.bins[usize::from(code.kind)].push(code.id);
         }
+        self.close_unit();
+        self.unknown = self.bins[usize::from(Code::UNKNOWN.kind)].len();
+        self.bins.iter_mut().for_each(Vec::clear);
     }
 
-    fn open_unit(&mut self) {
+    /// Makes a unit of the known tokens in the bins, if there are any.
+    #[inline]
+    fn close_unit(&mut self) {
+        let known = self.bins[0].len() + self.bins[1].len();
+        if known == 0 {
+            return;
+        }
         if self.len == self.units.len() {
             self.units.push(Unit::new(0, vec![Vec::new(); self.units[0].tokens.len()]));
         }
-        self.units[self.len].tokens.iter_mut().for_each(Vec::clear);
+        for (tokens, bin) in self.units[self.len].tokens.iter_mut().zip(&mut self.bins) {
+            tokens.clear();
+            tokens.append(bin);
+        }
         self.len += 1;
+        self.known += known;
     }
 
     #[inline]

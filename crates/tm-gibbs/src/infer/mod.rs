@@ -12,7 +12,7 @@ use std::f64::consts::LN_2;
 use fearless_simd::{dispatch, prelude::*};
 use rand::RngExt;
 
-use crate::lanes::{Aligned, LANES, draw, filled, load, running_products, sum, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, fill, filled, load, running_products, sum, vectors, vectors_mut};
 use crate::{Context, Error, Estimates, Grain, SimdLevel, Unit, random};
 use likelihood::Likelihood;
 use shares::Shares;
@@ -41,6 +41,8 @@ pub struct Inferencer<'a> {
     out: Aligned<f32>,
     /// Rows by site or by particle.
     rows: [Aligned<f32>; 3],
+    /// The context of the last lone bag, its weights, and their sum. The next bag often has the same.
+    lone: (Option<Context>, Aligned<f32>, f64),
 }
 
 impl<'a> Inferencer<'a> {
@@ -53,6 +55,7 @@ impl<'a> Inferencer<'a> {
             shares: Shares::new(estimates),
             sites: Vec::new(),
             counts: row.clone(),
+            lone: (None, row.clone(), 0.0),
             out: row,
             rows: [(); 3].map(|()| filled(0.0, 0)),
         }
@@ -93,6 +96,9 @@ impl<'a> Inferencer<'a> {
         particles: usize,
         seed: u64,
     ) -> f64 {
+        if let (Grain::Bag, [bag]) = (self.estimates.spec().grain, document) {
+            return dispatch!(self.simd.0, simd => self.sum_over_components(simd, context, bag));
+        }
         self.begin(context, document);
         dispatch!(self.simd.0, simd => self.filter(simd, document, particles.clamp(1, 1 << 12), seed))
     }
@@ -160,6 +166,21 @@ impl<'a> Inferencer<'a> {
             out.copy_from_slice(counts);
         }
         normalise(simd, out);
+    }
+
+    /// What [`filter`](Self::filter) gives for one bag, without its bookkeeping.
+    #[inline(always)]
+    fn sum_over_components<S: Simd>(&mut self, simd: S, context: Context, bag: &Unit) -> f64 {
+        let Self { estimates, likelihood, shares, counts: row, out, lone: (last, weights, total), .. } = self;
+        if last.replace(context) != Some(context) {
+            fill(simd, row, 0.0);
+            shares.begin(simd, estimates, context);
+            shares.write(simd, estimates, row, weights);
+            *total = shares.total();
+        }
+        let exponent = likelihood.write(simd, estimates, bag, None, row);
+        let sum = f64::from(running_products(simd, weights, row, out)).max(f64::MIN_POSITIVE);
+        libm::log(sum / *total) + f64::from(exponent) * LN_2
     }
 
     #[inline(always)]

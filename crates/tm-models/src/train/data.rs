@@ -4,7 +4,7 @@ use tm_corpus::{Corpus, Lexicon, PostView, Vocabulary};
 use tm_gibbs::{Grain, Unit, Units};
 use tm_sentiment::{Evidence, Reading};
 
-use crate::dictionary::{Code, Codes, Dictionary, Encoded};
+use crate::dictionary::{Codes, Dictionary, Encoded};
 use crate::model::Opinions;
 use crate::params::Origin;
 use crate::settings::{Design, Guidance};
@@ -209,7 +209,7 @@ fn find_seeds(
             format!("there is no topic {topic} to seed: the last is {}", topics - 1)
         })?;
         for term in corpus.cleaner().clean(word, &mut scratch) {
-            if let Code::Known { kind, id } = dictionary.find(term.text) {
+            if let Some((kind, id)) = dictionary.find(term.text).known() {
                 let before = seeds[usize::from(kind)][id as usize].replace(*topic as u16);
                 Error::unless(before.is_none_or(|before| usize::from(before) == *topic), || {
                     format!("{word:?} cannot seed two topics")
