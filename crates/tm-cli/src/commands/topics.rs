@@ -4,10 +4,11 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::ValueEnum;
-use tm_models::{Entry, Listing, Model, Ranking, Topic};
+use tm_models::{Entry, Model, Topic};
 
 use crate::output::{Output, cell, note};
+use crate::question::ListingArgs;
+use crate::table::{Format, FormatArgs};
 use crate::training::note_if_all_neutral;
 
 /// Show a model's topics
@@ -18,53 +19,23 @@ use crate::training::note_if_all_neutral;
 pub struct Args {
     /// A file that train or update wrote
     model: PathBuf,
-    /// How to print them
-    #[arg(long, value_name = "NAME", default_value = "text")]
-    format: Format,
-    /// The same as --format json
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    /// The most words to show of each topic, and the most hashtags
-    #[arg(long, value_name = "N", default_value_t = Listing::default().tokens)]
-    words: usize,
-    /// How to choose them [default: relevance, or probability for a model of --preset paper]
-    #[arg(long, value_name = "NAME")]
-    ranking: Option<Choice>,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    listing: ListingArgs,
     /// Put the largest topics first. They keep their numbers
     #[arg(long)]
     by_size: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Csv,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Choice {
-    /// The topic's most probable
-    Probability,
-    /// Those that are probable in the topic, and more so than elsewhere
-    Relevance,
-    /// Those that most set it apart from the other topics
-    Distinctiveness,
-}
-
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let model = Model::load(&args.model)?;
     note_if_all_neutral(&model);
-    let ranking = args.ranking.map_or(model.listing().ranking, |choice| match choice {
-        Choice::Probability => Ranking::Probability,
-        Choice::Relevance => Ranking::Relevance,
-        Choice::Distinctiveness => Ranking::Distinctiveness,
-    });
-    let mut topics = model.list_topics(Listing { tokens: args.words, ranking, ..model.listing() });
+    let mut topics = model.list_topics(args.listing.of(&model));
     if args.by_size {
         topics.sort_by(|a, b| b.share.total_cmp(&a.share));
     }
-    match if args.json { Format::Json } else { args.format } {
+    match args.format.get() {
         Format::Text => print_text(&topics, out),
         Format::Json => Ok(out.json_line(&topics)?),
         Format::Csv => print_csv(&topics, model.family().has_sentiment(), out),
