@@ -7,6 +7,8 @@ use tm_models::{Listing, Model, Ranking, Topic};
 
 /// The words, and the hashtags, that stand for a topic.
 const TOKENS: usize = 200;
+/// A post with fewer terms is scored as if it had so many, or a bare hashtag would be the most typical of all.
+const SHORT_POST: usize = 10;
 
 /// A topic that is like another.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -37,7 +39,7 @@ impl<'m> Signatures<'m> {
     /// The cosine between a topic and a post that has each of `terms` once.
     pub fn fit(&self, topic: usize, terms: &[&str]) -> f64 {
         let shared: f64 = terms.iter().filter_map(|term| self.weights[topic].get(*term)).sum();
-        shared / (terms.len().max(1) as f64).sqrt()
+        shared / (terms.len().max(SHORT_POST) as f64).sqrt()
     }
 
     /// For each topic, the `n` with the highest cosines above 0.
