@@ -21,8 +21,9 @@ pub(crate) struct Emission {
     leanings: Vec<Aligned<f32>>,
     /// The prior summed over each kind's vocabulary, by column.
     pub prior_sums: Vec<Aligned<f32>>,
-    /// The smallest and the largest prior.
+    /// The smallest and the largest prior, and the smallest with its leaning.
     pub prior_range: (f64, f64),
+    pub least_leaning_prior: f64,
 }
 
 impl Emission {
@@ -30,7 +31,15 @@ impl Emission {
     pub fn new(spec: &Spec, fixed: &Matrix, movable: &[u32], scale: f64) -> Result<Self, Error> {
         let table = Table::new(spec.columns(), fixed, movable, &spec.leans())?;
         let (priors, leaning_of, leanings, prior_sums) = Default::default();
-        let mut emission = Self { table, priors, leaning_of, leanings, prior_sums, prior_range: (1.0, 1.0) };
+        let mut emission = Self {
+            table,
+            priors,
+            leaning_of,
+            leanings,
+            prior_sums,
+            prior_range: (1.0, 1.0),
+            least_leaning_prior: 1.0,
+        };
         emission.set_priors(spec, scale);
         Ok(emission)
     }
@@ -39,7 +48,7 @@ impl Emission {
         let (stride, (plain, all)) = (self.table.stride(), self.table.handles());
         (self.leanings, self.prior_sums) = Default::default();
         self.priors.resize(all, 1.0);
-        let (mut least, mut most) = (1.0f64, 1.0f64);
+        let (mut least, mut most, mut leaning_least) = (1.0f64, 1.0f64, 1.0f64);
         for (kind, first) in spec.kinds.iter().zip(spec.first_rows()) {
             for (row, prior) in (first..).zip(kind.prior.iter().map(|prior| prior * scale)) {
                 (least, most) = (least.min(prior), most.max(prior));
@@ -47,13 +56,12 @@ impl Emission {
             }
             for leaning in &kind.leanings {
                 let lowest = leaning.factors.iter().copied().fold(1.0, f64::min);
-                let highest = leaning.factors.iter().copied().fold(1.0, f64::max);
+
                 self.leaning_of.resize(all - plain, u32::MAX);
                 for token in leaning.tokens.iter().map(|&token| token as usize) {
                     self.leaning_of[self.table.handle(first + token) as usize - plain] =
                         self.leanings.len() as u32;
-                    let prior = kind.prior[token] * scale;
-                    (least, most) = (least.min(prior * lowest), most.max(prior * highest));
+                    leaning_least = leaning_least.min(kind.prior[token] * scale * lowest);
                 }
                 self.leanings
                     .push(row_of((0..stride).map(|column| factor(Some(&leaning.factors), column)), stride));
@@ -63,7 +71,7 @@ impl Emission {
                 kind.prior_sums(stride).into_iter().map(|sum| if sum > 0.0 { sum * scale } else { 1.0 });
             self.prior_sums.push(row_of(sums, stride));
         }
-        self.prior_range = (least, most);
+        (self.prior_range, self.least_leaning_prior) = ((least, most), leaning_least.min(least));
     }
 
     /// The plain rows' counts, and their priors.

@@ -83,7 +83,7 @@ impl Estimates {
         if background > 0.0 {
             self.background_scale = (background / self.mass(0, components)) as f32;
         }
-        self.run = Run::between((least * self.emission.prior_range.0).max(1e-35), 1.0);
+        self.run = Run::between((least * self.emission.least_leaning_prior).max(1e-35), 1.0);
     }
 
     fn prepare_mixing(&mut self) {

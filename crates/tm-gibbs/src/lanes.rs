@@ -105,7 +105,8 @@ pub(crate) fn draw<'a, S: Simd>(
     let mut bits = [0; LANES / 2];
     bits.fill_with(|| rng.next_u64());
     let bits: u32x16<S> = u64x8::load_array(simd, bits).bitcast();
-    let uniform: f32x16<S> = (bits >> 8).bitcast::<i32x16<S>>().to_float();
+    // Never 0, which would pick the first column whatever its weight.
+    let uniform: f32x16<S> = (bits >> 8 | 1).bitcast::<i32x16<S>>().to_float();
     let targets = ends[LANES - 1] * (uniform * UNIFORM_STEP);
     let (mut lanes, mut start, mut total) = (u32x16::splat(simd, 0), f32x16::splat(simd, 0.0), totals[0]);
     for lane in 1..LANES {

@@ -43,5 +43,5 @@ pub const MAX_UNIT_TOKENS: usize = 1 << 20;
 pub const MIN_PRIOR: f64 = 1e-9;
 /// The largest value of any prior.
 pub const MAX_PRIOR: f64 = 1e9;
-/// A label's tilt counts as at least this much of the strongest label's.
+/// A label whose tilt is less than this share of the strongest label's is ruled out.
 pub const WEAKEST_TILT: f32 = 1e-12;

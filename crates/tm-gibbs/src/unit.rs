@@ -9,7 +9,7 @@ pub struct Unit {
     pub group: u32,
     /// Token ids, one list for each kind.
     pub tokens: Vec<Vec<u32>>,
-    /// Outside evidence: what each label's weight is multiplied by. Empty for none.
+    /// Outside evidence: what each label's weight is multiplied by; 0 rules it out. Empty for none.
     pub tilt: Vec<f32>,
     /// The topic to start in, instead of a random one.
     pub start_topic: Option<usize>,
@@ -51,10 +51,11 @@ impl Unit {
         Err(Error::Unit { index, problem })
     }
 
-    /// The tilt of `label` against the strongest label, kept above zero so that products stay in range.
+    /// The tilt of `label` against the strongest label.
     pub(crate) fn relative_tilt(&self, label: usize) -> f32 {
         let strongest = self.tilt.iter().copied().fold(0.0, f32::max);
-        if strongest > 0.0 { (self.tilt[label] / strongest).max(WEAKEST_TILT) } else { 1.0 }
+        let tilt = if strongest > 0.0 { self.tilt[label] / strongest } else { 1.0 };
+        if tilt < WEAKEST_TILT { 0.0 } else { tilt }
     }
 }
 

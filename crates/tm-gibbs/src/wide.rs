@@ -43,6 +43,14 @@ impl Wide {
         }
     }
 
+    /// This times `factor`; where that is 0, a number that is never drawn.
+    #[inline(always)]
+    pub fn times_or_nothing<S: Simd>(&self, simd: S, factor: f32x16<S>) -> Self {
+        let product = self.times(simd, factor, 0);
+        let exponent = factor.simd_gt(0.0).select(product.exponents(simd), i32x16::splat(simd, NOTHING));
+        Self { exponent: exponent.to_array(), ..product }
+    }
+
     #[inline(always)]
     pub fn times_wide<S: Simd>(&self, simd: S, other: &Self) -> Self {
         let exponent = (self.exponents(simd) + other.exponents(simd)).to_array();
@@ -108,14 +116,13 @@ impl<S: Simd> Product<S> {
         self.value = ((bits & MANTISSA) | run.start().to_bits() as i32).bitcast();
     }
 
-    /// The product times `factor`, up to a constant that depends on the number of runs.
+    /// The product times `share`, which may be 0, up to a constant that depends on the number of runs.
     #[inline(always)]
-    pub fn finish(mut self, factor: f32x16<S>) -> Wide {
+    pub fn finish(self, simd: S, share: f32x16<S>) -> Wide {
         let bits: i32x16<S> = self.value.bitcast();
-        self.exponent += bits >> MANTISSA_BITS;
-        let bits: i32x16<S> = (((bits & MANTISSA) | ONE).bitcast::<f32x16<S>>() * factor).bitcast();
         let mantissa: f32x16<S> = ((bits & MANTISSA) | ONE).bitcast();
-        Wide { mantissa: mantissa.to_array(), exponent: (self.exponent + (bits >> MANTISSA_BITS)).to_array() }
+        let exponent = self.exponent + (bits >> MANTISSA_BITS);
+        Wide { mantissa: mantissa.to_array(), exponent: exponent.to_array() }.times_or_nothing(simd, share)
     }
 }
 

@@ -109,8 +109,8 @@ impl Family {
             Self::Lda => (Post, Some(0.1), 0.01, None, Guidance::None),
             Self::SentenceLda => (Post, Some(0.1), 0.001, None, Guidance::None),
             Self::Jst => (Post, None, 0.01, None, lexicon(0.9, 0.05)),
-            // The published prior under the opposite label is 0, which leaves a sentence with words of both
-            // signs no label at all. A tiny one gives it the label that fewest of its words oppose.
+            // The published prior under the opposite label is 0. Training has another way to hold a sentence to
+            // its label, and a new sentence with words of both signs must still have a probability.
             Self::Asum => (Post, Some(0.1), 0.001, Some(1.0), lexicon(0.1 / 0.001, 1e-7 / 0.001)),
             Self::Dmm => (Corpus, Some(0.1), 0.1, None, Guidance::None),
             Self::TwitterLda => (Author, Some(0.5), 0.01, None, Guidance::None),

@@ -50,7 +50,7 @@ fn a_very_long_post_has_probabilities_that_sum_to_one() {
     let long = "cat ".repeat(5_000);
     let folder = Folder::new();
     let posts = "cat dog\nrain snow\n".repeat(30) + &long + "\n" + &"snow ".repeat(5_000);
-    folder.succeeds(&format!("train - {PLAIN} --model mtm"), &posts);
+    folder.succeeds(&format!("train - {PLAIN}"), &posts);
     let rows =
         folder.succeeds("infer m - --plain-text --distribution", &format!("{long}\ncat\nsnow")).json_lines();
     assert!((distribution(&rows[0]).iter().sum::<f64>() - 1.0).abs() < 1e-5);

@@ -38,19 +38,60 @@ impl Likelihood {
             self.multiply(simd, estimates, 0, unit.tokens[0][token], out);
             return 0;
         }
+        self.multiply_bag(simd, estimates, unit, out);
+        self.write_product(simd, out)
+    }
+
+    /// Writes the same times the unit's tilt, up to a constant.
+    #[inline(always)]
+    pub fn write_tilted<S: Simd>(
+        &mut self,
+        simd: S,
+        estimates: &Estimates,
+        unit: &Unit,
+        token: Option<usize>,
+        out: &mut [f32],
+    ) {
+        let topics = estimates.spec().mixing.topics();
+        let tilt = |out: &mut [f32]| {
+            for (label, row) in out.chunks_mut(topics).enumerate().take(unit.tilt.len()) {
+                let tilt = unit.relative_tilt(label);
+                row.iter_mut().for_each(|weight| *weight *= tilt);
+            }
+        };
+        if token.is_some() || unit.tilt.is_empty() {
+            self.write(simd, estimates, unit, token, out);
+            return tilt(out);
+        }
+        // The tilt goes in first: beside a component that it rules out, the others could all round to nothing.
+        self.multiply_bag(simd, estimates, unit, out);
+        fill(simd, out, 1.0);
+        tilt(out);
+        for (product, tilts) in self.product.iter_mut().zip(vectors(out)) {
+            *product = product.times_or_nothing(simd, load(simd, tilts));
+        }
+        self.write_product(simd, out);
+    }
+
+    #[inline(always)]
+    fn multiply_bag<S: Simd>(&mut self, simd: S, estimates: &Estimates, unit: &Unit, scratch: &mut [f32]) {
         let run = estimates.run;
         self.product.copy_from_slice(&self.ones);
         for (kind, tokens) in unit.tokens.iter().enumerate() {
             for tokens in tokens.chunks(run.len) {
-                fill(simd, out, run.start());
+                fill(simd, scratch, run.start());
                 for &token in tokens {
-                    self.multiply(simd, estimates, kind, token, out);
+                    self.multiply(simd, estimates, kind, token, scratch);
                 }
-                for (product, factors) in self.product.iter_mut().zip(vectors(out)) {
+                for (product, factors) in self.product.iter_mut().zip(vectors(scratch)) {
                     *product = product.times(simd, load(simd, factors), run.shift);
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn write_product<S: Simd>(&self, simd: S, out: &mut [f32]) -> i32 {
         let top = Wide::top(simd, &self.product);
         for (out, product) in vectors_mut(out).iter_mut().zip(&self.product) {
             product.below(simd, top).store_array(out);

@@ -128,18 +128,13 @@ impl<'a> Inferencer<'a> {
         let Self {
             estimates, likelihood, shares, sites, counts, out, rows: [likelihoods, beliefs, _], ..
         } = self;
-        let (stride, topics) = (out.len(), estimates.spec().mixing.topics());
+        let stride = out.len();
         for window in sites.chunks(WINDOW_FLOATS / stride) {
             likelihoods.resize(window.len() * stride, 0.0);
             beliefs.resize(window.len() * stride, 0.0);
             beliefs.fill(0.0);
             for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
-                let unit = &document[unit];
-                likelihood.write(simd, estimates, unit, token, row);
-                for (label, row) in row.chunks_mut(topics).enumerate().take(unit.tilt.len()) {
-                    let tilt = unit.relative_tilt(label);
-                    row.iter_mut().for_each(|weight| *weight *= tilt);
-                }
+                likelihood.write_tilted(simd, estimates, &document[unit], token, row);
             }
             for iteration in 0..if window.len() == 1 { 1 } else { ITERATIONS } {
                 let mut change = 0.0;

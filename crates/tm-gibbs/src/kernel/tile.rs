@@ -98,10 +98,10 @@ impl Bag<'_> {
         }
         let weights = tile.weights[part.clone()].iter_mut().zip(&vectors(shares)[part.clone()]);
         for ((weight, shares), product) in weights.zip(products) {
-            *weight = product.finish(load(simd, shares));
+            *weight = product.finish(simd, load(simd, shares));
         }
         if part.contains(&(self.own / LANES)) {
-            *tile.found = (apart.finish(f32x16::splat(simd, shares[self.own])), unusual_len);
+            *tile.found = (apart.finish(simd, f32x16::splat(simd, shares[self.own])), unusual_len);
         }
         N
     }

@@ -127,3 +127,25 @@ fn merging_joins_the_parts_of_each_planted_topic() {
     let merged = trained(&spec(12), &units, 1, Schedule::Auto, 0).counts(false).merged(4);
     assert_eq!(merged, [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]);
 }
+
+#[test]
+fn a_label_that_is_ruled_out_stays_so_however_well_it_fits() {
+    let mixing = Mixing::TopicThenLabel { alpha: vec![1.0; 2], lambda: vec![1.0; 2] };
+    let spec = Spec::bags(mixing, [Kind::symmetric(2, 0.1)]);
+    let placed = |label, topic, tokens| Unit {
+        start_label: Some(label),
+        start_topic: Some(topic),
+        ..Unit::new(0, [tokens])
+    };
+    let held = Unit { tilt: vec![0.0, 1.0], ..placed(1, 0, vec![0; 3_000]) };
+    let units = [
+        placed(0, 0, vec![0; 9_000]),
+        placed(1, 0, vec![1; 9_000]),
+        placed(1, 1, [0, 1].repeat(4_500)),
+        held,
+    ];
+    let sampler = trained(&spec, &units, 1, Schedule::Exact, 0);
+    assert!(sampler.conditional(3).unwrap()[3] > 0.999);
+    let estimates = trained(&spec, &units[..3], 1, Schedule::Exact, 0).estimates().unwrap();
+    assert!(estimates.inferencer().distribution(tm_gibbs::Context::Corpus, &units[3..])[3] > 0.999);
+}

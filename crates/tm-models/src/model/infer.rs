@@ -159,14 +159,15 @@ impl Model {
         if !self.lexicon_matched() {
             logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
         } else if let (Some(reading), Guidance::Evidence { strength }) = (reading, self.design().guidance) {
-            // The evidence weighed `strength` times over, so taking that root calibrates the result again. Tilts
-            // have a floor, so what is below it is put back first.
+            // The evidence weighed `strength` times over, so taking that root calibrates the result again. A label
+            // that it ruled out keeps the evidence's own probability.
             let log_odds = reading.log_odds();
             let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
             let top = (0..3).filter(|&at| present[at]).map(|at| log_odds[at]).fold(f32::MIN, f32::max);
             for at in (0..3).filter(|&at| present[at]) {
-                let tilt = (strength * (log_odds[at] - top)).max(libm::logf(tm_gibbs::WEAKEST_TILT));
-                let from_topics = if known_tokens == 0 { 0.0 } else { logs[at].max(-80.0) - tilt };
+                let tilt = strength * (log_odds[at] - top);
+                let has_weight = known_tokens > 0 && tilt > libm::logf(2.0 * tm_gibbs::WEAKEST_TILT);
+                let from_topics = if has_weight { logs[at].max(-80.0) - tilt } else { 0.0 };
                 logs[at] = log_odds[at] + from_topics / strength;
             }
         }

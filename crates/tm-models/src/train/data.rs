@@ -8,7 +8,7 @@ use crate::dictionary::{Codes, Dictionary, Encoded};
 use crate::model::Opinions;
 use crate::params::Origin;
 use crate::settings::{Design, Guidance};
-use crate::{Document, Error, Params, Sentiment};
+use crate::{Document, Error, Family, Params, Sentiment};
 
 #[derive(Debug)]
 pub(super) struct Data<'a> {
@@ -150,10 +150,20 @@ impl Units for Feed<'_, '_> {
                     }
                     _ => None,
                 };
+                if data.design.family == Family::Asum && !data.polarities.is_empty() {
+                    hold_to_its_label(unit, data.design.labels);
+                }
                 visit(unit)
             })
         })
     }
+}
+
+/// ASUM's published prior of 0 holds a sentence to the label of its lexicon words, and has no answer if they
+/// disagree. Here the majority holds it, and a tie leaves it free.
+fn hold_to_its_label(unit: &mut Unit, labels: usize) {
+    unit.tilt.clear();
+    unit.tilt.extend((0..labels).map(|label| f32::from(unit.start_label.is_none_or(|held| held == label))));
 }
 
 fn read_opinions(params: &Params, corpus: &Corpus) -> Result<(Opinions, Vec<Reading>), Error> {
