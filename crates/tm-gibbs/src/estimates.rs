@@ -52,7 +52,7 @@ impl Estimates {
             first_rows.windows(2).map(|rows| counts.tokens.column_sums(rows[0]..rows[1], spec.columns()));
         let mut estimates = Self {
             emission: Emission::new(&spec, &counts.tokens, &[], counts.samples.into())?,
-            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[], &[])?,
+            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[])?,
             samples: counts.samples,
             sizes: counts.sizes.clone(),
             totals: totals.collect(),
@@ -83,7 +83,7 @@ impl Estimates {
         if background > 0.0 {
             self.background_scale = (background / self.mass(0, components)) as f32;
         }
-        self.run = Run::between((least * self.emission.least_leaning_prior).max(1e-35), 1.0);
+        self.run = Run::between((least * self.emission.prior_range.0).max(1e-35), 1.0);
     }
 
     fn prepare_mixing(&mut self) {

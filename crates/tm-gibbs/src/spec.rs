@@ -120,23 +120,11 @@ impl Spec {
         rows
     }
 
-    /// Whether each row of the token table has a leaning.
-    pub(crate) fn leans(&self) -> Vec<bool> {
-        self.kinds.iter().flat_map(Kind::factors).map(|factors| factors.is_some()).collect()
-    }
-
     /// Whether two valid models differ in nothing but the values of their priors.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         let shape = |spec: &Self| {
             let mixing = (std::mem::discriminant(&spec.mixing), spec.mixing.topics(), spec.mixing.labels());
-            (
-                spec.grain,
-                mixing,
-                spec.first_rows(),
-                spec.leans(),
-                spec.kind_prior.is_some(),
-                spec.background.is_some(),
-            )
+            (spec.grain, mixing, spec.first_rows(), spec.kind_prior.is_some(), spec.background.is_some())
         };
         shape(self) == shape(other)
     }
@@ -219,7 +207,7 @@ impl Mixing {
     #[inline]
     pub(crate) fn column(&self, component: usize) -> usize {
         match self {
-            Self::TopicThenLabel { alpha, .. } => component % alpha.len(),
+            Self::TopicThenLabel { alpha, .. } => (component as u32 % alpha.len() as u32) as usize,
             _ => component,
         }
     }

@@ -119,7 +119,7 @@ pub(crate) fn count(
     }
 
     let mut emission = Emission::new(&spec, old_tokens, &room.tokens, 1.0)?;
-    let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups, &[])?;
+    let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups)?;
     layout.point_into(&emission.table, &groups);
     for piece in 0..layout.len() {
         let components = &assignment.components[layout.sites(piece..piece + 1)];

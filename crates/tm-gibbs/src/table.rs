@@ -129,9 +129,8 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added. Rows that
-    /// are `special` are not made plain.
-    pub fn new(columns: usize, fixed: &Matrix, movable: &[u32], special: &[bool]) -> Result<Self, Error> {
+    /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added.
+    pub fn new(columns: usize, fixed: &Matrix, movable: &[u32]) -> Result<Self, Error> {
         let (stride, shards) = (padded(columns), rayon::current_num_threads().next_power_of_two());
         let bounds = |row: usize| {
             let (counts, movable) =
@@ -146,7 +145,7 @@ impl Table {
             () => 2 * stride as u32,
         };
         let lengths: Vec<_> = totals.into_iter().zip(largest).map(length).collect();
-        let is_plain = |&row: &usize| lengths[row] as usize == stride && special.get(row) != Some(&true);
+        let is_plain = |&row: &usize| lengths[row] as usize == stride;
         let (plain, others): (Vec<_>, Vec<_>) = (0..lengths.len()).partition(is_plain);
 
         let plain_rows = plain.len().max(1).next_multiple_of(shards);

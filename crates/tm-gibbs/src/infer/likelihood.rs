@@ -116,14 +116,14 @@ impl Likelihood {
         }
         let terms = vectors_mut(out).iter_mut().zip(vectors(&estimates.scales[kind]));
         let (cells, priors) = emission.plain();
-        if let Some(&prior) = priors.get(row as usize) {
+        if let Some(&prior) = priors.get(row as usize).filter(|_| emission.leaning(row).is_none()) {
             let counts = &cells[row as usize * self.expanded.len()..];
             for ((out, scales), counts) in terms.zip(vectors(counts)) {
                 let probability = (load_counts(simd, counts) + prior) * load(simd, scales) + background;
                 (load(simd, out) * probability).store_array(out);
             }
         } else {
-            emission.expand(simd, row, &mut self.expanded);
+            emission.expand(simd, row, 0.0, &mut self.expanded);
             for ((out, scales), weights) in terms.zip(vectors(&self.expanded)) {
                 (load(simd, out) * (load(simd, weights) * load(simd, scales) + background)).store_array(out);
             }

@@ -12,7 +12,7 @@ use super::normaliser::Normaliser;
 use super::shares::Shares;
 use super::tile::{Bag, Unusual};
 use super::{Task, background};
-use crate::lanes::{Aligned, LANES, draw, filled, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, filled, load, vectors, vectors_mut};
 use crate::state::{Changes, State};
 use crate::table::Move;
 use crate::wide::Wide;
@@ -97,10 +97,11 @@ impl BagKernel {
         let (state, layout) = (task.state, task.layout);
         let (emission, mut unusual) = (&state.emission, 0);
         self.unusual.resize(self.unusual.len().max(layout.span(batch.clone()).len()), Unusual::default());
-        batch
-            .clone()
-            .filter_map(|piece| layout.group_handle(piece))
-            .for_each(|group| state.groups.prefetch(group));
+        // A group's row is two loads away: ask for this batch's rows, and for what says where the next one's lie.
+        let groups = |pieces: Range<usize>| pieces.filter_map(|piece| layout.group_handle(piece));
+        groups(batch.clone()).for_each(|group| state.groups.prefetch(group));
+        groups(batch.end..layout.len().min(batch.end + batch.len()))
+            .for_each(|group| state.groups.prefetch_slot(group));
         for (piece, weights) in batch.clone().zip(self.weights.chunks_exact_mut(self.width)) {
             let (own, span) =
                 (usize::from(task.components[piece - task.pieces.start]), layout.span(piece..piece + 1));
@@ -158,8 +159,10 @@ impl BagKernel {
         self.unusual[..len].iter().for_each(|unusual| emission.table.prefetch(unusual.token));
         for &Unusual { piece, token, repeat } in &self.unusual[..len] {
             let (own, at) = (usize::from(task.components[piece - task.pieces.start]), piece - first);
-            let weights = &mut self.weights[at * self.width..][..self.width];
-            emission.multiply(simd, token, repeat as f32, weights, &mut self.expanded);
+            emission.expand(simd, token, repeat as f32, &mut self.expanded);
+            for (weight, factors) in self.weights[at * self.width..].iter_mut().zip(vectors(&self.expanded)) {
+                *weight = weight.times(simd, load(simd, factors), 0);
+            }
             self.apart[at] =
                 self.apart[at].times(simd, f32x16::splat(simd, emission.weight(token, own, repeat + 1)), 0);
         }

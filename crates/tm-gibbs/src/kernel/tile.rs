@@ -70,6 +70,7 @@ impl Bag<'_> {
         for (product, normaliser) in products.iter_mut().zip(&normaliser.elsewhere[part.clone()]) {
             *product = Product::of(simd, normaliser, run);
         }
+        let leans = emission.leans();
         let (mut previous, mut repeat, mut left, mut unusual_len) = (u32::MAX, 0, run.len, 0);
         for (&token, &ahead) in tokens.iter().zip(ahead) {
             prefetch_row(cells, (ahead as usize).min(priors.len()) * stride, N * LANES);
@@ -89,12 +90,20 @@ impl Bag<'_> {
                 emission.prefetch_entry(token);
                 continue;
             };
-            let (counts, more) =
-                (&cells[token as usize * stride..][..N * LANES], f32x16::splat(simd, prior + repeat as f32));
-            for (product, counts) in products.iter_mut().zip(vectors(counts)) {
-                product.value *= load_counts(simd, counts) + more;
+            let (counts, mut own_prior) = (&cells[token as usize * stride..][..N * LANES], prior);
+            if leans && let Some(leaning) = emission.leaning(token) {
+                own_prior *= leaning[self.own];
+                let terms = vectors(counts).iter().zip(&vectors(leaning)[part.clone()]);
+                for (product, (counts, factors)) in products.iter_mut().zip(terms) {
+                    product.value *=
+                        load_counts(simd, counts) + (load(simd, factors) * prior + repeat as f32);
+                }
+            } else {
+                for (product, counts) in products.iter_mut().zip(vectors(counts)) {
+                    product.value *= load_counts(simd, counts) + (prior + repeat as f32);
+                }
             }
-            apart.value *= (i32::from(counts[own]) - 1 - repeat) as f32 + prior;
+            apart.value *= (i32::from(counts[own]) - 1 - repeat) as f32 + own_prior;
         }
         let weights = tile.weights[part.clone()].iter_mut().zip(&vectors(shares)[part.clone()]);
         for ((weight, shares), product) in weights.zip(products) {

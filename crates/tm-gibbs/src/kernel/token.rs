@@ -16,6 +16,7 @@ use crate::table::{Row, prefetch_row};
 
 /// A batch is narrowed until a row for each piece fits in this many floats, so that they stay in cache.
 const BATCH_FLOATS: usize = 3072;
+/// The vectors of a long row that are asked for at a time.
 const STRETCH: usize = 8;
 
 #[derive(Clone, Debug)]
@@ -161,6 +162,7 @@ impl TokenKernel {
             (u32x16::load_array_ref(simd, &round.tokens), u32x16::load_array_ref(simd, &next.tokens));
         let (unusual, plain) =
             (tokens.simd_gt(last_plain).to_bitmask() as u32, tokens.min(last_plain).to_array());
+        let leans = emission.leans();
         let next_starts = (next.min(last_plain) * stride as u32).to_array();
         for (((rows, &token), &own), &next) in
             rows.chunks_exact_mut(3 * stride).zip(&plain).zip(&round.from).zip(&next_starts)
@@ -168,7 +170,8 @@ impl TokenKernel {
             prefetch_row(cells, next as usize, stride);
             let ([counts, coefficients, _], token, own) =
                 (thirds_mut(rows, stride), token as usize, own as usize);
-            let (count, prior) = (f32::from(cells[token * stride + own]), priors[token]);
+            let prior = if leans { emission.prior(token as u32, own) } else { priors[token] };
+            let count = f32::from(cells[token * stride + own]);
             counts[own] -= 1.0;
             // The table still counts this token; its coefficient makes up for that.
             coefficients[own] =
@@ -178,7 +181,7 @@ impl TokenKernel {
             let ([counts, coefficients, factors], own) =
                 (thirds_mut(&mut rows[at * 3 * stride..], stride), round.from[at] as usize);
             coefficients[own] = (counts[own] + alpha[own]) * own_inverse[own];
-            emission.expand(simd, round.tokens[at], factors);
+            emission.expand(simd, round.tokens[at], 0.0, factors);
             factors[own] = emission.weight(round.tokens[at], own, 1);
         }
         set_bits(next.simd_gt(last_plain).to_bitmask() as u32)
@@ -192,57 +195,74 @@ impl TokenKernel {
         for (at, (rows, &token)) in rows.chunks_exact_mut(3 * stride).zip(&round.tokens).enumerate() {
             let [_, coefficients, running] = thirds_mut(rows, stride);
             let labels = label_weights.map(|weights| &weights[at * stride..][..stride]);
-            let plain =
-                priors.get(token as usize).map(|&prior| (&cells[token as usize * stride..][..stride], prior));
             let ahead =
                 |offset| prefetch_row(cells, next_starts[at % LANES] as usize + offset, STRETCH * LANES);
+            let Some(&prior) = priors.get(token as usize) else {
+                sum_weights(simd, Factors::Written, coefficients, labels, running, ahead);
+                continue;
+            };
+            let counts = &cells[token as usize * stride..][..stride];
             // Each arm is compiled for its own case.
-            match (plain, labels) {
-                (Some(_), None) => sum_weights(simd, plain, coefficients, None, running, ahead),
-                (Some(_), Some(_)) => sum_weights(simd, plain, coefficients, labels, running, ahead),
-                (None, _) => sum_weights(simd, None, coefficients, labels, running, ahead),
+            match (if leans { emission.leaning(token) } else { None }, labels) {
+                (None, None) => {
+                    sum_weights(simd, Factors::Even(counts, prior), coefficients, None, running, ahead)
+                }
+                (None, Some(_)) => {
+                    sum_weights(simd, Factors::Even(counts, prior), coefficients, labels, running, ahead)
+                }
+                (Some(leaning), _) => {
+                    sum_weights(
+                        simd,
+                        Factors::Leaning(counts, prior, &leaning[..stride]),
+                        coefficients,
+                        labels,
+                        running,
+                        ahead,
+                    );
+                }
             }
         }
     }
 }
 
-/// Writes the running sums of a token's weights. Unless it is `plain`, its factors are in `running` already.
+/// A token's counts and prior.
+#[derive(Clone, Copy)]
+enum Factors<'a> {
+    Even(&'a [u16], f32),
+    Leaning(&'a [u16], f32, &'a [f32]),
+    /// Their sums are where the running sums will go.
+    Written,
+}
+
+/// Writes the running sums of a token's weights, and lets `ahead` ask for each stretch of the next token's row.
 #[inline(always)]
 fn sum_weights<S: Simd>(
     simd: S,
-    plain: Option<(&[u16], f32)>,
+    factors: Factors<'_>,
     coefficients: &[f32],
     labels: Option<&[f32]>,
     running: &mut [f32],
     ahead: impl Fn(usize),
 ) {
     let (running, coefficients) = (vectors_mut(running), vectors(coefficients));
-    // Along a long row one chain of additions would be all that the CPU waited for, so each stretch has its own.
-    let (mut before, mut sums) = (f32x16::splat(simd, -0.0), f32x16::splat(simd, -0.0));
-    let stretches = running.len() / STRETCH;
-    macro_rules! add {
-        ($at:expr) => {
-            let mut weights = load(simd, &coefficients[$at]);
-            weights *= match plain {
-                Some((counts, prior)) => load_counts(simd, &vectors(counts)[$at]) + prior,
-                None => load(simd, &running[$at]),
-            };
-            if let Some(labels) = labels {
-                weights *= load(simd, &vectors(labels)[$at]);
-            }
-            sums += weights;
-            (before + sums).store_array(&mut running[$at]);
-        };
-    }
-    for stretch in 0..stretches {
-        ahead(stretch * STRETCH * LANES);
-        for at in 0..STRETCH {
-            add!(stretch * STRETCH + at);
+    let mut sums = f32x16::splat(simd, -0.0);
+    for at in 0..running.len() {
+        if at > 0 && at % STRETCH == 0 {
+            ahead(at * LANES);
         }
-        before += std::mem::replace(&mut sums, f32x16::splat(simd, -0.0));
-    }
-    for at in stretches * STRETCH..running.len() {
-        add!(at);
+        let mut weights = load(simd, &coefficients[at]);
+        weights *= match factors {
+            Factors::Even(counts, prior) => load_counts(simd, &vectors(counts)[at]) + prior,
+            Factors::Leaning(counts, prior, leaning) => {
+                load_counts(simd, &vectors(counts)[at]) + load(simd, &vectors(leaning)[at]) * prior
+            }
+            Factors::Written => load(simd, &running[at]),
+        };
+        if let Some(labels) = labels {
+            weights *= load(simd, &vectors(labels)[at]);
+        }
+        sums += weights;
+        sums.store_array(&mut running[at]);
     }
 }
 
