@@ -9,6 +9,7 @@ mod real;
 mod recovery;
 mod reproducible;
 mod sampling;
+mod saved;
 mod tamper;
 
 use tm_corpus::{Corpus, Post, PostView, TokenKind, sample};
