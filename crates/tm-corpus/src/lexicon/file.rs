@@ -124,6 +124,10 @@ fn score(field: &str) -> Option<f32> {
     }
 }
 
+fn is_score_heading(cell: &str) -> bool {
+    SCORE_HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(cell))
+}
+
 /// Where a table keeps its words and scores.
 struct Layout {
     separator: u8,
@@ -132,8 +136,8 @@ struct Layout {
 }
 
 impl Layout {
-    /// The words are in the first column of text. The scores are in the next column of scores or, if none
-    /// follows, in the last one before: a first column of row numbers is thus passed over.
+    /// The words are in the first column of text. The scores are in the first column of scores that has a usual
+    /// heading, or else the next one, or else the last one before: a first column of row numbers is thus passed over.
     fn detect(sample: &[&str], separator: u8) -> Option<Self> {
         let rows: Vec<Vec<String>> = sample.iter().map(|line| fields(line, separator)).collect();
         let width = rows.iter().map(Vec::len).max()?;
@@ -143,13 +147,18 @@ impl Layout {
         };
         let holds_scores = |&column: &usize| count(column, true) >= count(column, false).max(1);
         let word = (0..width).find(|column| count(*column, false) > 0 && !holds_scores(column))?;
-        let score = (word..width).chain((0..word).rev()).find(holds_scores)?;
+        let is_headed = |&column: &usize| {
+            rows.iter()
+                .take(TITLE_LINES)
+                .any(|row| row.get(column).is_some_and(|cell| is_score_heading(cell)))
+        };
+        let score =
+            (0..width).filter(is_headed).chain(word..width).chain((0..word).rev()).find(holds_scores)?;
         Some(Self { separator, word, score })
     }
 
     fn is_header(&self, line: &str) -> bool {
-        let heading = fields(line, self.separator).get(self.score).map(|cell| cell.to_lowercase());
-        heading.is_some_and(|heading| SCORE_HEADINGS.contains(&heading.as_str()))
+        fields(line, self.separator).get(self.score).is_some_and(|cell| is_score_heading(cell))
     }
 
     fn entry(&self, line: &str) -> Option<(String, f32)> {

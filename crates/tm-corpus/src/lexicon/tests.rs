@@ -145,3 +145,9 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_heading_tells_the_scores_from_other_numbers() {
+    let lexicon: Lexicon = "word,count,Score\ngood,120,2\nbad,80,-2\n".parse().unwrap();
+    assert_eq!(lexicon.iter().collect::<Vec<_>>(), [("bad", -2.0), ("good", 2.0)]);
+}
