@@ -40,7 +40,7 @@ impl Records for Lines<'_> {
                 post.text = line.to_owned();
                 self.text.consume(length);
             }
-            return Ok(Some(Record { post, time: String::new(), line: number }));
+            return Ok(Some(Record { post, time: String::new(), line: number, is_private: false }));
         }
     }
 }

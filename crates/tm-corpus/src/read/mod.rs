@@ -38,6 +38,8 @@ struct Record {
     post: Post,
     time: String,
     line: u64,
+    /// Whether it is to be left out, since its author did not make it public.
+    is_private: bool,
 }
 
 impl Record {
@@ -155,8 +157,13 @@ impl<'a> Reader<'a> {
     }
 
     fn next_post(&mut self) -> Option<Result<Post, ReadError>> {
-        let record = self.ahead.pop_front().or_else(|| self.records.next(&mut self.summary).transpose())?;
-        Some(record.and_then(|Record { mut post, time, line }| {
+        let record = loop {
+            match self.ahead.pop_front().or_else(|| self.records.next(&mut self.summary).transpose())? {
+                Ok(record) if record.is_private => self.summary.skip(Skipped::Private, 1),
+                record => break record,
+            }
+        };
+        Some(record.and_then(|Record { mut post, time, line, .. }| {
             post.time = self.seconds(&time, line)?;
             self.summary.posts += 1;
             self.summary.empty += u64::from(post.text.trim_start().is_empty());

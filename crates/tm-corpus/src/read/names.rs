@@ -1,10 +1,27 @@
-//! The usual names of columns.
+//! The usual names of columns, and the usual values that mean more than their text.
 
 use super::{Column, ReadOptions};
 
 /// Where an author that is an object has its name, the best first.
 pub(super) const USER_NAMES: [&str; 8] =
     ["screen_name", "username", "userName", "handle", "id_str", "id", "did", "name"];
+
+/// Tweets that need no column for their full text leave it empty, and have all of it in this one.
+pub(super) const SHORT_TEXT: &str = "text";
+/// The column in which Mastodon and Misskey say who may see a post.
+pub(super) const VISIBILITY: &str = "visibility";
+
+/// Whether a cell of [`VISIBILITY`] keeps its post out of public timelines.
+pub(super) fn is_private(visibility: &str) -> bool {
+    const PRIVATE: [&str; 6] = ["unlisted", "private", "direct", "home", "followers", "specified"];
+    PRIVATE.iter().any(|private| private.eq_ignore_ascii_case(visibility))
+}
+
+/// Whether a cell is empty, or what R, pandas or a spreadsheet writes for no value.
+pub(super) fn is_missing(cell: &str) -> bool {
+    const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None"];
+    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
+}
 
 /// What a column is used for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +54,7 @@ impl Role {
     fn usual_names(self) -> &'static [&'static str] {
         match self {
             Self::Text => &[
+                "extendedtweetfulltext", "notetweettext",
                 "fulltext", "text", "tweettext", "posttext", "statustext", "sentimenttext", "rawcontent",
                 "tweetcontent", "postcontent", "content", "originaltweet", "tweet", "body", "message", "post",
                 "texts", "tweets", "posts", "comment", "caption", "review", "sentence", "document",
@@ -61,20 +79,20 @@ fn fold(name: &str) -> impl Iterator<Item = char> {
 
 /// For each role, in the order of [`Role::ALL`], the position of the best of the usual names among `names`.
 pub(super) fn usual_positions<'a>(names: impl Iterator<Item = &'a str>) -> [Option<usize>; 4] {
-    let mut best = [None::<(usize, usize)>; 4];
+    let mut best = [None; 4];
     let mut folded = String::new();
     for (position, name) in names.enumerate() {
         folded.clear();
         folded.extend(fold(name).take(32));
         for (role, best) in Role::ALL.into_iter().zip(&mut best) {
-            if let Some(rank) = role.usual_names().iter().position(|usual| *usual == folded)
-                && best.is_none_or(|(best_rank, _)| rank < best_rank)
-            {
-                *best = Some((rank, position));
+            if let Some(rank) = role.usual_names().iter().position(|usual| *usual == folded) {
+                // A database's own `_id` gives way to the post's `id`.
+                let found = (rank, name.starts_with('_'), position);
+                *best = Some(found.min(best.unwrap_or(found)));
             }
         }
     }
-    best.map(|best| best.map(|(_, position)| position))
+    best.map(|best| best.map(|(_, _, position)| position))
 }
 
 /// The position of `wanted` among `names`: spelt exactly so, or else in any case and punctuation.

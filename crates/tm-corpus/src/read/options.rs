@@ -82,7 +82,7 @@ pub struct ReadOptions {
     pub date_order: Option<DateOrder>,
     /// Reads no times, so that work which needs none is not stopped by an ambiguous date.
     pub ignore_time: bool,
-    /// Also reads Mastodon posts that were unlisted, for followers or direct.
+    /// Also reads posts that were unlisted, for followers or direct, by an outbox or a `visibility` column.
     pub include_private: bool,
     /// Skips and counts the rows that would give [`ReadError::BadRow`](crate::ReadError::BadRow).
     pub skip_bad_rows: bool,

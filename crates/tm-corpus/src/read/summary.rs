@@ -17,7 +17,7 @@ pub enum Skipped {
     Repost,
     /// An event that is not a new post, such as a like or a deletion.
     NotAPost,
-    /// A Mastodon post that was not public.
+    /// A post that was not public.
     Private,
     /// A row that [`ReadOptions::skip_bad_rows`](crate::ReadOptions::skip_bad_rows) left out.
     Bad,
@@ -58,9 +58,10 @@ pub struct ReadSummary {
 }
 
 impl ReadSummary {
-    /// The rows that have been given a number: the posts, and the bad rows that were skipped.
+    /// The rows that have been given a number: the posts, and the bad or private ones that were skipped.
     pub fn rows(&self) -> u64 {
-        self.posts + self.skipped.get(&Skipped::Bad).unwrap_or(&0)
+        let skipped = |cause| self.skipped.get(&cause).unwrap_or(&0);
+        self.posts + skipped(Skipped::Bad) + skipped(Skipped::Private)
     }
 
     pub(super) fn skip(&mut self, cause: Skipped, rows: u64) {

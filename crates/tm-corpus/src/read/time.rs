@@ -4,6 +4,7 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 
 use super::DateOrder;
+use super::names::is_missing;
 
 /// What a cell says of the time, in seconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,8 +21,7 @@ pub(super) enum Time {
 
 impl Time {
     pub fn parse(cell: &str) -> Self {
-        const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None"];
-        if MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell)) {
+        if is_missing(cell) {
             Self::Missing
         } else if let Ok(number) = cell.parse() {
             from_number(number).map_or(Self::Unreadable, Self::At)

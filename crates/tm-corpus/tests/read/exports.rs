@@ -96,6 +96,34 @@ fn mastodon_keeps_what_was_not_public_out() {
 }
 
 #[test]
+fn private_posts_stay_out_of_reshaped_exports() {
+    let objects = lines(&[
+        json!({"visibility": "direct", "content": "secret", "account": "kim"}),
+        json!({"visibility": "public", "content": "hi"}),
+    ]);
+    for file in [&objects, "Visibility,content\nDirect,secret\npublic,hi\n"] {
+        assert_eq!(read(file), [Post { id: "2".into(), ..Post::from("hi") }]);
+        assert_eq!(summary(file).skipped, [(Skipped::Private, 1)].into());
+        assert_eq!(texts_with(file, &ReadOptions { include_private: true, ..defaults() }), ["secret", "hi"]);
+    }
+}
+
+#[test]
+fn flattened_tweets_give_the_longest_text_that_they_have() {
+    for long in ["full_text", "extended_tweet.full_text", "note_tweet.text"] {
+        let table = format!("text,{long}\nshort,\nbrief,NA\nthe st…,the start\n");
+        let objects = lines(&[
+            json!({"text": "short", long: ""}),
+            json!({"text": "brief", long: null}),
+            json!({"text": "the st…", long: "the start"}),
+        ]);
+        assert_eq!(texts(&table), ["short", "brief", "the start"]);
+        assert_eq!(texts(objects), texts(&table));
+        assert_eq!(texts_with(&table, &text_column(long)), ["", "NA", "the start"]);
+    }
+}
+
+#[test]
 fn bluesky_gives_new_posts_only() {
     let record =
         json!({"$type": "app.bsky.feed.post", "text": "hi", "createdAt": "2024-01-25T18:30:00.000Z"});

@@ -69,3 +69,26 @@ fn broken_json_names_its_line() {
     assert_refused("{\"text\": \"é\", \"geo\": NaN}", &defaults(), &["line 1:", "at \"NaN}"]);
     assert_refused("{'text': 'a'}\n", &defaults(), &["line 1:", "not valid JSON"]);
 }
+
+#[test]
+fn json_lines_under_a_title_are_not_plain_text() {
+    for first in ["Export of May", "of a post\"}"] {
+        let file = format!("{first}\n{{\"text\": \"a\"}}\n{{\"text\": \"b\"}}\n");
+        assert_refused(&file, &defaults(), &["line 1:", "not valid JSON"]);
+        assert_eq!(texts_with(&file, &ReadOptions { skip_bad_rows: true, ..defaults() }), ["a", "b"]);
+    }
+}
+
+#[test]
+fn posts_grouped_by_author_keep_their_author() {
+    let posts = read(r#"{"user": "kim", "tweets": ["a", {"text": "b", "user": "lee"}]} {"tweets": ["c"]}"#);
+    let authors: Vec<_> = posts.iter().map(|post| post.author.as_deref()).collect();
+    assert_eq!(authors, [Some("kim"), Some("lee"), None]);
+}
+
+#[test]
+fn the_id_of_a_post_wins_over_that_of_a_database() {
+    assert_eq!(read(r#"{"_id": {"$oid": "abc"}, "id": "123", "text": "a"}"#)[0].id, "123");
+    assert_eq!(read("_id,id,text\nabc,123,a\n")[0].id, "123");
+    assert_eq!(read("_id,text\nabc,a\n")[0].id, "abc");
+}

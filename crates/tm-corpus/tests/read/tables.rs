@@ -232,3 +232,25 @@ fn any_delimiter_can_be_named() {
 fn messages_show_no_control_characters() {
     assert_refused("id,text\n\u{1b}[2J\n", &defaults(), &["\\u{1b}[2J"]);
 }
+
+#[test]
+fn joined_files_are_read_only_if_their_columns_agree() {
+    assert_eq!(texts("\u{feff}\"id\",\"text\"\n\"1\",\"hello\"\n".repeat(2)), ["hello", "hello"]);
+    let options = ReadOptions { skip_bad_rows: true, ..defaults() };
+    assert_refused("text,user\nhello,kim\nuser,text\nlee,bye\n", &options, &["line 3 ", "another order"]);
+}
+
+#[test]
+fn row_names_from_r_have_no_heading() {
+    let file = "\"id\"\t\"text\"\t\"label\"\n\"1\"\t7\t\"hello\"\t\n\"2\"\t8\t\"bye\"\t\"good\"\n";
+    assert_eq!(read(file), read("id,text\n7,hello\n8,bye\n"));
+    assert_eq!(texts("\"id\",\"text\"\n7,\"hello\",\n8,\"bye\",\n"), ["hello", "bye"]);
+}
+
+#[test]
+fn a_quote_that_is_not_doubled_leaves_no_quotes_on_ids() {
+    let file = "\"id\",\"text\"\r\n\"7\",\"plain\"\r\n\"8\",\"so \"very\" late\"\r\n";
+    for delimiter in [",", ", ", "\t"] {
+        assert_eq!(read(file.replace(',', delimiter)), read("id,text\n7,plain\n8,so \"very\" late\n"));
+    }
+}

@@ -15,7 +15,7 @@ use self::twitter::Includes;
 use self::value::{Object, Value};
 use super::error::excerpt;
 use super::limits::MAX_PAGE;
-use super::names::{Role, USER_NAMES, usual_positions};
+use super::names::{Role, SHORT_TEXT, USER_NAMES, VISIBILITY, is_private, usual_positions};
 use super::text::Text;
 use super::{Column, ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
 use crate::Post;
@@ -25,6 +25,8 @@ const WRAPPERS: [&str; 10] =
     ["data", "tweet", "post", "tweets", "posts", "statuses", "feed", "results", "items", "orderedItems"];
 /// How many wrappers may lie around a post.
 const MAX_WRAPPERS: usize = 3;
+/// The most bytes in an author's name that is copied from a wrapper to each of its posts.
+const MAX_SHARED_NAME: usize = 256;
 
 /// A post's text, author, id and time, in the order of [`Role::ALL`].
 type Fields<'a> = [Option<Cow<'a, str>>; 4];
@@ -134,7 +136,10 @@ impl Finder {
                     self.found.truncate(MAX_PAGE);
                     return self.found.push_front(Err(ReadError::TooManyPosts { line: self.line }));
                 }
-                return items.into_iter().for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
+                let first = self.found.len();
+                items.into_iter().for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
+                let author = positions[Role::Author as usize].and_then(|at| author_name(object.0[at].1));
+                return self.credit(first, author);
             } else if twitter::is_notice(object) {
                 return summary.skip(Skipped::NotAPost, 1);
             }
@@ -143,10 +148,19 @@ impl Finder {
             summary.columns = self.describe(object, positions);
         }
         let record = match text.filter(|text| text.is_nested()) {
-            Some(text) => Err(self.bad_row(text, "stands where the text should be")),
+            Some(text) => Err(self
+                .bad_row(text, "stands where the text should be; from pandas, save with orient=\"records\"")),
             None => self.record(usual_fields(object, positions, includes), text_key, &[object]),
         };
         self.found.push_back(record);
+    }
+
+    /// Gives the `author` that a wrapper names to the posts in it that have none. They are found from `first` on.
+    fn credit(&mut self, first: usize, author: Option<Cow<'_, str>>) {
+        let Some(author) = author.filter(|name| (1..=MAX_SHARED_NAME).contains(&name.len())) else { return };
+        for record in self.found.iter_mut().skip(first).flatten() {
+            record.post.author.get_or_insert_with(|| author.to_string());
+        }
     }
 
     /// The record of `fields`, with the columns that the user chose taken from the first of `objects` that has them.
@@ -183,7 +197,9 @@ impl Finder {
 
         let [text, author, id, time] = fields.map(|field| field.unwrap_or_default().into_owned());
         let author = Some(author).filter(|author| !author.is_empty());
-        Ok(Record { post: Post { id, author, text, time: None, extra }, time, line: self.line })
+        let is_private = !self.options.include_private
+            && objects.iter().filter_map(|object| object.text(VISIBILITY)).any(|cell| is_private(&cell));
+        Ok(Record { post: Post { id, author, text, time: None, extra }, time, line: self.line, is_private })
     }
 
     fn describe(&self, object: &Object<'_>, positions: [Option<usize>; 4]) -> Vec<(&'static str, Column)> {
@@ -213,6 +229,7 @@ fn usual_fields<'a>(
     includes: &Includes<'a>,
 ) -> Fields<'a> {
     let [text, author, id, time] = positions.map(|position| Some(object.0[position?].1));
+    let text = text.map(|text| if text.is_empty() { object.get(SHORT_TEXT).unwrap_or(text) } else { text });
     let scalar = |value: Option<Value<'a>>| value.filter(|value| !value.is_nested()).map(Value::text);
     let author = includes.user_name(object).or_else(|| author_name(author?));
     [scalar(text).map(|text| twitter::full_text(object, text, includes)), author, scalar(id), scalar(time)]

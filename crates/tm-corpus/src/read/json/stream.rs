@@ -12,6 +12,8 @@ use crate::read::{ReadError, ReadSummary, Skipped};
 const ARCHIVE_PREFIX: &str = "window.YTD.";
 /// The key of the array in a Mastodon outbox.
 const OUTBOX_KEY: &str = "\"orderedItems\"";
+/// How many lines show whether a file is JSON Lines.
+const SAMPLE_LINES: usize = 20;
 
 /// Whether `text` starts as JSON does, and not as a post such as `[video] ...` or `{sigh}`.
 pub(in crate::read) fn starts(text: &str) -> bool {
@@ -25,8 +27,15 @@ pub(in crate::read) fn starts(text: &str) -> bool {
         (Some('{'), Some('"' | '\'' | '}')) | (Some('['), Some('{' | '"')) => true,
         (Some('['), Some('[')) => marks.next().is_none_or(|c| !c.is_alphabetic()),
         (Some('['), Some(']')) => marks.next().is_none(),
-        _ => rest.starts_with(ARCHIVE_PREFIX),
+        _ => rest.starts_with(ARCHIVE_PREFIX) || is_mostly_objects(rest),
     }
+}
+
+/// Whether `text` is JSON Lines under a title or a cut line. Read as plain text, its keys would become words.
+fn is_mostly_objects(text: &str) -> bool {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(SAMPLE_LINES);
+    let objects = lines.clone().filter(|line| line.starts_with("{\"") && line.ends_with('}')).count();
+    2 * objects > lines.count()
 }
 
 fn is_comment(text: &str) -> bool {

@@ -38,6 +38,11 @@ impl<'a> Value<'a> {
         self.0 == "null"
     }
 
+    /// Whether it is null or the empty string.
+    pub fn is_empty(self) -> bool {
+        self.is_null() || self.0 == "\"\""
+    }
+
     /// The value as a table's cell would hold it: a string's content, nothing for null, and else the source.
     pub fn text(self) -> Cow<'a, str> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {

@@ -1,7 +1,9 @@
 //! Which cells of a row make the post.
 
 use crate::Post;
-use crate::read::names::{Role, position_of, usual_positions};
+use crate::read::names::{
+    Role, SHORT_TEXT, VISIBILITY, is_missing, is_private, position_of, usual_positions,
+};
 use crate::read::{Column, ReadError, ReadOptions, Record};
 
 /// The positions, from 0, of the columns in use.
@@ -9,6 +11,10 @@ pub(in crate::read) struct Columns {
     /// In the order of [`Role::ALL`].
     roles: [Option<usize>; 4],
     extra: Vec<Option<usize>>,
+    /// Where the text is when its own cell has none.
+    short_text: Option<usize>,
+    /// `None` if private posts are wanted too.
+    visibility: Option<usize>,
     /// What the summary shows.
     pub described: Vec<(&'static str, Column)>,
 }
@@ -36,7 +42,10 @@ impl Columns {
         if text.is_none() && first_row.len() != 1 {
             return Err(ReadError::NoTextColumn { found: first_row.to_vec() });
         }
-        text.get_or_insert(0);
+        let text = *text.get_or_insert(0);
+        let short_text =
+            position_of(SHORT_TEXT, names.clone()).filter(|&at| at != text && options.text.is_none());
+        let visibility = position_of(VISIBILITY, names.clone()).filter(|_| !options.include_private);
 
         let mut extra: Vec<_> =
             options.extra.iter().map(|column| require(column).map(Some)).collect::<Result<_, _>>()?;
@@ -46,21 +55,25 @@ impl Columns {
         };
         let described =
             Role::ALL.into_iter().zip(roles).filter_map(|(role, at)| Some((role.name(), describe(at?))));
-        Ok(Self { roles, extra, described: described.collect() })
+        Ok(Self { roles, extra, short_text, visibility, described: described.collect() })
     }
 
     /// The positions of all columns in use.
     #[cfg(feature = "parquet")]
     pub fn in_use(&self) -> impl Iterator<Item = usize> {
-        self.roles.iter().chain(&self.extra).flatten().copied()
+        self.roles.iter().chain(&self.extra).chain([&self.short_text, &self.visibility]).flatten().copied()
     }
 
     /// The record in the row whose cells `cell` gives.
     pub fn record(&self, line: u64, cell: impl Fn(usize) -> String) -> Record {
         let cell = |position: Option<usize>| position.map(&cell).unwrap_or_default();
-        let [text, author, id, time] = self.roles.map(cell);
+        let [mut text, author, id, time] = self.roles.map(cell);
+        if self.short_text.is_some() && is_missing(&text) {
+            text = cell(self.short_text);
+        }
+        let is_private = is_private(&cell(self.visibility));
         let author = Some(author).filter(|author| !author.is_empty());
         let extra = self.extra.iter().copied().map(cell).collect();
-        Record { post: Post { id, author, text, time: None, extra }, time, line }
+        Record { post: Post { id, author, text, time: None, extra }, time, line, is_private }
     }
 }

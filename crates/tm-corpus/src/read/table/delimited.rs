@@ -7,6 +7,9 @@ use crate::read::error::excerpt;
 use crate::read::text::Text;
 use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
 
+/// A file that was joined to another may bring its own along.
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 pub(in crate::read) struct Delimited<'a> {
     text: Text<'a>,
     dialect: Dialect,
@@ -50,6 +53,9 @@ impl<'a> Delimited<'a> {
             let (pending, at_end) = (self.text.pending(), self.text.at_end());
             if pending.is_empty() && at_end {
                 return Ok(false);
+            } else if pending.starts_with(BYTE_ORDER_MARK) {
+                self.text.consume(BYTE_ORDER_MARK.len_utf8());
+                continue;
             }
             let mut read = self.dialect.read(pending, at_end, self.width, &mut self.row);
             if read == Err(Misfit::Incomplete)
@@ -92,10 +98,16 @@ impl<'a> Delimited<'a> {
         }
     }
 
+    /// Whether the row has the header's names, in any order.
     fn repeats_header(&self) -> bool {
-        // A file that was joined to another may bring its byte order mark along.
-        let cells = self.row.cells().map(|cell| cell.trim_start_matches('\u{feff}'));
-        self.header.len() > 1 && cells.eq(&self.header)
+        if self.header.len() < 2 || !self.header.iter().any(|name| name == self.row.cell(0)) {
+            return false;
+        }
+        let mut cells: Vec<_> = self.row.cells().collect();
+        let mut names: Vec<_> = self.header.iter().map(String::as_str).collect();
+        cells.sort_unstable();
+        names.sort_unstable();
+        cells == names
     }
 }
 
@@ -110,6 +122,12 @@ impl Records for Delimited<'_> {
             if self.row.is_blank() && !(self.width.most == 1 && self.row.has_quoted_cell()) {
                 summary.skip(Skipped::Blank, 1);
             } else if self.repeats_header() {
+                if !self.row.cells().eq(&self.header) {
+                    let cause = format!(
+                        "line {line} has the header in another order: keep each table in its own file"
+                    );
+                    return Err(ReadError::Damaged { format: summary.format, cause });
+                }
                 summary.skip(Skipped::RepeatedHeader, 1);
             } else {
                 summary.multiline += u64::from(self.row.spans_lines());

@@ -46,6 +46,17 @@ impl Row {
     pub fn has_quoted_cell(&self) -> bool {
         self.cells.iter().any(|cell| cell.quoted)
     }
+
+    /// Takes the outer quotes off cells that were read with quotes as text.
+    fn strip_quotes(&mut self) {
+        for cell in &mut self.cells {
+            let text = self.text[cell.start..cell.end].trim_start();
+            if let Some(inner) = text.strip_prefix('"').and_then(|rest| rest.trim_end().strip_suffix('"')) {
+                cell.start = cell.end - text.len() + 1;
+                cell.end = cell.start + inner.len();
+            }
+        }
+    }
 }
 
 /// How many cells a row has. The two differ where the last columns have no names.
@@ -115,6 +126,11 @@ impl Dialect {
             }
             match self.split(text, at_end, quotes, width, row) {
                 Ok(length) if row.has_quoted_cell() && self.merges_rows(&text[..length], width) => {}
+                // The file's writer quotes its cells, but did not double a quote inside this row.
+                Ok(length) if quotes == Quotes::Literal && self.quoting == Quoting::Certain => {
+                    row.strip_quotes();
+                    return Ok(length);
+                }
                 Err(fault) if fault != Misfit::Incomplete => _ = likeliest_fault.get_or_insert(fault),
                 result => return result,
             }

@@ -72,10 +72,10 @@ impl Evidence {
     pub fn quoting(&self, is_header_quoted: bool) -> Quoting {
         let needless = if is_header_quoted || self.quotes_every_row() { 0 } else { self.needless };
         let quoted = self.needed + self.multiline;
-        if self.stray > 0 && self.stray + needless >= quoted || needless > 0 && quoted == 0 {
-            Quoting::Unlikely
-        } else if self.stray == 0 && is_header_quoted {
+        if is_header_quoted && (self.stray == 0 || self.quotes_every_row()) {
             Quoting::Certain
+        } else if self.stray > 0 && self.stray + needless >= quoted || needless > 0 && quoted == 0 {
+            Quoting::Unlikely
         } else {
             Quoting::Possible
         }

@@ -116,6 +116,13 @@ impl Sample {
         self.rows.iter().filter(|row| width > 1 && row.len() == width && filled(row) > 0).count()
     }
 
+    /// Whether every row has one cell more than the header. R's `write.table` gives its first column no heading.
+    fn has_row_names(&self, header: usize) -> bool {
+        let (width, below) = (self.rows[header].len() + 1, &self.rows[header + 1..]);
+        below.iter().all(|row| row.len() == width || filled(row) == 0)
+            && below.iter().any(|row| header::used(row) == width)
+    }
+
     fn layout(&self, text: &Text<'_>, row: usize, is_header: bool) -> Layout {
         let start = self.offsets[row + usize::from(is_header)];
         let is_header_quoted = text.pending()[self.offsets[row]..start].contains('"');
@@ -123,10 +130,14 @@ impl Sample {
             Quoting::Certain => Quoting::Certain,
             _ => Evidence::of(text, start, self.dialect).quoting(is_header_quoted),
         };
+        let mut first_row = self.rows[row].clone();
+        if is_header_quoted && self.has_row_names(row) {
+            first_row.insert(0, String::new());
+        }
         Layout {
             dialect: Dialect { quoting, ..self.dialect },
             above: self.rows[..row].to_vec(),
-            first_row: self.rows[row].clone(),
+            first_row,
             is_header,
             start,
         }
