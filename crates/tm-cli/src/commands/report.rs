@@ -21,7 +21,7 @@ pub struct Args {
     /// A file that train or update wrote
     model: PathBuf,
     /// The page to write
-    #[arg(long, value_name = "PAGE.html")]
+    #[arg(long, short, value_name = "PAGE.html")]
     out: PathBuf,
     /// The page's heading
     #[arg(long, value_name = "TEXT", default_value_t = PageOptions::default().title)]
@@ -56,6 +56,9 @@ pub fn run(args: &Args) -> Result<()> {
         PageOptions { title: args.title.clone(), names: args.show_names, examples: !args.no_examples };
     let name = args.out.display();
     let report = args.posts.report(&model, &needs)?;
+    if args.group_column.is_some() {
+        report.groups().context("--group-column is empty")?;
+    }
     report.save_page(&args.out, &options).with_context(|| format!("cannot write {name}"))?;
     note(format_args!("wrote {name}"));
     Ok(())

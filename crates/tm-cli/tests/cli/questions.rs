@@ -117,13 +117,15 @@ fn the_page_has_what_the_flags_ask_for() {
 
 #[test]
 fn refusals_name_their_cause() {
-    let folder = trained().with_file("bare.csv", "text\nespresso\n").with_file("odd.csv", "text\naxolotl\n");
+    let folder =
+        trained().with_file("bare.csv", "text,side\nespresso,\n").with_file("odd.csv", "text\naxolotl\n");
     for (command, cause) in [
         ("report m posts.tsv --out ./posts.tsv", "would overwrite"),
         ("report m posts.tsv --out m", "would overwrite"),
         ("report m odd.csv --out page.html", "that the model knows"),
         ("report m posts.tsv --out page.html --period minute", "choose a longer period"),
         ("report m absent.csv --out page.html", "absent.csv"),
+        ("report m bare.csv --out page.html --group-column side", "no post has a group"),
         ("trends m", "<FILE>"),
         ("trends m bare.csv", "--time-column"),
         ("bursts m posts.tsv --period fortnight", "choose from"),

@@ -114,10 +114,12 @@ function trainingCard() {
 }
 
 function footer() {
+  const undated = totalPosts - sum(periodSizes);
   const sentences = [
     totalPosts ? "Each post counts once, for its most probable topic." : "Shares are the model's own: no posts were read.",
     data.unplaced && `Left out for having no word that the model knows: ${counted(data.unplaced, "post")}.`,
     moments.length && "Times are in UTC.",
+    moments.length && undated && `Left out of the trends for having no time: ${counted(undated, "post")}.`,
     data.lexiconMissed && "There is no sentiment, because the lexicon matched no word of the posts.",
     !data.showsNames && "Authors' names, mentions and links are left out.",
     "Labels are automatic. Made with microtopic.",
