@@ -10,6 +10,7 @@ mod lanes;
 mod layout;
 mod merge;
 mod random;
+mod row;
 mod sampler;
 mod spec;
 mod start;

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::counts::Matrix;
 use crate::kernel::{Kernel, Task};
 use crate::layout::Layout;
+use crate::row::Row;
 use crate::start::{Starter, count};
 use crate::state::{Changes, State};
-use crate::table::Row;
 use crate::{Counts, Error, Estimates, Grain, Schedule, SimdLevel, Spec, Statistics, Units, random};
 
 /// How a [`Sampler`] runs. Threads come from rayon's current pool, and do not change the result.

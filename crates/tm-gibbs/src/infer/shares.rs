@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::lanes::{Aligned, fill, filled, sum};
-use crate::table::Row;
+use crate::row::Row;
 use crate::{Context, Estimates, Mixing};
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,7 @@ use fearless_simd::{f32x16, prelude::*, u32x16};
 use crate::Mixing;
 use crate::lanes::{Aligned, LANES, fill, filled, load, padded};
 use crate::layout::Layout;
-use crate::table::Row;
+use crate::row::Row;
 
 #[derive(Clone, Debug)]
 pub(super) struct Labels {

@@ -5,8 +5,8 @@ use fearless_simd::{f32x16, prelude::*};
 use crate::Mixing;
 use crate::lanes::{Aligned, LANES, filled, load, load_counts, padded, vectors, vectors_mut};
 use crate::layout::Layout;
+use crate::row::Row;
 use crate::state::State;
-use crate::table::Row;
 
 #[derive(Clone, Debug)]
 pub(super) struct Shares {

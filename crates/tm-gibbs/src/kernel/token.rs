@@ -11,8 +11,9 @@ use super::batch::Batch;
 use super::labels::Labels;
 use crate::Mixing;
 use crate::lanes::{Aligned, LANES, draw, fill, filled, load, load_counts, set_bits, vectors, vectors_mut};
+use crate::row::Row;
 use crate::state::{Changes, State};
-use crate::table::{Row, prefetch_row};
+use crate::table::prefetch_row;
 
 /// A batch is narrowed until a row for each piece fits in this many floats, so that they stay in cache.
 const BATCH_FLOATS: usize = 3072;

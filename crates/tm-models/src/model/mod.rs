@@ -3,6 +3,7 @@
 mod distributions;
 mod infer;
 mod likelihood;
+mod ranking;
 mod saving;
 mod topics;
 

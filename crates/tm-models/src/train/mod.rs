@@ -4,26 +4,23 @@ mod checkpoint;
 mod data;
 mod hdp;
 mod plan;
+mod setup;
 mod spec;
 
 use std::convert::Infallible;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::{Assignment, Counts, Learn, Options, Sampler, Spec, Units};
+use tm_gibbs::{Assignment, Counts, Learn, Options, Sampler, Spec};
 
 use crate::model::{NOT_PLACED, Parts};
-use crate::params::Origin;
-use crate::settings::{Course, Guidance};
 use crate::{Document, Error, Family, Model, Params};
 pub use checkpoint::Checkpoint;
 use data::Data;
 pub use plan::Progress;
-
-/// Sweeps under a trained model's counts that bring posts to where it would put them.
-const PLACING_SWEEPS: usize = 3;
+use setup::Setup;
 
 /// A run that can be stepped, watched, saved and stopped.
 ///
@@ -44,12 +41,7 @@ const PLACING_SWEEPS: usize = 3;
 /// ```
 #[derive(Debug)]
 pub struct Trainer<'a> {
-    data: Data<'a>,
-    course: Course,
-    options: Options,
-    /// The priors that the run began with, labels and all.
-    first_spec: Spec,
-    fingerprint: OnceLock<u32>,
+    setup: Setup<'a>,
     sampler: Sampler,
     run: Run,
     pool: Option<Arc<ThreadPool>>,
@@ -79,58 +71,16 @@ impl<'a> Trainer<'a> {
     }
 
     fn prepare(params: &Params, corpus: &'a Corpus, checkpoint: Option<Checkpoint>) -> Result<Self, Error> {
-        let no_tokens = || Error::NoTokens { posts: corpus.len() };
-        if corpus.token_count() == 0 && params.origin.model().is_none() {
-            return Err(no_tokens());
-        }
-        let (data, course) = (Data::new(params, corpus)?, params.course.clone());
-        let mut options =
-            Options { seed: course.seed, schedule: course.schedule, simd: params.simd, carried: None };
-        let first_spec = match params.origin.model() {
-            None => spec::first(&params.priors, &data)?,
-            Some(model) => spec::grown(model.estimates().spec(), &data),
-        };
-        let carried =
-            |model: &Model, keep| model.estimates().carry_over(&first_spec, keep, course.seed).map(Some);
-        if let Origin::Updating { model, keep } = &params.origin {
-            options.carried = carried(model, *keep)?;
-        }
-
-        let fingerprint = OnceLock::new();
-        let (sampler, run) = if let Some(Checkpoint(saved)) = checkpoint {
-            let found = *fingerprint.get_or_init(|| self::fingerprint(&data, &first_spec, &options));
-            if (saved.design, &saved.course, saved.fingerprint) != (data.design, &course, found) {
-                return Err(Error::OtherRun);
-            }
-            saved.spec.validate()?;
-            let merged = spec::without_labels(&first_spec);
-            let explored = spec::with_topics(merged.clone(), course.first_topics(data.design.topics));
-            if ![&first_spec, &merged, &explored].iter().any(|stage| stage.has_shape_of(&saved.spec)) {
-                return Err(Error::OtherRun);
-            }
-            saved.run.sum.iter().try_for_each(|sum| sum.validate(&first_spec))?;
-            let units = data.units(saved.spec.mixing.label_prior().is_some());
-            (Sampler::resume(saved.spec, &units, options.clone(), &saved.assignment)?, saved.run)
-        } else if let Origin::Updating { model, .. } | Origin::Continuing { model } = &params.origin {
-            let under_model = Options { carried: carried(model, 1.0)?, ..options.clone() };
-            let mut placing = Sampler::new(first_spec.clone(), &data.units(true), under_model)?;
-            (0..PLACING_SWEEPS).for_each(|_| _ = placing.sweep());
-            let assignment = std::convert::identity(placing).assignment();
-            (
-                Sampler::resume(first_spec.clone(), &data.units(true), options.clone(), &assignment)?,
-                Run::default(),
-            )
-        } else {
-            // A model that follows evidence finds its topics first, so that a label cannot become a topic.
-            let labelled = !matches!(data.design.guidance, Guidance::Evidence { .. });
-            let spec = if labelled { first_spec.clone() } else { spec::without_labels(&first_spec) };
-            let spec = spec::with_topics(spec, course.first_topics(data.design.topics));
-            (Sampler::new(spec, &data.units(labelled), options.clone())?, Run::default())
+        let setup = Setup::new(params, corpus)?;
+        let (sampler, run) = match (checkpoint, params.origin.model()) {
+            (Some(Checkpoint(saved)), _) => setup.resume(saved)?,
+            (None, Some(model)) => (setup.start_from(model)?, Run::default()),
+            (None, None) => (setup.start()?, Run::default()),
         };
         if sampler.token_count() == 0 {
-            return Err(no_tokens());
+            return Err(Error::NoTokens { posts: corpus.len() });
         }
-        Ok(Self { data, course, options, first_spec, fingerprint, sampler, run, pool: None })
+        Ok(Self { setup, sampler, run, pool: None })
     }
 
     /// Makes one sweep, or none if the run is over.
@@ -140,8 +90,8 @@ impl<'a> Trainer<'a> {
             if sweep > plan::EXPLORING_SWEEPS {
                 self.merge_topics()?;
             }
-            if self.run.end.is_none() && self.course.search_is_over(&self.run.trace) {
-                self.run.end = Some(self.sweeps() + self.course.settling());
+            if self.run.end.is_none() && self.setup.course.search_is_over(&self.run.trace) {
+                self.run.end = Some(self.sweeps() + self.setup.course.settling());
                 self.add_labels()?;
             }
             if self.planned_sweeps().is_some_and(|end| sweep > end) {
@@ -149,7 +99,7 @@ impl<'a> Trainer<'a> {
             }
             let moved = self.sampler.sweep();
             let progress = Progress { sweep, moved, log_likelihood: self.review(sweep)? };
-            if self.run.end.is_some_and(|end| self.course.averages_with(end - sweep)) {
+            if self.run.end.is_some_and(|end| self.setup.course.averages_with(end - sweep)) {
                 let counts = self.counts();
                 match &mut self.run.sum {
                     Some(sum) => _ = sum.accumulate(&counts),
@@ -163,14 +113,15 @@ impl<'a> Trainer<'a> {
 
     /// Fits the priors and measures the likelihood, if they are due after `sweep`.
     fn review(&mut self, sweep: u64) -> Result<Option<f64>, Error> {
-        let is_hdp = self.data.design.family == Family::Hdp;
+        let is_hdp = self.setup.data.design.family == Family::Hdp;
         let learning = self
+            .setup
             .course
             .priors
-            .filter(|_| self.course.fits_priors_at(sweep) && !self.is_exploring())
+            .filter(|_| self.setup.course.fits_priors_at(sweep) && !self.is_exploring())
             .map(|priors| priors.learning);
         let redraws = is_hdp && sweep.is_multiple_of(hdp::EVERY);
-        let checks = self.course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
+        let checks = self.setup.course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
         if !(checks || redraws || learning.is_some()) {
             return Ok(None);
         }
@@ -183,14 +134,20 @@ impl<'a> Trainer<'a> {
         });
         if redraws {
             let spec = spec.get_or_insert_with(|| self.sampler.spec().clone());
-            hdp::redraw_alpha(spec, &statistics, self.course.concentration, self.course.seed, sweep);
+            hdp::redraw_alpha(
+                spec,
+                &statistics,
+                self.setup.course.concentration,
+                self.setup.course.seed,
+                sweep,
+            );
         }
         spec.map(|spec| self.sampler.set_priors(spec)).transpose()?;
         Ok(checks.then(|| statistics.log_likelihood() / statistics.token_count() as f64))
     }
 
     fn is_exploring(&self) -> bool {
-        self.sampler.spec().mixing.topics() > self.data.design.topics
+        self.sampler.spec().mixing.topics() > self.setup.data.design.topics
     }
 
     /// Comes down to the number of topics asked for, if the run has more.
@@ -198,7 +155,7 @@ impl<'a> Trainer<'a> {
         if !self.is_exploring() {
             return Ok(());
         }
-        let (topics, mut assignment) = (self.data.design.topics, self.sampler.assignment());
+        let (topics, mut assignment) = (self.setup.data.design.topics, self.sampler.assignment());
         let merged = self.sampler.counts(false).merged(topics);
         assignment.components.iter_mut().for_each(|topic| *topic = merged[usize::from(*topic)]);
         self.change_model(spec::with_topics(self.sampler.spec().clone(), topics), &assignment)
@@ -207,11 +164,11 @@ impl<'a> Trainer<'a> {
     /// Splits each topic by sentiment, if the run has so far gone without labels.
     fn add_labels(&mut self) -> Result<(), Error> {
         if self.sampler.spec().mixing.label_prior().is_some()
-            || self.first_spec.mixing.label_prior().is_none()
+            || self.setup.first_spec.mixing.label_prior().is_none()
         {
             return Ok(());
         }
-        let (data, mut assignment) = (&self.data, self.sampler.assignment());
+        let (data, mut assignment) = (&self.setup.data, self.sampler.assignment());
         let mut components = &mut assignment.components[..];
         let Ok(()) = data.each_post(|post, encoded| {
             let offset = (data.likeliest_label(post) * data.design.topics) as u16;
@@ -222,19 +179,19 @@ impl<'a> Trainer<'a> {
                 .for_each(|topic| *topic += offset);
             Ok::<_, Infallible>(())
         });
-        self.change_model(spec::with_labels(self.sampler.spec(), &self.first_spec), &assignment)
+        self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)
     }
 
     fn change_model(&mut self, spec: Spec, assignment: &Assignment) -> Result<(), Error> {
-        let units = self.data.units(spec.mixing.label_prior().is_some());
+        let units = self.setup.data.units(spec.mixing.label_prior().is_some());
         // The old sampler goes first, so that the two are never in memory together.
         self.sampler = Sampler::new(spec.clone(), &[], Options::default())?;
-        self.sampler = Sampler::resume(spec, &units, self.options.clone(), assignment)?;
+        self.sampler = Sampler::resume(spec, &units, self.setup.options.clone(), assignment)?;
         Ok(())
     }
 
     fn counts(&self) -> Counts {
-        self.sampler.counts(self.data.design.document == Document::Author)
+        self.sampler.counts(self.setup.data.design.document == Document::Author)
     }
 
     /// The sweeps made so far.
@@ -244,7 +201,7 @@ impl<'a> Trainer<'a> {
 
     /// How many sweeps the run will have made when it ends, if that is known yet.
     pub fn planned_sweeps(&self) -> Option<u64> {
-        self.run.end.or(self.course.sweeps)
+        self.run.end.or(self.setup.course.sweeps)
     }
 
     /// The joint log-likelihood per token of the current state.
@@ -263,11 +220,9 @@ impl<'a> Trainer<'a> {
     /// The run as it stands.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint(checkpoint::Saved {
-            design: self.data.design,
-            course: self.course.clone(),
-            fingerprint: *self
-                .fingerprint
-                .get_or_init(|| fingerprint(&self.data, &self.first_spec, &self.options)),
+            design: self.setup.data.design,
+            course: self.setup.course.clone(),
+            fingerprint: self.setup.fingerprint(),
             spec: self.sampler.spec().clone(),
             assignment: self.sampler.assignment(),
             run: self.run.clone(),
@@ -281,13 +236,8 @@ impl<'a> Trainer<'a> {
             self.add_labels()?;
             let counts = self.run.sum.take().unwrap_or_else(|| self.counts());
             let (placements, spec) = (self.placements(), self.sampler.spec().clone());
-            let Self {
-                data: Data { corpus, design, dictionary, authors, opinions, .. },
-                course,
-                run,
-                sampler,
-                ..
-            } = self;
+            let Self { setup: Setup { data, course, .. }, run, sampler, .. } = self;
+            let Data { corpus, design, dictionary, authors, opinions, .. } = data;
             drop(sampler);
             let parts = Parts { design, course, dictionary, authors, opinions, trace: run.trace, placements };
             Model::new(parts, corpus.cleaner().clone(), spec, &counts)
@@ -296,7 +246,7 @@ impl<'a> Trainer<'a> {
 
     /// Each post's component: where its sites have several, their commonest topic and their commonest label.
     fn placements(&self) -> Vec<u16> {
-        let (data, assignment) = (&self.data, self.sampler.assignment());
+        let (data, assignment) = (&self.setup.data, self.sampler.assignment());
         let topics = data.design.topics as u16;
         let (mut components, mut placements, mut scratch) =
             (&assignment.components[..], Vec::new(), Vec::new());
@@ -326,19 +276,4 @@ fn on<T: Send>(pool: &Option<Arc<ThreadPool>>, work: impl FnOnce() -> T + Send) 
         Some(pool) => pool.install(work),
         None => work(),
     }
-}
-
-/// A checksum of all that a run is made from, besides its design and course.
-fn fingerprint(data: &Data<'_>, spec: &Spec, options: &Options) -> u32 {
-    let (mut hasher, mut bytes) = (crc32fast::Hasher::new(), Vec::new());
-    let config = bincode::config::legacy();
-    // Writing plain data to memory cannot fail, and neither can this visit.
-    _ = bincode::serde::encode_into_std_write((spec, &options.carried, &data.dictionary), &mut bytes, config);
-    _ = data.units(true).visit(&mut |unit| {
-        _ = bincode::serde::encode_into_std_write((unit.group, &unit.tokens, &unit.tilt), &mut bytes, config);
-        hasher.update(&bytes);
-        bytes.clear();
-        Ok(())
-    });
-    hasher.finalize()
 }

@@ -1,0 +1,92 @@
+//! One row of a table of counts.
+//!
+//! Most rows belong to rare words, so a row takes one of three forms, by how much it can ever hold.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use crate::lanes::{LANES, load, load_counts, set_bits, vectors, vectors_mut};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Row<'a> {
+    /// The column of each thing counted, in any order.
+    Listed(&'a [u16]),
+    /// A count for each column.
+    Narrow(&'a [u16]),
+    /// The low and the high half of a count for each column.
+    Split(&'a [u16], &'a [u16]),
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn get(self, column: usize) -> u32 {
+        match self {
+            Self::Narrow(counts) => counts[column].into(),
+            Self::Split(low, high) => u32::from(high[column]) << 16 | u32::from(low[column]),
+            Self::Listed(list) => list.iter().map(|&listed| u32::from(listed == column as u16)).sum(),
+        }
+    }
+
+    pub fn total(self) -> u32 {
+        match self {
+            Self::Listed(list) => list.len() as u32,
+            Self::Narrow(counts) | Self::Split(counts, _) => self.sum(0..counts.len()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sum(self, columns: Range<usize>) -> u32 {
+        let sum = |counts: &[u16]| counts[columns.clone()].iter().copied().map(u32::from).sum::<u32>();
+        match self {
+            Self::Listed(list) => {
+                list.iter().filter(|&&column| columns.contains(&column.into())).count() as u32
+            }
+            Self::Narrow(counts) => sum(counts),
+            Self::Split(low, high) => sum(low) + (sum(high) << 16),
+        }
+    }
+
+    /// Adds the counts to `out`.
+    #[inline(always)]
+    pub fn add_to<S: Simd>(self, simd: S, out: &mut [f32]) {
+        match self {
+            Self::Listed(list) => list.iter().for_each(|&column| out[usize::from(column)] += 1.0),
+            Self::Narrow(counts) => {
+                for (out, counts) in vectors_mut(out).iter_mut().zip(vectors(counts)) {
+                    (load(simd, out) + load_counts(simd, counts)).store_array(out);
+                }
+            }
+            Self::Split(low, high) => {
+                for ((out, low), high) in vectors_mut(out).iter_mut().zip(vectors(low)).zip(vectors(high)) {
+                    let counts = load_counts(simd, high) * 65536.0 + load_counts(simd, low);
+                    (load(simd, out) + counts).store_array(out);
+                }
+            }
+        }
+    }
+
+    /// Visits the columns that are not zero, in rising order, with their counts.
+    #[inline]
+    pub fn for_each(self, mut visit: impl FnMut(usize, u32)) {
+        match self {
+            Self::Listed(list) => {
+                let mut list = list.to_vec();
+                list.sort_unstable();
+                list.chunk_by(|a, b| a == b).for_each(|run| visit(run[0].into(), run.len() as u32));
+            }
+            Self::Narrow(counts) => {
+                for (vector, counts) in vectors(counts).iter().enumerate() {
+                    // A mask costs one mispredicted branch a vector, where a test would cost one a count.
+                    let lanes =
+                        (0..LANES).fold(0u16, |mask, lane| mask | u16::from(counts[lane] > 0) << lane);
+                    set_bits(lanes.into()).for_each(|lane| visit(vector * LANES + lane, counts[lane].into()));
+                }
+            }
+            Self::Split(low, _) => {
+                let cells = (0..low.len()).map(|column| (column, self.get(column)));
+                cells.filter(|cell| cell.1 > 0).for_each(|(column, count)| visit(column, count));
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a run is made from, and the three ways in which its sampler begins.
+
+use std::sync::OnceLock;
+
+use tm_corpus::Corpus;
+use tm_gibbs::{Options, Sampler, Spec, Units};
+
+use super::checkpoint::Saved;
+use super::data::Data;
+use super::{Run, spec};
+use crate::params::Origin;
+use crate::settings::{Course, Guidance};
+use crate::{Error, Model, Params};
+
+/// Sweeps under a trained model's counts that bring posts to where it would put them.
+const PLACING_SWEEPS: usize = 3;
+
+#[derive(Debug)]
+pub(super) struct Setup<'a> {
+    pub data: Data<'a>,
+    pub course: Course,
+    pub options: Options,
+    /// The model as asked for, with the priors that learning starts from.
+    pub first_spec: Spec,
+    fingerprint: OnceLock<u32>,
+}
+
+impl<'a> Setup<'a> {
+    pub fn new(params: &Params, corpus: &'a Corpus) -> Result<Self, Error> {
+        if corpus.token_count() == 0 && params.origin.model().is_none() {
+            return Err(Error::NoTokens { posts: corpus.len() });
+        }
+        let (data, course) = (Data::new(params, corpus)?, params.course.clone());
+        let first_spec = match params.origin.model() {
+            None => spec::first(&params.priors, &data)?,
+            Some(model) => spec::grown(model.estimates().spec(), &data),
+        };
+        let carried = match &params.origin {
+            Origin::Updating { model, keep } => {
+                Some(model.estimates().carry_over(&first_spec, *keep, course.seed)?)
+            }
+            _ => None,
+        };
+        let options = Options { seed: course.seed, schedule: course.schedule, simd: params.simd, carried };
+        Ok(Self { data, course, options, first_spec, fingerprint: OnceLock::new() })
+    }
+
+    pub fn start(&self) -> Result<Sampler, Error> {
+        let spec = self.exploring_spec();
+        let units = self.data.units(spec.mixing.label_prior().is_some());
+        Ok(Sampler::new(spec, &units, self.options.clone())?)
+    }
+
+    /// Starts each post where `model` would put it.
+    pub fn start_from(&self, model: &Model) -> Result<Sampler, Error> {
+        let (spec, units) = (&self.first_spec, self.data.units(true));
+        let carried = Some(model.estimates().carry_over(spec, 1.0, self.course.seed)?);
+        let assignment = {
+            let mut placing = Sampler::new(spec.clone(), &units, Options { carried, ..self.options })?;
+            (0..PLACING_SWEEPS).for_each(|_| _ = placing.sweep());
+            placing.assignment()
+        };
+        Ok(Sampler::resume(spec.clone(), &units, self.options.clone(), &assignment)?)
+    }
+
+    pub fn resume(&self, saved: Saved) -> Result<(Sampler, Run), Error> {
+        saved.spec.validate()?;
+        let stages = [&self.exploring_spec(), &self.searching_spec(), &self.first_spec];
+        if (saved.design, &saved.course, saved.fingerprint)
+            != (self.data.design, &self.course, self.fingerprint())
+            || !stages.iter().any(|stage| stage.has_shape_of(&saved.spec))
+        {
+            return Err(Error::OtherRun);
+        }
+        saved.run.sum.iter().try_for_each(|sum| sum.validate(&self.first_spec))?;
+        let units = self.data.units(saved.spec.mixing.label_prior().is_some());
+        Ok((Sampler::resume(saved.spec, &units, self.options.clone(), &saved.assignment)?, saved.run))
+    }
+
+    /// A model that follows evidence finds its topics without labels, so that a label cannot become a topic.
+    fn searching_spec(&self) -> Spec {
+        match self.data.design.guidance {
+            Guidance::Evidence { .. } => spec::without_labels(&self.first_spec),
+            _ => self.first_spec.clone(),
+        }
+    }
+
+    fn exploring_spec(&self) -> Spec {
+        spec::with_topics(self.searching_spec(), self.course.first_topics(self.data.design.topics))
+    }
+
+    /// A checksum of all that a run is made from, besides its design and course.
+    pub fn fingerprint(&self) -> u32 {
+        *self.fingerprint.get_or_init(|| {
+            let (mut hasher, mut bytes, config) =
+                (crc32fast::Hasher::new(), Vec::new(), bincode::config::legacy());
+            // Writing plain data to memory cannot fail, and neither can this visit.
+            let fixed = (&self.first_spec, &self.options.carried, &self.data.dictionary);
+            _ = bincode::serde::encode_into_std_write(fixed, &mut bytes, config);
+            _ = self.data.units(true).visit(&mut |unit| {
+                _ = bincode::serde::encode_into_std_write(
+                    (unit.group, &unit.tokens, &unit.tilt),
+                    &mut bytes,
+                    config,
+                );
+                hasher.update(&bytes);
+                bytes.clear();
+                Ok(())
+            });
+            hasher.finalize()
+        })
+    }
+}
