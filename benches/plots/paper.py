@@ -17,7 +17,9 @@ TOPIC_MODELS = {"MTM": BLUE, "SLDA": ORANGE, "LDA": GREEN}
 SENTIMENT_MODELS = {"MSTM": BLUE, "ASUM": ORANGE, "JST": GREEN}
 
 
-def draw_lines(axes: Axes, lines: list[Json], colours: dict[str, str], score: str) -> None:
+def draw_lines(
+    axes: Axes, lines: list[Json], colours: dict[str, str], score: str
+) -> None:
     """A score against K. A bar spans the seeds."""
     for line in lines:
         family = line["model"].split()[0]
@@ -35,7 +37,12 @@ def draw_lines(axes: Axes, lines: list[Json], colours: dict[str, str], score: st
             markersize=3,
             label=line["model"] + (", defaults" if is_default else ""),
         )
-        axes.vlines(topics, [min(seeds) for seeds in values], [max(seeds) for seeds in values], colour)
+        axes.vlines(
+            topics,
+            [min(seeds) for seeds in values],
+            [max(seeds) for seeds in values],
+            colour,
+        )
         axes.set_xticks(topics)
     axes.set_xlabel("topics")
 
@@ -58,25 +65,37 @@ def against_topics(results: Json, colours: dict[str, str], score: str) -> Figure
 
 
 def hashtag_ratios(runs: list[Json]) -> Figure:
+    """A bar for each topic, divided as its posts are between people and bots."""
     figure = Figure(figsize=(7, 0.6 + 2 * len(runs)), layout="constrained")
     for axes, run in zip(figure.subplots(len(runs), squeeze=False)[:, 0], runs):
-        for by_bots, colour, label in [(False, BLUE, "mostly people"), (True, ORANGE, "mostly bots")]:
-            ratios = {
-                number: topic["ratio"]
-                for number, topic in enumerate(run["topics"])
-                if topic["posts"] and (2 * topic["bot_posts"] > topic["posts"]) == by_bots
-            }
-            axes.bar(list(ratios), list(ratios.values()), color=colour, label=label)
+        topics = run["topics"]
+        by_bots = [
+            topic["ratio"] * topic["bot_posts"] / max(topic["posts"], 1)
+            for topic in topics
+        ]
+        axes.bar(
+            range(len(topics)),
+            [topic["ratio"] for topic in topics],
+            color=BLUE,
+            label="people's share",
+        )
+        axes.bar(range(len(topics)), by_bots, color=ORANGE, label="bots' share")
         axes.axhline(run["threshold"], color="black", linestyle=":", label="threshold")
-        axes.set_title("published settings" if run["preset"] == "paper" else "defaults", loc="left")
+        axes.set_title(
+            "published settings" if run["preset"] == "paper" else "defaults", loc="left"
+        )
         axes.set_ylabel("hashtags a word")
     axes.set_xlabel("topic")
-    figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False)
+    figure.legend(
+        *axes.get_legend_handles_labels(), loc="outside right upper", frameon=False
+    )
     return figure
 
 
 def main() -> None:
-    rcParams.update({"font.size": 9, "axes.spines.top": False, "axes.spines.right": False})
+    rcParams.update(
+        {"font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
+    )
     results = json.load(sys.stdin)
     figures = {
         "hashtag-ratios": hashtag_ratios(results["spam"]),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use serde::Serialize;
 use tm_corpus::{Corpus, PostView};
-use tm_eval::{Candidate, Comparison, Evaluation, LabelScores, Spread};
+use tm_eval::{Candidate, Comparison, Evaluation, LabelScores};
 use tm_models::Family;
 
 use crate::cleanup::CorpusArgs;
@@ -15,6 +15,7 @@ use crate::input::{InputArgs, Posts};
 use crate::model::{ModelArgs, count_parser, default_topics, family_parser};
 use crate::output::{Output, note};
 use crate::scoring::{Scores, ScoringArgs};
+use crate::table::{self, Format, FormatArgs, Value, text};
 
 /// Compare models, numbers of topics and seeds on one split of the posts
 ///
@@ -41,9 +42,8 @@ pub struct Args {
     /// The seed of the split
     #[arg(long, value_name = "N", default_value_t = 0)]
     split_seed: u64,
-    /// Print one JSON object, with every run
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    format: FormatArgs,
     #[command(flatten)]
     scoring: ScoringArgs,
     #[command(flatten)]
@@ -70,26 +70,37 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (train, test) = split(args)?;
     note(format_args!("training on {} posts and scoring {}", train.len(), test.len()));
 
-    let mut comparison = Comparison::new(&train, args.scoring.evaluator(&test)?.reference(&train));
+    let mut plan = Vec::new();
     for &family in &families {
         let usual = default_topics(family, &train);
         let counts = if args.topics.is_empty() { &[usual / 2, usual, 2 * usual][..] } else { &args.topics };
         for topics in distinct(counts) {
-            let what = format!("{family} with {topics} topics");
-            let params = recipe.params(family, topics);
-            let candidate =
-                comparison.add(family.name(), &params, distinct(&args.seeds)).context(what.clone())?;
-            note(format_args!("{what}: perplexity {:.1}", candidate.perplexity.mean));
+            let (what, params) = (format!("{family} with {topics} topics"), recipe.params(family, topics));
+            // A mistake in the last model should not wait for the others to train.
+            params.check().context(what.clone())?;
+            plan.push((family, what, params));
         }
     }
+    let mut comparison = Comparison::new(&train, args.scoring.evaluator(&test)?.reference(&train));
+    for (family, what, params) in plan {
+        let candidate =
+            comparison.add(family.name(), &params, distinct(&args.seeds)).context(what.clone())?;
+        note(format_args!("{what}: perplexity {:.1}", candidate.perplexity.mean));
+    }
 
-    let candidates = comparison.candidates();
+    let (candidates, format) = (comparison.candidates(), args.format.get());
     let recommended: Vec<_> =
         families.iter().filter_map(|family| comparison.recommended(family.name())).collect();
-    if args.json {
-        out.json_line(&Json::new(&train, candidates, &recommended))?;
-    } else {
-        print_table(candidates, out)?;
+    if format == Format::Json {
+        return Ok(out.json_line(&Json::new(&train, candidates, &recommended))?);
+    }
+    table::print(rows(candidates), format, out)?;
+    if format == Format::Text {
+        let Evaluation { tokens, unknown_tokens, .. } = candidates[0].runs[0].evaluation;
+        writeln!(
+            out,
+            "\nEvery run scored the same {tokens} tokens, and left out {unknown_tokens} unknown ones."
+        )?;
         recommended.iter().try_for_each(|best| print_recommendation(best, candidates, out))?;
     }
     Ok(())
@@ -161,55 +172,40 @@ impl<'a> Json<'a> {
     }
 }
 
-/// A candidate's cell in each column, if it has one.
-fn cells(candidate: &Candidate) -> [(&'static str, Option<String>); 10] {
-    let mean =
-        |score: fn(&Evaluation) -> Option<f64>| candidate.spread(score).map(|of| format!("{:.3}", of.mean));
-    let Spread { mean: perplexity, deviation, .. } = candidate.perplexity;
-    let deviation = deviation.map(|deviation| format!(" ± {deviation:.1}")).unwrap_or_default();
-    let first = &candidate.runs[0].evaluation;
-    let known_author =
-        format!("{:.0}%", 100.0 * first.known_author_posts.unwrap_or(0) as f64 / first.posts as f64);
-    [
-        ("model", Some(candidate.name.clone())),
-        ("topics", Some(candidate.topics.to_string())),
-        ("perplexity", Some(format!("{perplexity:.1}{deviation}"))),
-        ("coherence", mean(|scores| Some(scores.quality.as_ref()?.coherence.npmi))),
-        ("diversity", mean(|scores| Some(scores.quality.as_ref()?.diversity))),
-        ("agreement", candidate.agreement.map(|agreement| format!("{agreement:.3}"))),
-        (
-            "accuracy",
-            mean(|scores| match scores.labels.as_ref()? {
-                LabelScores::Sentiments { confusion, .. } => Some(confusion.accuracy()),
-                LabelScores::Classes { .. } => None,
-            }),
-        ),
-        (
-            "NMI",
-            mean(|scores| match scores.labels.as_ref()? {
-                LabelScores::Classes { clustering, .. } => Some(clustering.nmi),
-                LabelScores::Sentiments { .. } => None,
-            }),
-        ),
-        ("author known", Some(known_author)),
-        ("estimator", Some(first.estimator.to_string())),
-    ]
+/// A row for each candidate, without the columns that are empty throughout.
+fn rows(candidates: &[Candidate]) -> Vec<table::Row<'_>> {
+    let mut rows: Vec<_> = candidates.iter().map(row).collect();
+    let filled = rows.iter().flatten().filter(|(_, value)| !matches!(value, Value::Missing));
+    let names: Vec<_> = filled.map(|&(name, _)| name).collect();
+    rows.iter_mut().for_each(|row| row.retain(|(name, _)| names.contains(name)));
+    rows
 }
 
-fn print_table(candidates: &[Candidate], out: &mut Output) -> io::Result<()> {
-    let rows: Vec<_> = candidates.iter().map(cells).collect();
-    let mut lines = vec![String::new(); rows.len() + 1];
-    for (column, &(head, _)) in rows[0].iter().enumerate() {
-        let cells = rows.iter().map(|row| row[column].1.as_deref());
-        if cells.clone().any(|cell| cell.is_some()) {
-            let cells = [head].into_iter().chain(cells.map(Option::unwrap_or_default));
-            let width = cells.clone().map(|cell| cell.chars().count()).max().unwrap_or(0);
-            lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:<width$}  "));
-        }
-    }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
-    let Evaluation { tokens, unknown_tokens, .. } = candidates[0].runs[0].evaluation;
-    writeln!(out, "\nEvery run scored the same {tokens} tokens, and left out {unknown_tokens} unknown ones.")
+fn row(candidate: &Candidate) -> table::Row<'_> {
+    let number = |number: Option<f64>| number.map_or(Value::Missing, Value::Number);
+    let mean = |score: fn(&Evaluation) -> Option<f64>| candidate.spread(score).map(|spread| spread.mean);
+    let accuracy = mean(|scores| match scores.labels.as_ref()? {
+        LabelScores::Sentiments { confusion, .. } => Some(confusion.accuracy()),
+        LabelScores::Classes { .. } => None,
+    });
+    let nmi = mean(|scores| match scores.labels.as_ref()? {
+        LabelScores::Classes { clustering, .. } => Some(clustering.nmi),
+        LabelScores::Sentiments { .. } => None,
+    });
+    let first = &candidate.runs[0].evaluation;
+    vec![
+        ("model", text(&candidate.name)),
+        ("topics", Value::Count(candidate.topics as u64)),
+        ("perplexity", Value::Number(candidate.perplexity.mean)),
+        ("deviation", number(candidate.perplexity.deviation)),
+        ("coherence", number(mean(|scores| Some(scores.quality.as_ref()?.coherence.npmi)))),
+        ("diversity", number(mean(|scores| Some(scores.quality.as_ref()?.diversity)))),
+        ("agreement", number(candidate.agreement)),
+        ("accuracy", accuracy.map_or(Value::Missing, Value::Share)),
+        ("nmi", number(nmi)),
+        ("author_known", Value::Share(first.known_author_posts.unwrap_or(0) as f64 / first.posts as f64)),
+        ("estimator", text(first.estimator.to_string())),
+    ]
 }
 
 fn print_recommendation(best: &Candidate, candidates: &[Candidate], out: &mut Output) -> io::Result<()> {

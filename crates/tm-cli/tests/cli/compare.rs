@@ -39,6 +39,20 @@ fn it_recommends_the_fewest_topics_that_fit() {
 }
 
 #[test]
+fn csv_has_a_row_for_each_candidate_and_no_empty_column() {
+    let csv = folder().succeeds("compare posts.csv --models dmm,mtm -k 1 --seed 0 --format csv", "").stdout;
+    let lines: Vec<_> = csv.lines().collect();
+    assert_eq!(lines[0], "model,topics,perplexity,coherence,diversity,author_known,estimator");
+    assert!(lines.len() == 3 && lines[2].starts_with("mtm,1,") && lines[2].ends_with(",1.0,exact"), "{csv}");
+}
+
+#[test]
+fn a_mistake_in_the_last_model_is_found_before_any_is_trained() {
+    let notes = folder().fails("compare posts.csv --models mtm,lda -k 2 --background", "").stderr;
+    assert!(notes.contains("lda has no background") && !notes.contains("perplexity"), "{notes}");
+}
+
+#[test]
 fn a_split_by_author_holds_out_strangers() {
     let known =
         |split| runs(&compare(&format!("--model mtm -k 2 --split {split}")))[0]["known_author_posts"].clone();
