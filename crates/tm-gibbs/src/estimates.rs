@@ -134,6 +134,16 @@ impl Estimates {
         f64::from(self.sizes[component]) / f64::from(self.samples)
     }
 
+    /// The mean number of tokens counted.
+    pub fn total_tokens(&self) -> f64 {
+        self.totals.iter().flatten().copied().map(f64::from).sum::<f64>() / f64::from(self.samples)
+    }
+
+    /// Whether the counts include those of the groups.
+    pub fn has_groups(&self) -> bool {
+        self.groups.rows() > 0
+    }
+
     /// The mean number of bags or tokens that a group has; 0 for one that the counts lack.
     pub fn group_size(&self, group: usize) -> f64 {
         let size = if group < self.groups.rows() { self.groups.row(group).total() } else { 0 };
@@ -159,9 +169,7 @@ impl Estimates {
     /// The probability that a token comes from the background; 0 in a model without one.
     pub fn background_share(&self) -> f64 {
         self.spec.background.map_or(0.0, |prior| {
-            let prior = prior * f64::from(self.samples);
-            let all: f64 = self.totals.iter().flatten().copied().map(f64::from).sum();
-            (f64::from(self.totals[0][self.spec.mixing.components()]) + prior) / (all + 2.0 * prior)
+            (self.token_count(0, self.spec.mixing.components()) + prior) / (self.total_tokens() + 2.0 * prior)
         })
     }
 

@@ -74,6 +74,8 @@ families! {
 
 /// Twitter-LDA's prior on the choice between the background and the topic.
 pub(crate) const BACKGROUND_PRIOR: f64 = 20.0;
+/// Priors fitted to a handful of posts grow until all the posts look alike.
+const LEAST_TOKENS_TO_LEARN: u64 = 3_000;
 const EVIDENCE_STRENGTH: f32 = 16.0;
 
 impl Family {
@@ -90,6 +92,7 @@ impl Family {
         };
         let learning = Learning { alpha, labels: Learn::Each, tokens, kinds: Learn::Each };
         params.course.priors = Some(PriorLearning { learning, after: 10, every: 10 });
+        params.course.least_tokens_to_learn = LEAST_TOKENS_TO_LEARN;
         (params.course.sweeps, params.course.samples) = (None, 10);
         (params.course.explores, params.design.published) = (self.grain() == Grain::Bag, false);
         if self.has_sentiment() {
@@ -137,6 +140,7 @@ impl Family {
                 after: 40,
                 every: 40,
             }),
+            least_tokens_to_learn: 0,
             concentration: 1.0,
         };
         let priors = Priors {

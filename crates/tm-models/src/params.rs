@@ -181,9 +181,9 @@ impl Params {
         self
     }
 
-    /// Which priors are learned, and when.
+    /// Which priors are learned, and when, however small the corpus.
     pub fn learn_priors(mut self, learning: PriorLearning) -> Self {
-        self.course.priors = Some(learning);
+        (self.course.priors, self.course.least_tokens_to_learn) = (Some(learning), 0);
         self
     }
 

@@ -132,6 +132,8 @@ pub(crate) struct Course {
     pub explores: bool,
     pub schedule: Schedule,
     pub priors: Option<PriorLearning>,
+    /// With fewer tokens than this, no prior is learned.
+    pub least_tokens_to_learn: u64,
     /// HDP's gamma: how readily it uses more topics.
     pub concentration: f64,
 }

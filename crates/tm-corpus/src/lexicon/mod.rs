@@ -4,6 +4,7 @@ mod built_in;
 mod coverage;
 mod error;
 mod file;
+mod foreign;
 mod spelling;
 #[cfg(test)]
 mod tests;

@@ -132,6 +132,8 @@ impl Inferencer<'_> {
     fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<Reading> {
         let dictionary = self.model.dictionary();
         self.encoded.fill(terms.clone().map(|term| dictionary.code(term)));
+        // Stop words only colour other words.
+        let terms = terms.take(if self.encoded.known + self.encoded.unknown > 0 { usize::MAX } else { 0 });
         self.model
             .evidence()
             .map(|evidence| evidence.read(terms))

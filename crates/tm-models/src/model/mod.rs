@@ -170,7 +170,9 @@ impl Model {
     /// This model without its authors' names and proportions, for sharing.
     pub fn without_authors(&self) -> Result<Self, Error> {
         let mut counts = self.estimates().counts();
-        counts.forget_groups();
+        if self.document() == Document::Author {
+            counts.forget_groups();
+        }
         let parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
         Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), &counts)
     }
@@ -202,10 +204,13 @@ impl Model {
         match self.document() {
             Document::Post | Document::Hashtag => Context::Prior,
             Document::Corpus => Context::Corpus,
-            Document::Author => self
-                .authors()
-                .id(author.unwrap_or_default())
-                .map_or(Context::Corpus, |id| Context::Group(id as usize)),
+            // Posts that happen to have no author say nothing of the next one that has none.
+            Document::Author => {
+                match author.filter(|name| !name.is_empty()).and_then(|name| self.authors().id(name)) {
+                    Some(id) => Context::Group(id as usize),
+                    None => Context::Corpus,
+                }
+            }
         }
     }
 

@@ -168,25 +168,31 @@ fn hold_to_its_label(unit: &mut Unit, labels: usize) {
 
 fn read_opinions(params: &Params, corpus: &Corpus) -> Result<(Opinions, Vec<Reading>), Error> {
     let known = &params.known_sentiments;
-    let lexicon = || params.lexicon.clone().unwrap_or_else(Lexicon::vader);
+    let lexicon = || params.lexicon.clone().unwrap_or_else(|| Lexicon::vader_for(corpus));
+    let matches_a_word =
+        |lexicon: &Lexicon| corpus.words().iter().any(|word| polarity(lexicon, word) != Sentiment::Neutral);
     Ok(match (params.origin.model().map(|model| model.opinions().clone()), params.design.guidance) {
         (Some(Opinions::Evidence(mut evidence)), _) => {
-            let readings = if matches!(params.origin, Origin::Updating { .. }) || !known.is_empty() {
+            // Posts that it has learned from before must not count twice.
+            let is_news = matches!(params.origin, Origin::Updating { .. }) || !evidence.lexicon_matched();
+            let readings = if is_news || !known.is_empty() {
                 evidence.update(corpus, known)?
             } else {
                 corpus.posts().map(|post| evidence.read(post.terms())).collect()
             };
             (Opinions::Evidence(evidence), readings)
         }
-        (Some(opinions), _) => (opinions, Vec::new()),
-        (None, Guidance::None) => (Opinions::None, Vec::new()),
+        (Some(Opinions::Lexicon { lexicon, matched }), _) => {
+            (Opinions::Lexicon { matched: matched || matches_a_word(&lexicon), lexicon }, Vec::new())
+        }
+        (Some(Opinions::None), _) | (None, Guidance::None) => (Opinions::None, Vec::new()),
         (None, Guidance::Evidence { .. }) => {
             let (evidence, readings) = Evidence::learn(corpus, &lexicon(), &params.grammar, known)?;
             (Opinions::Evidence(Box::new(evidence)), readings)
         }
         (None, Guidance::Lexicon { .. }) => {
             let lexicon = lexicon().cleaned(corpus.cleaner());
-            let matched = corpus.words().iter().any(|word| polarity(&lexicon, word) != Sentiment::Neutral);
+            let matched = matches_a_word(&lexicon);
             Error::unless(matched || lexicon.is_built_in(), || {
                 "the lexicon matches no word of the corpus".into()
             })?;

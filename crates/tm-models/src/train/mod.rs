@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::{Assignment, Counts, Learn, Options, Sampler, Spec};
+use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec};
 
 use crate::model::{NOT_PLACED, Parts};
 use crate::{Document, Error, Family, Model, Params};
@@ -113,34 +113,20 @@ impl<'a> Trainer<'a> {
 
     /// Fits the priors and measures the likelihood, if they are due after `sweep`.
     fn review(&mut self, sweep: u64) -> Result<Option<f64>, Error> {
-        let is_hdp = self.setup.data.design.family == Family::Hdp;
-        let learning = self
-            .setup
-            .course
-            .priors
-            .filter(|_| self.setup.course.fits_priors_at(sweep) && !self.is_exploring())
-            .map(|priors| priors.learning);
-        let redraws = is_hdp && sweep.is_multiple_of(hdp::EVERY);
-        let checks = self.setup.course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
+        let Setup { data, course, .. } = &self.setup;
+        let learning = self.setup.learning_at(sweep).filter(|_| !self.is_exploring());
+        let redraws = data.design.family == Family::Hdp
+            && self.setup.sees_all_groups
+            && sweep.is_multiple_of(hdp::EVERY);
+        let checks = course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
         if !(checks || redraws || learning.is_some()) {
             return Ok(None);
         }
         let statistics = self.sampler.statistics();
-        let mut spec = learning.map(|mut learning| {
-            if is_hdp && learning.alpha == Learn::Each {
-                learning.alpha = Learn::Scale;
-            }
-            statistics.fitted(learning)
-        });
+        let mut spec = learning.map(|learning| statistics.fitted(learning));
         if redraws {
             let spec = spec.get_or_insert_with(|| self.sampler.spec().clone());
-            hdp::redraw_alpha(
-                spec,
-                &statistics,
-                self.setup.course.concentration,
-                self.setup.course.seed,
-                sweep,
-            );
+            hdp::redraw_alpha(spec, &statistics, course.concentration, course.seed, sweep);
         }
         spec.map(|spec| self.sampler.set_priors(spec)).transpose()?;
         Ok(checks.then(|| statistics.log_likelihood() / statistics.token_count() as f64))
@@ -191,7 +177,7 @@ impl<'a> Trainer<'a> {
     }
 
     fn counts(&self) -> Counts {
-        self.sampler.counts(self.setup.data.design.document == Document::Author)
+        self.sampler.counts(matches!(self.setup.data.design.document, Document::Author | Document::Corpus))
     }
 
     /// The sweeps made so far.

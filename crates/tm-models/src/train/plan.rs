@@ -58,7 +58,9 @@ impl Course {
             trace.iter().rev().filter_map(|sweep| sweep.log_likelihood).take(2 * WINDOW).collect();
         let gain =
             |(later, earlier): (&[f64], &[f64])| later.iter().sum::<f64>() - earlier.iter().sum::<f64>();
-        let learning_has_begun = self.priors.is_none_or(|priors| made >= priors.after + 5 * priors.every);
+        let learning_has_begun = self
+            .priors
+            .is_none_or(|priors| made >= priors.every.saturating_mul(5).saturating_add(priors.after));
         let level = checks.len() == 2 * WINDOW && gain(checks.split_at(WINDOW)).abs() < LEVEL * WINDOW as f64;
         level && learning_has_begun || made >= LONGEST_SEARCH
     }

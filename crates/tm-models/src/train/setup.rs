@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use tm_corpus::Corpus;
-use tm_gibbs::{Options, Sampler, Spec, Units};
+use tm_gibbs::{Learn, Learning, Options, Sampler, Spec, Units};
 
 use super::checkpoint::Saved;
 use super::data::Data;
 use super::{Run, spec};
 use crate::params::Origin;
 use crate::settings::{Course, Guidance};
-use crate::{Error, Model, Params};
+use crate::{Error, Family, Model, Params};
 
 /// Sweeps under a trained model's counts that bring posts to where it would put them.
 const PLACING_SWEEPS: usize = 3;
@@ -22,6 +22,10 @@ pub(super) struct Setup<'a> {
     pub options: Options,
     /// The model as asked for, with the priors that learning starts from.
     pub first_spec: Spec,
+    /// False in an update that has the old tokens but not the documents that they were in.
+    pub sees_all_groups: bool,
+    /// Of the corpus, and carried over.
+    tokens: f64,
     fingerprint: OnceLock<u32>,
 }
 
@@ -42,7 +46,13 @@ impl<'a> Setup<'a> {
             _ => None,
         };
         let options = Options { seed: course.seed, schedule: course.schedule, simd: params.simd, carried };
-        Ok(Self { data, course, options, first_spec, fingerprint: OnceLock::new() })
+        let kept = match &params.origin {
+            Origin::Updating { model, keep } if *keep > 0.0 => Some((model.estimates(), keep)),
+            _ => None,
+        };
+        let sees_all_groups = kept.is_none_or(|(old, _)| old.has_groups());
+        let tokens = corpus.token_count() as f64 + kept.map_or(0.0, |(old, keep)| keep * old.total_tokens());
+        Ok(Self { data, course, options, first_spec, sees_all_groups, tokens, fingerprint: OnceLock::new() })
     }
 
     pub fn start(&self) -> Result<Sampler, Error> {
@@ -75,6 +85,23 @@ impl<'a> Setup<'a> {
         saved.run.sum.iter().try_for_each(|sum| sum.validate(&self.first_spec))?;
         let units = self.data.units(saved.spec.mixing.label_prior().is_some());
         Ok((Sampler::resume(saved.spec, &units, self.options.clone(), &saved.assignment)?, saved.run))
+    }
+
+    /// What is learned of the priors after `sweep`, if anything.
+    pub fn learning_at(&self, sweep: u64) -> Option<Learning> {
+        let is_due =
+            self.course.fits_priors_at(sweep) && self.tokens >= self.course.least_tokens_to_learn as f64;
+        let mut learning = self.course.priors.filter(|_| is_due)?.learning;
+        if !self.sees_all_groups {
+            // A few new documents would otherwise set the prior for all.
+            learning.alpha = Learn::Nothing;
+            if self.data.design.family != Family::Mstm {
+                learning.labels = Learn::Nothing;
+            }
+        } else if self.data.design.family == Family::Hdp && learning.alpha == Learn::Each {
+            learning.alpha = Learn::Scale;
+        }
+        Some(learning)
     }
 
     /// A model that follows evidence finds its topics without labels, so that a label cannot become a topic.

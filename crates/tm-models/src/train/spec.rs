@@ -39,7 +39,7 @@ pub(super) fn first(priors: &Priors, data: &Data<'_>) -> Result<Spec, Error> {
     Ok(spec)
 }
 
-/// A trained model's priors, for vocabularies that have grown. A new token gets the prior of the rarest.
+/// A trained model's priors, for vocabularies that have grown. A new token gets a rare one's: the lower quartile.
 pub(super) fn grown(old: &Spec, data: &Data<'_>) -> Spec {
     let mut spec = old.clone();
     for (index, (kind, names)) in spec.kinds.iter_mut().zip(&data.dictionary.0).enumerate() {

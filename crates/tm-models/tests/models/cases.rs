@@ -146,3 +146,17 @@ fn a_repeated_advert_trains_once_and_keeps_its_rows() {
         assert!(rows.len() == 501 && rows[..500].iter().all(|row| *row == rows[0]), "{name}");
     }
 }
+
+#[test]
+fn one_post_without_an_author_does_not_speak_for_all_such_posts() {
+    let named = tm_corpus::sample::generate(600, 1).map(tm_corpus::Post::from);
+    let model = tm_models::Mtm::params(9).fit(&corpus(named.chain(["flight delayed".into()]))).unwrap();
+    assert_eq!(model.infer("rain"), model.infer_post(&tm_corpus::Post::from("rain").by("unseen")));
+}
+
+#[test]
+fn another_language_is_not_read_with_english_words() {
+    let posts = ["ich liebe die Berge", "das war ein wunderbarer Tag", "die Sonne ist nicht da"];
+    let model = tm_models::Mstm::params(2).fit(&corpus(posts.repeat(10))).unwrap();
+    assert!(posts.iter().all(|post| crate::sentiment(&model, post) == tm_models::Sentiment::Neutral));
+}

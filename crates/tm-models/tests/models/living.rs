@@ -73,3 +73,20 @@ fn what_does_not_fit_the_model_is_refused() {
         assert!(model.updating(keep).fit(&corpus).is_err());
     }
 }
+
+#[test]
+fn a_small_update_on_one_theme_leaves_the_rest_as_it_was() {
+    let posts: Vec<_> = tm_corpus::sample::generate(1_400, 1).collect();
+    let (old, test) =
+        (corpus(posts[..1_000].to_vec()), corpus(posts[1_000..].iter().map(|at| at.post.text.as_str())));
+    let one_theme = posts.iter().filter(|planted| planted.topic == 0).take(20);
+    let new = corpus(one_theme.map(|planted| planted.post.text.as_str()));
+    for &family in tm_models::Family::ALL {
+        let before = family.params(9).sweeps(60).fit(&old).unwrap();
+        let after = before.update(&new).unwrap();
+        let [was, is] = [&before, &after].map(|model| model.likelihood(&test).unwrap().perplexity().unwrap());
+        assert!(is < 1.05 * was, "{family}: {was} became {is}");
+        let shift = (before.topic_shares() - after.topic_shares()).abs().sum();
+        assert!(shift < 0.1, "{family}: {shift}");
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tm_corpus::{Corpus, ReadOptions, Reader};
-use tm_models::{Lda, Mtm, Params, Schedule};
+use tm_models::{Family, Lda, Mtm, Params, Schedule};
 
 use crate::to_the_end;
 
@@ -32,4 +32,16 @@ fn blocked_mtm_reaches_the_likelihood_of_exact_mtm() {
 #[ignore = "needs MICROTOPIC_DATA"]
 fn blocked_lda_reaches_the_likelihood_of_exact_lda() {
     assert_blocks_cost_no_likelihood(&Lda::paper(20).sweeps(60), 10_000);
+}
+
+#[test]
+#[ignore = "needs MICROTOPIC_DATA"]
+fn so_do_the_other_models() {
+    use Family::{Asum, Dmm, Hdp, Jst, Mstm, SentenceLda, TwitterLda};
+    for (family, topics) in
+        [(Mstm, 10), (Dmm, 20), (SentenceLda, 20), (Asum, 10), (TwitterLda, 20), (Jst, 10), (Hdp, 20)]
+    {
+        print!("{family}: ");
+        assert_blocks_cost_no_likelihood(&family.paper(topics).sweeps(60), 10_000);
+    }
 }
