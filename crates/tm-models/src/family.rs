@@ -88,6 +88,8 @@ impl Family {
             Self::Hdp => (Learn::Nothing, Learn::Scale),
             Self::Dmm => (Learn::Each, Learn::Nothing),
             Self::Lda | Self::Jst => (Learn::Each, Learn::Scale),
+            // A learned alpha predicts tweets a little better, but turns topics into circles of authors.
+            Self::Mtm | Self::Mstm => (Learn::Nothing, Learn::Each),
             _ => (Learn::Each, Learn::Each),
         };
         let learning = Learning { alpha, labels: Learn::Each, tokens, kinds: Learn::Each };
