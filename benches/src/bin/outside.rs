@@ -53,22 +53,26 @@ fn labelled(file: &str) -> Result<Reader<'static>> {
 }
 
 fn clusters(seeds: u64) -> Result<()> {
-    println!("| data | parameters | NMI, mean of {seeds} seeds | lowest | highest |\n|---|---|---|---|---|");
+    println!("| data | parameters | NMI, mean of {seeds} seeds: last sweep | inferred |\n|---|---|---|---|");
     for name in ["tweet89", "google-news"] {
         let builder = Corpus::builder().cleanup(Cleanup::pretokenized()).min_count(1);
         let corpus = builder.try_build(labelled(&format!("clusters/{name}.csv"))?)?;
         let classes: Vec<_> = corpus.posts().map(|post| post.extra(0)).collect();
         for (parameters, params) in [("published", Dmm::paper(500)), ("default", Dmm::params(500))] {
-            let nmi = |seed| {
+            let mut means = [0.0; 2];
+            for seed in 0..seeds {
                 let model = params.clone().seed(seed).fit(&corpus)?;
-                let clusters: Vec<_> = model.placements().map(|at| at.map(|at| at.topic)).collect();
-                Ok(tm_eval::clustering(&classes, &clusters)?.nmi)
-            };
-            let scores = (0..seeds).map(nmi).collect::<Result<Vec<_>>>()?;
-            let mean = scores.iter().sum::<f64>() / seeds as f64;
-            let (lowest, highest) =
-                scores.iter().fold((1.0, 0.0), |(low, high), nmi| (nmi.min(low), nmi.max(high)));
-            println!("| {name} | {parameters} | {mean:.3} | {lowest:.3} | {highest:.3} |");
+                let mut inferencer = model.inferencer();
+                let sampled: Vec<_> = model.placements().map(|at| at.map(|at| at.topic)).collect();
+                let inferred: Vec<_> = corpus
+                    .posts()
+                    .map(|post| Some(inferencer.infer_terms(post.terms(), None).topic))
+                    .collect();
+                for (mean, clusters) in means.iter_mut().zip([sampled, inferred]) {
+                    *mean += tm_eval::clustering(&classes, &clusters)?.nmi / seeds as f64;
+                }
+            }
+            println!("| {name} | {parameters} | {:.3} | {:.3} |", means[0], means[1]);
         }
     }
     Ok(())
