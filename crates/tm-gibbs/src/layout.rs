@@ -30,7 +30,7 @@ pub enum Schedule {
 const BLOCKS: usize = 61;
 const LARGEST_BLOCK: usize = 1 << 15;
 const EXACT_UP_TO_TOKENS: usize = 2_000;
-const TASK_TOKENS: usize = 3_000;
+const TASK_TOKENS: usize = 1_500;
 /// The pieces of a long unit go to different blocks, so that its tokens do not all move at once.
 pub(crate) const LONGEST_PIECE: usize = 64;
 
@@ -126,7 +126,7 @@ impl Layout {
         let (mut block, mut place) = (Vec::new(), 0);
         for first in 0..blocks {
             // Pieces of one shape share their normalisers, and run through the same branches.
-            let shape = |piece| Reverse((lengths(piece).iter().sum::<u32>(), lengths(piece)[0]));
+            let shape = |piece| Reverse((lengths(piece).iter().sum::<u32>(), lengths(piece)));
             block.extend((first..pieces).step_by(blocks).map(|piece| (shape(piece), piece)));
             block.sort_unstable();
             for (_, piece) in block.drain(..) {
