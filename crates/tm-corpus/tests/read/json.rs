@@ -92,3 +92,11 @@ fn the_id_of_a_post_wins_over_that_of_a_database() {
     assert_eq!(read("_id,id,text\nabc,123,a\n")[0].id, "123");
     assert_eq!(read("_id,text\nabc,a\n")[0].id, "abc");
 }
+
+#[test]
+fn a_list_of_posts_inside_a_post_is_not_passed_over() {
+    let file = r#"{"content": "about", "posts": [{"text": "a"}, {"text": "b"}]}"#;
+    assert_refused(file, &defaults(), &["line 1:", "--text-column"]);
+    assert_eq!(texts_with(file, &crate::text_column("text")), ["a", "b"]);
+    assert_eq!(texts_with(file, &crate::text_column("content")), ["about"]);
+}

@@ -23,6 +23,8 @@ use crate::Post;
 /// The keys under which an object that has no text of its own holds a post or a page of posts.
 const WRAPPERS: [&str; 10] =
     ["data", "tweet", "post", "tweets", "posts", "statuses", "feed", "results", "items", "orderedItems"];
+/// Those of them that can only mean a list of posts.
+const LISTS: [&str; 4] = ["tweets", "posts", "statuses", "orderedItems"];
 /// How many wrappers may lie around a post.
 const MAX_WRAPPERS: usize = 3;
 /// The most bytes in an author's name that is copied from a wrapper to each of its posts.
@@ -143,6 +145,17 @@ impl Finder {
             } else if twitter::is_notice(object) {
                 return summary.skip(Skipped::NotAPost, 1);
             }
+        }
+        let is_list = |value: &Value<'_>| {
+            value.0.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+        };
+        if self.options.text.is_none()
+            && text.is_some()
+            && let Some(list) = LISTS.iter().find_map(|key| object.get(key).filter(is_list))
+        {
+            let fault =
+                "is a list of posts inside a post: name the key of the text that you want with --text-column";
+            return self.found.push_back(Err(self.bad_row(list, fault)));
         }
         if self.is_first {
             summary.columns = self.describe(object, positions);
