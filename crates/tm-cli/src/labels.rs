@@ -1,6 +1,6 @@
 //! Sentiments that are known for some posts, from a column of their file.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use tm_corpus::{Column, Corpus, ReadOptions};
 use tm_models::{Params, Sentiment};
@@ -15,6 +15,13 @@ pub struct LabelArgs {
     /// A column with sentiments to learn from: negative, neutral, positive, or empty where it is not known
     #[arg(long, value_name = "COLUMN")]
     pub label_column: Option<Column>,
+    #[command(flatten)]
+    values: LabelValues,
+}
+
+/// How a label column writes the sentiments.
+#[derive(Args)]
+pub struct LabelValues {
     /// How that column writes negative, neutral and positive, such as 0,2,4; or just negative and positive
     #[arg(
         long,
@@ -24,6 +31,18 @@ pub struct LabelArgs {
         requires = "label_column"
     )]
     label_values: Vec<String>,
+}
+
+impl LabelValues {
+    /// Each value with its sentiment. There are none if the flag was not given.
+    pub fn pairs(&self) -> Result<Vec<(&str, Sentiment)>> {
+        let sentiments: &[_] = match self.label_values.len() {
+            0 | 3 => &Sentiment::ALL,
+            2 => &[Sentiment::Negative, Sentiment::Positive],
+            _ => bail!("--label-values takes two values or three"),
+        };
+        Ok(self.label_values.iter().map(String::as_str).zip(sentiments.iter().copied()).collect())
+    }
 }
 
 impl LabelArgs {
@@ -36,8 +55,7 @@ impl LabelArgs {
     /// `params`, with the labels of a `corpus` that was made of [`posts`](Self::posts).
     pub fn apply(&self, params: Params, corpus: &Corpus) -> Result<Params> {
         let Some(column) = &self.label_column else { return Ok(params) };
-        let values = &self.label_values;
-        ensure!(matches!(values.len(), 0 | 2 | 3), "--label-values takes two values or three");
+        let values = &self.values.pairs()?;
         let mut labels = Vec::with_capacity(corpus.len());
         for post in corpus.posts() {
             let label = post.extra(0).map(str::trim).filter(|label| !label.is_empty());
@@ -60,16 +78,11 @@ impl LabelArgs {
 }
 
 /// The sentiment that `label` names, in the user's `values` if there are any.
-fn parse(label: &str, values: &[String]) -> Option<Sentiment> {
+fn parse(label: &str, values: &[(&str, Sentiment)]) -> Option<Sentiment> {
     // A column with gaps comes out of pandas as 4.0 for 4.
     let is_label = |value: &str| {
         value.eq_ignore_ascii_case(label)
             || value.parse::<f64>().is_ok_and(|number| label.parse() == Ok(number))
     };
-    match values.iter().position(|value| is_label(value.trim())) {
-        None => label.parse().ok(),
-        Some(0) => Some(Sentiment::Negative),
-        Some(at) if at + 1 == values.len() => Some(Sentiment::Positive),
-        Some(_) => Some(Sentiment::Neutral),
-    }
+    values.iter().find(|(value, _)| is_label(value.trim())).map(|pair| pair.1).or_else(|| label.parse().ok())
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, value_parser};
 use serde::Serialize;
 use tm_corpus::{Column, Corpus, ReadOptions};
 use tm_eval::{Bootstrap, Confusion, Evaluation, Evaluator, Interval, LabelScores, Labels};
-use tm_models::Sentiment::{self, Negative, Neutral, Positive};
+use tm_models::Sentiment;
 
 use crate::input::InputArgs;
+use crate::labels::LabelValues;
 
 /// How models are scored.
 #[derive(Args)]
@@ -19,15 +20,8 @@ pub struct ScoringArgs {
     /// against a model's sentiment, and any other labels against its topics
     #[arg(long, value_name = "COLUMN")]
     label_column: Option<Column>,
-    /// How that column writes negative, neutral and positive, such as 0,2,4; or just negative and positive
-    #[arg(
-        long,
-        value_name = "VALUES",
-        value_delimiter = ',',
-        allow_hyphen_values = true,
-        requires = "label_column"
-    )]
-    label_values: Vec<String>,
+    #[command(flatten)]
+    values: LabelValues,
     /// The words of each topic that coherence and diversity take
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = value_parser!(u16).range(2..=1000))]
     top_words: u16,
@@ -50,14 +44,8 @@ impl ScoringArgs {
             return Ok(evaluator);
         }
         let labels = Labels::from_column(posts, 0);
-        Ok(evaluator.labels(match &self.label_values[..] {
-            [] => labels,
-            [negative, positive] => labels.sentiments([(negative, Negative), (positive, Positive)]),
-            [negative, neutral, positive] => {
-                labels.sentiments([(negative, Negative), (neutral, Neutral), (positive, Positive)])
-            }
-            _ => bail!("--label-values takes two values or three"),
-        }))
+        let values = self.values.pairs()?;
+        Ok(evaluator.labels(if values.is_empty() { labels } else { labels.sentiments(values) }))
     }
 }
 
