@@ -1,11 +1,13 @@
 //! What the benchmarks and experiments share.
 
+mod growing;
 mod measure;
 mod peer;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+pub use growing::{growing_posts, write_csv};
 pub use measure::{on_threads, peak_megabytes, timed};
 pub use peer::ask_peer;
 

@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use anyhow::Result;
 use peak_alloc::PeakAlloc;
-use tm_benches::{TWEET_FILES, data};
-use tm_corpus::{Corpus, Post, ReadOptions, Reader, TokenKind, sample};
+use tm_benches::{TWEET_FILES, data, growing_posts};
+use tm_corpus::{Corpus, ReadOptions, Reader, TokenKind};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -16,7 +16,7 @@ static HEAP: PeakAlloc = PeakAlloc;
 fn main() -> Result<()> {
     let start = Instant::now();
     let corpus = match std::env::args().nth(1) {
-        Some(posts) => Corpus::from_texts(growing(posts.parse()?))?,
+        Some(posts) => Corpus::from_texts(growing_posts(posts.parse()?, 1))?,
         None => {
             let open = |file| Ok(Reader::open(data(file)?, &ReadOptions::default())?);
             let readers = TWEET_FILES.into_iter().map(open).collect::<Result<Vec<_>>>()?;
@@ -43,14 +43,6 @@ fn main() -> Result<()> {
     corpus.split_by_post(0.1, 1)?;
     println!("split in {:.3} s", start.elapsed().as_secs_f64());
     Ok(())
-}
-
-/// Every tenth post has a new word, which comes back in the next nine.
-fn growing(posts: usize) -> impl Iterator<Item = Post> {
-    sample::generate(posts, 1).map(Post::from).enumerate().map(|(number, mut post)| {
-        post.text += &format!(" w{:x}", number / 10);
-        post
-    })
 }
 
 /// The heap memory that the result of `make` holds.

@@ -6,10 +6,8 @@ use std::hint::black_box;
 
 use anyhow::Result;
 use clap::Parser;
-use rand::{RngExt, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use tm_benches::{peak_megabytes, timed};
-use tm_corpus::{Corpus, Post, sample};
+use tm_benches::{growing_posts, peak_megabytes, timed};
+use tm_corpus::Corpus;
 use tm_models::{Checkpoint, Family, Model};
 
 /// Times each operation on generated posts.
@@ -38,7 +36,7 @@ fn main() -> Result<()> {
     let file = tempfile::NamedTempFile::new()?;
     println!("| operation | seconds | peak MB so far |\n|---|---|---|");
 
-    let corpus = row("generate and build the corpus", || Corpus::from_texts(generate(posts, 1)))?;
+    let corpus = row("generate and build the corpus", || Corpus::from_texts(growing_posts(posts, 1)))?;
     let mut trainer = row("start", || params.start(&corpus))?;
     row(&format!("{sweeps} sweeps"), || (0..sweeps).try_for_each(|_| trainer.step().map(drop)))?;
     row("save a checkpoint", || trainer.checkpoint().save(&file))?;
@@ -58,7 +56,7 @@ fn main() -> Result<()> {
 }
 
 fn use_again(model: &Model, posts: usize, sweeps: u64) -> Result<()> {
-    let new = model.corpus_builder().build(generate(posts, 2))?;
+    let new = model.corpus_builder().build(growing_posts(posts, 2))?;
     row("infer a tenth as many posts", || {
         let mut inferencer = model.inferencer();
         new.posts().for_each(|post| _ = black_box(inferencer.infer_terms(post.terms(), None)));
@@ -72,22 +70,4 @@ fn row<T, E: Into<anyhow::Error>>(operation: &str, work: impl FnOnce() -> Result
     let (result, seconds) = timed(work);
     println!("| {operation} | {seconds:.3} | {:.0} |", peak_megabytes()?);
     result.map_err(Into::into)
-}
-
-/// The sample's posts with a long tail. Vocabularies follow Heaps's law through the paper's sizes: each post has
-/// the newest word and three older ones, drawn by Zipf's law, and every fourth has the newest hashtag.
-fn generate(posts: usize, seed: u64) -> impl Iterator<Item = Post> {
-    let growth = (posts as f64 / 2.4e6).powf(0.8);
-    let [words, hashtags] =
-        [(557e3, 2), (100e3, 8)].map(|(size, gap)| ((size * growth) as usize).min(posts / gap));
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    sample::generate(posts, seed).map(Post::from).enumerate().map(move |(number, mut post)| {
-        let newest = number * words / posts;
-        let [a, b, c] = [(); 3].map(|()| (newest as f64).powf(rng.random()) as usize);
-        post.text += &format!(" w{newest} w{a} w{b} w{c}");
-        if number % 4 == 0 {
-            post.text += &format!(" #h{}", number * hashtags / posts);
-        }
-        post
-    })
 }
