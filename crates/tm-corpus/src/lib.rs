@@ -2,6 +2,7 @@
 
 mod cleanup;
 mod corpus;
+mod ends;
 mod lexicon;
 mod post;
 mod read;
@@ -12,7 +13,7 @@ mod tokenizer;
 mod vocabulary;
 
 pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, StepError, Terms};
-pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Token, TokenKind, Tokens};
+pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Posts, Token, TokenKind, Tokens};
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
 pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped};

@@ -1,10 +1,12 @@
 use std::ops::Range;
 
+use crate::ends::Ends;
+
 /// A list of strings in one allocation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Strings {
     text: String,
-    ends: Vec<usize>,
+    ends: Ends,
 }
 
 impl Strings {
@@ -45,14 +47,13 @@ impl Strings {
     /// Where the string at `index` lies in the text.
     #[inline]
     pub(crate) fn span(&self, index: usize) -> Range<usize> {
-        let start = self.ends.get(index.wrapping_sub(1)).copied().unwrap_or(0);
-        self.ends.get(index).map_or(0..0, |&end| start..end)
+        self.ends.span(index)
     }
 
     /// Sets the string at `index`, which is at or past the end. A list of empty strings takes no memory.
     pub(crate) fn push_at(&mut self, index: usize, string: &str) {
         if !string.is_empty() {
-            self.ends.resize(index, self.text.len());
+            (self.len()..index).for_each(|_| self.push(""));
             self.push(string);
         }
     }

@@ -25,9 +25,7 @@ impl Rules {
             push_spelling(&options, word.trim(), &mut spelling);
             spelling
         };
-        let mut stop_words: Vocabulary = options.stop_words.iter().map(|word| spell(word)).collect();
-        // Most words are no stop words, and an emptier table says so sooner.
-        stop_words.make_room(stop_words.len() * 4);
+        let stop_words = options.stop_words.iter().map(|word| spell(word)).collect::<Vocabulary>().sparse();
 
         let (mut variants, mut forms) = (Vocabulary::new(), Strings::default());
         for (variant, form) in &options.replacements {

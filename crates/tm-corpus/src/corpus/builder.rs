@@ -1,6 +1,6 @@
 use std::error::Error;
 
-use super::{Corpus, CorpusError, Limits, Phrases, intake};
+use super::{Corpus, CorpusError, Draft, Limits, Phrases, intake};
 use crate::{Cleaner, Cleanup, Post};
 
 /// The settings of a [`Corpus`]. Building runs on rayon's current pool, holds the text of only a few thousand
@@ -142,7 +142,7 @@ impl CorpusBuilder {
 
     fn build_with(
         &self,
-        cleaner: Cleaner,
+        mut cleaner: Cleaner,
         posts: impl Iterator<Item = Result<Post, CorpusError>>,
     ) -> Result<Corpus, CorpusError> {
         let share = self.limits.max_post_share;
@@ -154,7 +154,12 @@ impl CorpusBuilder {
         let filter = (!self.languages.is_empty()).then_some(&is_foreign as intake::LanguageFilter);
         #[cfg(not(feature = "language"))]
         let filter = None;
-        let draft = intake::take_in(posts.fuse(), &cleaner, filter)?;
-        Ok(draft.finish(cleaner, self.limits, self.phrases))
+        let (mut names, stream, details) = intake::take_in(posts.fuse(), &cleaner, filter)?;
+        let mut draft = Draft::new(stream, details, self.limits);
+        if let Some(phrases) = self.phrases {
+            let learned = phrases.learn_and_join(&mut draft, &mut names, &cleaner.options().phrases)?;
+            cleaner = cleaner.with_phrases(learned);
+        }
+        Ok(draft.finish(names.into_strings().each_ref(), cleaner))
     }
 }

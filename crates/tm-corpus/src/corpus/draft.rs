@@ -1,13 +1,20 @@
 //! A corpus before its terms are counted and numbered for good.
 
 use std::cmp::Reverse;
+use std::hash::BuildHasher;
 
-use hashbrown::HashMap;
+use hashbrown::HashTable;
+use rayon::prelude::*;
 
-use super::names::{ByToken, Names};
 use super::stream::Code;
-use super::{Corpus, Details, Phrases, Stream, Token, TokenKind};
-use crate::{Cleaner, Vocabulary};
+use super::{Corpus, Details, Stream, Token, TokenKind};
+use crate::strings::Strings;
+use crate::{Cleaner, TermKind, Vocabulary};
+
+/// A value for each id of each [`TokenKind`].
+pub(super) type ByToken<T> = [Vec<T>; 4];
+/// The names of a draft's tokens, for each [`TokenKind`]. Some may be in no post.
+pub(super) type DraftNames<'a> = [&'a Strings; 4];
 
 /// What decides which posts and terms models learn from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,142 +25,142 @@ pub(super) struct Limits {
     pub(super) deduplicate: bool,
 }
 
-#[derive(Default)]
 pub(super) struct Draft {
-    pub(super) names: Names,
     pub(super) stream: Stream,
-    pub(super) details: Details,
+    details: Details,
+    limits: Limits,
 }
 
-/// A term of the draft on its way to its final id.
-#[derive(Clone, Copy)]
-struct Entry {
-    count: u64,
-    /// The first bytes of its name, which settle most ties without a look at the name.
-    prefix: u128,
-    kind: TokenKind,
-    id: u32,
+/// The terms in the order of their final ids.
+#[derive(Default)]
+struct Ranking {
+    names: [Strings; 4],
+    counts: ByToken<u64>,
+    /// What each token of the draft becomes.
+    codes: ByToken<Code>,
 }
 
 impl Draft {
-    pub(super) fn finish(mut self, mut cleaner: Cleaner, limits: Limits, phrases: Option<Phrases>) -> Corpus {
-        self.stream.shrink_to_fit();
-        self.details.shrink_to_fit();
-        let originals = if limits.deduplicate { self.originals() } else { Vec::new() };
-        let is_original = |post: usize| originals.get(post).is_none_or(|&first| first as usize == post);
-        let trained: Vec<u32> = (0..self.stream.len())
-            .filter(|&post| is_original(post) && !self.details.is_foreign(post))
-            .map(|post| post as u32)
-            .collect();
-        if let Some(phrases) = phrases {
-            let learned = phrases.learn_and_join(&mut self, &trained, &cleaner.options().phrases);
-            cleaner = cleaner.with_phrases(learned);
+    pub(super) fn new(stream: Stream, mut details: Details, limits: Limits) -> Self {
+        details.shrink_to_fit();
+        if limits.deduplicate {
+            details.originals = originals(&stream, &details);
         }
-
-        let ranked = self.rank(&trained, limits);
-        let name = |entry: &Entry| self.names.of_kind(entry.kind).name(entry.id);
-        let (stream, vocabularies) = rayon::join(
-            || self.renumbered(&ranked),
-            || ranked.each_ref().map(|entries| Vocabulary::of_distinct(entries.iter().map(name))),
-        );
-
-        Corpus {
-            cleaner,
-            limits,
-            vocabularies,
-            counts: ranked.each_ref().map(|entries| entries.iter().map(|entry| entry.count).collect()),
-            stream,
-            details: self.details,
-            originals,
-        }
+        Self { stream, details, limits }
     }
 
-    /// The stream with each term's final kind and id.
-    fn renumbered(&self, ranked: &ByToken<Entry>) -> Stream {
-        let mut final_codes = self.names.table(Code::BLANK);
-        for (kind, entries) in TokenKind::ALL.into_iter().zip(ranked) {
-            for (id, entry) in (0..).zip(entries) {
-                final_codes[entry.kind as usize][entry.id as usize] = Code::new(kind, id);
-            }
-        }
-        let (mut stream, mut codes) = (Stream::with_room_for(&self.stream), Vec::new());
-        for post in 0..self.stream.len() {
-            codes.clear();
-            for Token { kind, id, starts_sentence } in self.stream.tokens(post) {
-                codes.push(final_codes[kind as usize][id as usize].starting_sentence_if(starts_sentence));
-            }
-            stream.push_post(&codes);
-        }
-        stream.shrink_to_fit();
-        stream
+    /// The posts that models learn from.
+    pub(super) fn trained(&self) -> impl Iterator<Item = usize> {
+        (0..self.stream.len()).filter(|&post| self.details.is_trained(post))
     }
 
-    /// The first post with the same tokens as each post. Empty and foreign posts stand for themselves.
-    fn originals(&self) -> Vec<u32> {
-        let mut firsts = HashMap::with_hasher(foldhash::fast::RandomState::default());
-        (0..self.stream.len())
-            .map(|post| match self.stream.units(post) {
-                units if units.is_empty() || self.details.is_foreign(post) => post as u32,
-                units => *firsts.entry(units).or_insert(post as u32),
-            })
-            .collect()
-    }
-
-    /// How often each term stands in `posts`.
-    pub(super) fn counts(&self, posts: &[u32]) -> ByToken<u64> {
-        let mut counts = self.names.table(0);
-        for &post in posts {
-            for Token { kind, id, .. } in self.stream.tokens(post as usize) {
+    /// How often each term stands in the posts that are trained on.
+    pub(super) fn counts(&self, names: DraftNames) -> ByToken<u64> {
+        let mut counts = table(names, 0);
+        for post in self.trained() {
+            for Token { kind, id, .. } in self.stream.tokens(post) {
                 counts[kind as usize][id as usize] += 1;
             }
         }
         counts
     }
 
-    /// In how many of `posts` each term stands.
-    fn post_counts(&self, posts: &[u32]) -> ByToken<u32> {
-        let mut counts = self.names.table(0);
-        let mut last_seen = self.names.table(None);
-        for &post in posts {
-            for Token { kind, id, .. } in self.stream.tokens(post as usize) {
-                let is_first = last_seen[kind as usize][id as usize].replace(post) != Some(post);
-                counts[kind as usize][id as usize] += u32::from(is_first);
+    pub(super) fn finish(mut self, names: DraftNames, cleaner: Cleaner) -> Corpus {
+        let Ranking { names, mut counts, codes } = self.rank(names);
+        counts.iter_mut().for_each(Vec::shrink_to_fit);
+        self.stream.rewrite(|tokens, new| {
+            new.extend(tokens.map(|Token { kind, id, starts_sentence }| {
+                codes[kind as usize][id as usize].starting_sentence_if(starts_sentence)
+            }));
+        });
+        let vocabularies = names.map(Vocabulary::of_distinct);
+        let Self { stream, details, limits } = self;
+        Corpus { cleaner, limits, vocabularies, counts, stream, details }
+    }
+
+    fn rank(&self, names: DraftNames) -> Ranking {
+        let Limits { min_count, max_post_share, max_vocabulary, .. } = self.limits;
+        let post_counts = (max_post_share < 1.0).then(|| self.post_counts(names));
+        let most_posts = max_post_share * self.trained().count() as f64;
+
+        let mut ranking = Ranking { codes: table(names, Code::BLANK), ..Ranking::default() };
+        let counts = self.counts(names);
+        for Token { kind, id, .. } in self.sorted(names, &counts).into_iter().map(Code::token) {
+            let (old_kind, id) = (kind as usize, id as usize);
+            let (name, count) = (names[old_kind].get(id), counts[old_kind][id]);
+            let kind = if kind == TokenKind::Rare { TermKind::of_counted(name).into() } else { kind };
+            let is_within_limits = count >= min_count.max(1)
+                && ranking.counts[kind as usize].len() < max_vocabulary
+                && post_counts.as_ref().is_none_or(|posts| f64::from(posts[old_kind][id]) <= most_posts);
+            let kind = if is_within_limits || kind == TokenKind::Stop { kind } else { TokenKind::Rare };
+            ranking.codes[old_kind][id] = Code::new(kind, ranking.counts[kind as usize].len() as u32);
+            ranking.names[kind as usize].push(name);
+            ranking.counts[kind as usize].push(count);
+        }
+        ranking
+    }
+
+    /// The terms that are in any post, by falling count and then by name.
+    fn sorted(&self, names: DraftNames, counts: &ByToken<u64>) -> Vec<Code> {
+        let mut is_in_other_post = table(names, false);
+        for post in (0..self.stream.len()).filter(|&post| !self.details.is_trained(post)) {
+            for Token { kind, id, .. } in self.stream.tokens(post) {
+                is_in_other_post[kind as usize][id as usize] = true;
+            }
+        }
+
+        let codes = |kind| (0..names[kind as usize].len() as u32).map(move |id| Code::new(kind, id));
+        let count = |code: &Code| code.look_up(counts);
+        let name = |code: &Code| names[code.token().kind as usize].get(code.token().id as usize);
+        let mut terms: Vec<Code> = TokenKind::ALL.into_iter().flat_map(codes).collect();
+        terms.retain(|code| count(code) > 0 || code.look_up(&is_in_other_post));
+        terms.sort_by_key(|code| Reverse(count(code)));
+        terms.par_chunk_by_mut(|a, b| count(a) == count(b)).for_each(|ties| {
+            // The first bytes settle most ties, and spare the sort a visit to the names.
+            let mut keyed: Vec<_> = ties.iter().map(|code| (prefix(name(code)), *code)).collect();
+            keyed.sort_unstable_by_key(|&(prefix, _)| prefix);
+            for same in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
+                same.sort_unstable_by_key(|(_, code)| name(code));
+            }
+            ties.iter_mut().zip(keyed).for_each(|(place, (_, code))| *place = code);
+        });
+        terms
+    }
+
+    /// In how many of the posts that are trained on each term stands.
+    fn post_counts(&self, names: DraftNames) -> ByToken<u32> {
+        let mut counts = table(names, 0);
+        let mut last_seen = table(names, usize::MAX);
+        for post in self.trained() {
+            for Token { kind, id, .. } in self.stream.tokens(post) {
+                let last = std::mem::replace(&mut last_seen[kind as usize][id as usize], post);
+                counts[kind as usize][id as usize] += u32::from(last != post);
             }
         }
         counts
     }
+}
 
-    /// The terms of each final kind, in the order of their final ids.
-    fn rank(&self, trained: &[u32], limits: Limits) -> ByToken<Entry> {
-        let counts = self.counts(trained);
-        let post_counts = (limits.max_post_share < 1.0).then(|| self.post_counts(trained));
-        let most_posts = limits.max_post_share * trained.len() as f64;
+/// A number that orders names as their first eight bytes do.
+fn prefix(name: &str) -> u64 {
+    let mut bytes = [0; 8];
+    bytes.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
+    u64::from_be_bytes(bytes)
+}
 
-        let mut entries = Vec::with_capacity(self.names.len());
-        for kind in TokenKind::ALL {
-            for (id, name) in (0..).zip(self.names.of_kind(kind).iter()) {
-                let mut prefix = [0; 16];
-                prefix.iter_mut().zip(name.bytes()).for_each(|(place, byte)| *place = byte);
-                let (count, prefix) = (counts[kind as usize][id as usize], u128::from_be_bytes(prefix));
-                entries.push(Entry { count, prefix, kind, id });
-            }
-        }
-        entries.sort_unstable_by(|a, b| {
-            let name = |entry: &Entry| self.names.of_kind(entry.kind).name(entry.id);
-            (Reverse(a.count), a.prefix).cmp(&(Reverse(b.count), b.prefix)).then_with(|| name(a).cmp(name(b)))
-        });
+fn table<T: Clone>(names: DraftNames, value: T) -> ByToken<T> {
+    names.map(|names| vec![value.clone(); names.len()])
+}
 
-        let mut ranked = ByToken::<Entry>::default();
-        for entry in entries {
-            let kind = entry.kind as usize;
-            let is_within_limits = entry.count >= limits.min_count.max(1)
-                && ranked[kind].len() < limits.max_vocabulary
-                && post_counts
-                    .as_ref()
-                    .is_none_or(|posts| f64::from(posts[kind][entry.id as usize]) <= most_posts);
-            let is_kept = is_within_limits || entry.kind == TokenKind::Stop;
-            ranked[if is_kept { kind } else { TokenKind::Rare as usize }].push(entry);
-        }
-        ranked
-    }
+/// The first post with the same tokens as each post. Empty and foreign posts stand for themselves.
+fn originals(stream: &Stream, details: &Details) -> Vec<u32> {
+    let hasher = foldhash::fast::RandomState::default();
+    let units = |post: &u32| stream.units(*post as usize);
+    let hash = |post: &u32| hasher.hash_one(units(post));
+    let mut firsts = HashTable::with_capacity(stream.len());
+    let original = |post: u32| match units(&post) {
+        own if own.is_empty() || details.is_foreign(post as usize) => post,
+        own => *firsts.entry(hash(&post), |first| units(first) == own, hash).or_insert(post).get(),
+    };
+    (0..stream.len() as u32).map(original).collect()
 }

@@ -8,10 +8,9 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::cache::{Cache, Encoded, PADDING};
-
 use super::names::Names;
 use super::stream::MAX_IDS;
-use super::{Corpus, CorpusError, Details, Draft, Stream};
+use super::{Corpus, CorpusError, Details, Stream};
 use crate::strings::Strings;
 use crate::{Cleaner, Post};
 
@@ -26,7 +25,7 @@ pub(super) fn take_in(
     mut posts: impl Iterator<Item = Result<Post, CorpusError>>,
     cleaner: &Cleaner,
     is_foreign: Option<LanguageFilter>,
-) -> Result<Draft, CorpusError> {
+) -> Result<(Names, Stream, Details), CorpusError> {
     let mut details = Details::default();
     let mut intake = Intake::default();
     let (mut batch, mut next) = (Strings::default(), Strings::default());
@@ -41,7 +40,7 @@ pub(super) fn take_in(
         std::mem::swap(&mut batch, &mut next);
     }
     details.foreign = intake.foreign;
-    Ok(Draft { names: intake.names, stream: intake.stream, details })
+    Ok((intake.names, intake.stream, details))
 }
 
 /// Fills `texts` with the next posts' texts, padded for the [`Cache`], and notes the rest of each in `details`.
@@ -56,7 +55,7 @@ fn read_batch(
         && texts.text().len() < BATCH_BYTES
         && let Some(post) = posts.next().transpose()?
     {
-        let (number, bytes) = (details.authors.len() + 1, post.text.len());
+        let (number, bytes) = (details.len() + 1, post.text.len());
         if bytes > Corpus::MAX_POST_BYTES {
             return Err(CorpusError::PostTooLong { number, bytes });
         } else if u32::try_from(number).is_err() {
@@ -66,8 +65,7 @@ fn read_batch(
             cleaner.push_decoded(&post.text, text);
             text.push_str(PADDING);
         });
-        let author = details.author_names.intern(post.author.as_deref().unwrap_or_default());
-        details.push(&post.id, author, post.time, post.extra.iter().map(String::as_str));
+        details.push(&post);
     }
     Ok(())
 }

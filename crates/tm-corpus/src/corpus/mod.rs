@@ -29,7 +29,7 @@ pub use error::CorpusError;
 pub use phrases::Phrases;
 use stream::Stream;
 pub use stream::{Token, TokenKind, Tokens};
-pub use view::PostView;
+pub use view::{PostView, Posts};
 
 use crate::{Cleaner, Post, ReadOptions, Reader, Vocabulary};
 
@@ -55,8 +55,6 @@ pub struct Corpus {
     counts: [Vec<u64>; 4],
     stream: Stream,
     details: Details,
-    /// The first post with the same tokens as each post. Empty without de-duplication.
-    originals: Vec<u32>,
 }
 
 impl Corpus {
@@ -114,7 +112,7 @@ impl Corpus {
 
     /// The authors, in the order of their first posts. The anonymous author has the empty name.
     pub fn authors(&self) -> &Vocabulary {
-        &self.details.author_names
+        &self.details.authors.names
     }
 
     /// The names of one kind of token.
@@ -133,6 +131,12 @@ impl Corpus {
         &self.cleaner
     }
 
+    /// The post at `index`, if there is one.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<PostView<'_>> {
+        (index < self.len()).then_some(PostView { corpus: self, index })
+    }
+
     /// The post at `index`.
     ///
     /// # Panics
@@ -143,10 +147,10 @@ impl Corpus {
         PostView { corpus: self, index }
     }
 
-    /// Every post, in order.
+    /// Every post, in order. Skipping any number of them takes no time.
     #[inline]
-    pub fn posts(&self) -> impl ExactSizeIterator<Item = PostView<'_>> + DoubleEndedIterator + Clone {
-        (0..self.len()).map(|index| PostView { corpus: self, index })
+    pub fn posts(&self) -> Posts<'_> {
+        Posts { corpus: self, indices: 0..self.len() }
     }
 
     /// A corpus of some posts, in the order given. Duplicates, frequency limits and ids are worked out afresh,
@@ -157,22 +161,10 @@ impl Corpus {
     #[must_use]
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         let indices: Vec<usize> = indices.into_iter().map(|index| self.post(index).index).collect();
-        let mut draft = Draft { details: self.details.select(&indices), ..Draft::default() };
-        let mut known = self.vocabularies.each_ref().map(|names| vec![None; names.len()]);
-        let mut codes = Vec::new();
-        for post in indices {
-            codes.clear();
-            codes.extend(self.stream.tokens(post).map(|token| {
-                let new_code = || {
-                    let term = self.term(token);
-                    draft.names.intern(term.kind.into(), term.text)
-                };
-                let code = known[token.kind as usize][token.id as usize].get_or_insert_with(new_code);
-                code.starting_sentence_if(token.starts_sentence)
-            }));
-            draft.stream.push_post(&codes);
-        }
-        draft.finish(self.cleaner.clone(), self.limits, None)
+        let (stream, details) =
+            rayon::join(|| self.stream.select(&indices), || self.details.select(&indices));
+        let names = self.vocabularies.each_ref().map(Vocabulary::strings);
+        Draft::new(stream, details, self.limits).finish(names, self.cleaner.clone())
     }
 }
 

@@ -1,12 +1,10 @@
 //! The terms of a draft, numbered as they were met.
 
 use super::TokenKind;
+use super::draft::DraftNames;
 use super::stream::Code;
 use crate::strings::Strings;
 use crate::{TermKind, Terms, Vocabulary};
-
-/// A value for each id of each [`TokenKind`].
-pub(super) type ByToken<T> = [Vec<T>; 4];
 
 /// One vocabulary for each [`TokenKind`]. No term is rare yet.
 #[derive(Default)]
@@ -29,8 +27,13 @@ impl Names {
         &self.0[kind as usize]
     }
 
-    pub(super) fn table<T: Clone>(&self, value: T) -> ByToken<T> {
-        self.0.each_ref().map(|names| vec![value.clone(); names.len()])
+    pub(super) fn strings(&self) -> DraftNames<'_> {
+        self.0.each_ref().map(Vocabulary::strings)
+    }
+
+    /// The names without the tables that find them, which are most of their memory.
+    pub(super) fn into_strings(self) -> [Strings; 4] {
+        self.0.map(Vocabulary::into_strings)
     }
 
     pub(super) fn intern(&mut self, kind: TokenKind, name: &str) -> Code {
@@ -44,8 +47,8 @@ impl Names {
         let mut new = NewTerms::default();
         let codes = probes.iter().map(|(term, probe)| {
             let code = match self.of_kind(term.kind.into()).find(probe) {
-                Ok(id) => Code::new(term.kind.into(), id),
-                Err(_) => {
+                Some(id) => Code::new(term.kind.into(), id),
+                None => {
                     new.kinds.push(term.kind);
                     new.names.push(term.text);
                     Code::provisional(new.kinds.len() - 1)

@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::names::Names;
+use super::stream::{Code, MAX_IDS};
 use super::{CorpusError, Draft, Stream, Token, TokenKind};
 use crate::Vocabulary;
 use crate::cleanup::PHRASE_JOINER;
@@ -31,31 +32,35 @@ impl Phrases {
         CorpusError::unless((-1.0..=1.0).contains(&score), "a phrase's min_score", "from -1 to 1", score)
     }
 
-    /// Learns phrases from the `trained` posts, joins them in all posts, and returns them in a fixed order.
+    /// Learns phrases from the posts that are trained on, joins them in all, and returns them in a fixed order.
     pub(super) fn learn_and_join(
         self,
         draft: &mut Draft,
-        trained: &[u32],
+        names: &mut Names,
         given: &[(String, String)],
-    ) -> Vec<(String, String)> {
-        let name = |id| draft.names.of_kind(TokenKind::Word).name(id).to_owned();
+    ) -> Result<Vec<(String, String)>, CorpusError> {
+        let name = |id| names.of_kind(TokenKind::Word).name(id).to_owned();
         let mut pairs: Vec<_> =
-            self.learn(draft, trained).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
+            self.learn(draft, names).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
         // The `given` phrases are joined already. A cleaner would let such a pair take the first word of one.
         let given_starts: Vocabulary = given.iter().map(|(first, _)| first).collect();
         pairs.retain(|((_, second), _)| given_starts.id(second).is_none());
         pairs.sort_unstable();
-        let texts =
-            pairs.iter().map(|((first, second), ids)| (*ids, format!("{first}{PHRASE_JOINER}{second}")));
-        join(draft, &texts.collect());
-        pairs.into_iter().map(|(words, _)| words).collect()
+        if names.len() + pairs.len() > MAX_IDS {
+            return Err(CorpusError::TooLarge);
+        }
+        let codes = pairs.iter().map(|((first, second), ids)| {
+            (*ids, names.intern(TokenKind::Word, &format!("{first}{PHRASE_JOINER}{second}")))
+        });
+        join(&mut draft.stream, &codes.collect());
+        Ok(pairs.into_iter().map(|(words, _)| words).collect())
     }
 
-    fn learn(self, draft: &Draft, trained: &[u32]) -> Vec<(u32, u32)> {
-        let counts = std::mem::take(&mut draft.counts(trained)[TokenKind::Word as usize]);
+    fn learn(self, draft: &Draft, names: &Names) -> Vec<(u32, u32)> {
+        let [counts, ..] = draft.counts(names.strings());
         let total = counts.iter().sum::<u64>() as f64;
         // Emoji are no part of a phrase, nor is a phrase that the cleaner has joined already.
-        let can_pair: Vec<bool> = (draft.names.of_kind(TokenKind::Word).iter().zip(&counts))
+        let can_pair: Vec<bool> = (names.of_kind(TokenKind::Word).iter().zip(&counts))
             .map(|(word, &count)| {
                 count >= self.min_count
                     && word.starts_with(char::is_alphanumeric)
@@ -64,8 +69,8 @@ impl Phrases {
             .collect();
 
         let mut pair_counts = PairMap::<u64>::default();
-        for &post in trained {
-            let tokens = draft.stream.tokens(post as usize);
+        for post in draft.trained() {
+            let tokens = draft.stream.tokens(post);
             for (a, b) in tokens.clone().zip(tokens.skip(1)).filter_map(|(a, b)| word_pair(a, b)) {
                 if a != b && can_pair[a as usize] && can_pair[b as usize] {
                     *pair_counts.entry((a, b)).or_default() += 1;
@@ -87,26 +92,15 @@ fn word_pair(first: Token, second: Token) -> Option<(u32, u32)> {
     (are_words && !second.starts_sentence).then_some((first.id, second.id))
 }
 
-/// Joins from left to right, as the cleaner does. Terms are numbered anew, since a word may be left unused.
-fn join(draft: &mut Draft, phrases: &PairMap<String>) {
-    let (mut names, mut stream) = (Names::default(), Stream::default());
-    let mut known = draft.names.table(None);
-    let mut codes = Vec::new();
-    for post in 0..draft.stream.len() {
-        let mut tokens = draft.stream.tokens(post).peekable();
-        codes.clear();
-        codes.extend(std::iter::from_fn(|| {
-            let token = tokens.next()?;
-            let Token { kind, id, starts_sentence } = token;
-            if let Some(text) = tokens.peek().and_then(|&next| phrases.get(&word_pair(token, next)?)) {
-                tokens.next();
-                return Some(names.intern(TokenKind::Word, text).starting_sentence_if(starts_sentence));
-            }
-            let new_code = || names.intern(kind, draft.names.of_kind(kind).name(id));
-            let code = known[kind as usize][id as usize].get_or_insert_with(new_code);
-            Some(code.starting_sentence_if(starts_sentence))
-        }));
-        stream.push_post(&codes);
-    }
-    (draft.names, draft.stream) = (names, stream);
+/// Joins from left to right, as the cleaner does.
+fn join(stream: &mut Stream, phrases: &PairMap<Code>) {
+    stream.rewrite(|tokens, codes| {
+        let mut tokens = tokens.peekable();
+        while let Some(token) = tokens.next() {
+            let phrase = tokens.peek().and_then(|&next| phrases.get(&word_pair(token, next)?)).copied();
+            tokens.next_if(|_| phrase.is_some());
+            let code = phrase.unwrap_or(Code::new(token.kind, token.id));
+            codes.push(code.starting_sentence_if(token.starts_sentence));
+        }
+    });
 }

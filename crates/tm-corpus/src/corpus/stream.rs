@@ -1,13 +1,19 @@
-//! Every post's tokens in one array of 16-bit units.
+//! Every post's tokens, as 16-bit units.
 //!
 //! A token whose id is under 4,096, as most are, takes one unit, and any other takes two. A post holds the low
 //! units of its tokens in order, and then the high units in reverse. So the place of the next token never waits
 //! for a load, and one offset a post is enough.
+//!
+//! Posts lie in small blocks, so that neither growing nor renumbering ever needs a second copy of them all.
 
 use std::iter::FusedIterator;
 
-use crate::TermKind;
+use rayon::prelude::*;
 
+use crate::TermKind;
+use crate::ends::Ends;
+
+const BLOCK_POSTS: usize = 1024;
 const ID_SHIFT: u32 = 4;
 /// How many ids fit two units.
 pub(super) const MAX_IDS: usize = 1 << (32 - ID_SHIFT);
@@ -94,6 +100,12 @@ impl Code {
         Token { kind, id: self.0 >> ID_SHIFT, starts_sentence: self.0 & STARTS_SENTENCE != 0 }
     }
 
+    /// Its token's value in a table.
+    #[inline]
+    pub(super) fn look_up<T: Copy>(self, table: &[Vec<T>; 4]) -> T {
+        table[self.token().kind as usize][self.token().id as usize]
+    }
+
     #[inline]
     fn high_units(self) -> usize {
         self.0 as usize & 1
@@ -102,24 +114,94 @@ impl Code {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Stream {
-    units: Vec<u16>,
-    /// Where each post ends.
-    ends: Vec<usize>,
+    /// All but the last have [`BLOCK_POSTS`] posts.
+    blocks: Vec<Block>,
+    posts: usize,
 }
 
 impl Stream {
-    /// An empty stream with room for the posts of `other`.
-    pub(super) fn with_room_for(other: &Self) -> Self {
-        Self { units: Vec::with_capacity(other.units.len()), ends: Vec::with_capacity(other.ends.len()) }
-    }
-
     #[inline]
     pub(super) fn len(&self) -> usize {
-        self.ends.len()
+        self.posts
     }
 
     #[inline]
     pub(super) fn push_post(&mut self, codes: &[Code]) {
+        self.next_block().push_post(codes);
+    }
+
+    /// The block for one more post.
+    #[inline]
+    fn next_block(&mut self) -> &mut Block {
+        let block = self.posts / BLOCK_POSTS;
+        if block == self.blocks.len() {
+            // A full block is copied to memory of its own size, and its buffers go on to the next.
+            let mut next = Block::default();
+            if let Some(full) = self.blocks.last_mut() {
+                next = std::mem::replace(full, full.clone());
+                next.clear();
+            }
+            self.blocks.push(next);
+        }
+        self.posts += 1;
+        &mut self.blocks[block]
+    }
+
+    /// A post's encoded tokens. Two posts have the same tokens exactly when these are the same.
+    #[inline]
+    pub(super) fn units(&self, post: usize) -> &[u16] {
+        self.blocks.get(post / BLOCK_POSTS).map_or(&[], |block| block.units(post % BLOCK_POSTS))
+    }
+
+    #[inline]
+    pub(super) fn tokens(&self, post: usize) -> Tokens<'_> {
+        Tokens { units: self.units(post) }
+    }
+
+    /// A stream of some `posts`.
+    pub(super) fn select(&self, posts: &[usize]) -> Self {
+        let mut chosen = Self::default();
+        for &post in posts {
+            let block = chosen.next_block();
+            block.units.extend_from_slice(self.units(post));
+            block.ends.push(block.units.len());
+        }
+        chosen
+    }
+
+    /// Replaces each post's tokens with the codes that `change` appends for them.
+    pub(super) fn rewrite(&mut self, change: impl Fn(Tokens, &mut Vec<Code>) + Sync) {
+        self.blocks.par_iter_mut().for_each_init(<(Block, Vec<Code>)>::default, |(new, codes), block| {
+            new.clear();
+            for post in 0..block.ends.len() {
+                codes.clear();
+                change(Tokens { units: block.units(post) }, codes);
+                new.push_post(codes);
+            }
+            // Copied back, since memory that one thread frees is often of no use to another.
+            block.clear();
+            block.units.reserve_exact(new.units.len());
+            block.units.extend_from_slice(&new.units);
+            block.units.shrink_to_fit();
+            (0..new.ends.len()).for_each(|post| block.ends.push(new.ends.span(post).end));
+        });
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Block {
+    units: Vec<u16>,
+    ends: Ends,
+}
+
+impl Block {
+    fn clear(&mut self) {
+        self.units.clear();
+        self.ends.clear();
+    }
+
+    #[inline]
+    fn push_post(&mut self, codes: &[Code]) {
         let start = self.units.len();
         let mut end = codes.len() + codes.iter().map(|code| code.high_units()).sum::<usize>();
         self.units.resize(start + end, 0);
@@ -133,21 +215,9 @@ impl Stream {
         self.ends.push(self.units.len());
     }
 
-    /// A post's encoded tokens. Two posts have the same tokens exactly when these are the same.
     #[inline]
-    pub(super) fn units(&self, post: usize) -> &[u16] {
-        let start = self.ends.get(post.wrapping_sub(1)).copied().unwrap_or(0);
-        self.ends.get(post).map_or(&[], |&end| &self.units[start..end])
-    }
-
-    #[inline]
-    pub(super) fn tokens(&self, post: usize) -> Tokens<'_> {
-        Tokens { units: self.units(post) }
-    }
-
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.units.shrink_to_fit();
-        self.ends.shrink_to_fit();
+    fn units(&self, post: usize) -> &[u16] {
+        &self.units[self.ends.span(post)]
     }
 }
 

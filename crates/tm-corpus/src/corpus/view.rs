@@ -1,3 +1,6 @@
+use std::iter::FusedIterator;
+use std::ops::Range;
+
 use super::{Corpus, Token, TokenKind, Tokens};
 use crate::{Term, TermKind};
 
@@ -24,7 +27,7 @@ impl<'a> PostView<'a> {
     /// Its author's id in [`Corpus::authors`].
     #[inline]
     pub fn author(&self) -> u32 {
-        self.corpus.details.authors[self.index]
+        self.corpus.details.authors.ids[self.index]
     }
 
     /// Seconds since the Unix epoch.
@@ -54,19 +57,52 @@ impl<'a> PostView<'a> {
     /// Whether models learn from it: it is no duplicate, and the language filter did not turn it away.
     #[inline]
     pub fn is_trained(&self) -> bool {
-        self.duplicate_of().is_none() && !self.corpus.details.is_foreign(self.index)
+        self.corpus.details.is_trained(self.index)
     }
 
     /// With de-duplication on, the index of the earlier post that has the same terms.
     #[inline]
     pub fn duplicate_of(&self) -> Option<usize> {
-        self.corpus
-            .originals
-            .get(self.index)
-            .map(|&first| first as usize)
-            .filter(|&first| first != self.index)
+        self.corpus.details.duplicate_of(self.index)
     }
 }
+
+/// The iterator that [`Corpus::posts`] returns.
+#[derive(Clone, Debug)]
+pub struct Posts<'a> {
+    pub(super) corpus: &'a Corpus,
+    pub(super) indices: Range<usize>,
+}
+
+impl<'a> Iterator for Posts<'a> {
+    type Item = PostView<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<PostView<'a>> {
+        self.corpus.get(self.indices.next()?)
+    }
+
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<PostView<'a>> {
+        self.corpus.get(self.indices.nth(skipped)?)
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+}
+
+impl DoubleEndedIterator for Posts<'_> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.corpus.get(self.indices.next_back()?)
+    }
+}
+
+impl ExactSizeIterator for Posts<'_> {}
+
+impl FusedIterator for Posts<'_> {}
 
 impl Corpus {
     #[inline]

@@ -1,7 +1,7 @@
 //! Keeping the English lexicon off other languages, in which `die`, `war` and `gift` mean something else.
 
 use super::Lexicon;
-use crate::{Corpus, TokenKind};
+use crate::{Cleanup, Corpus, TokenKind, Vocabulary};
 
 /// The commonest words of German, Dutch, Swedish, Spanish, Portuguese, French, Italian and Indonesian that are
 /// not also English.
@@ -25,14 +25,19 @@ impl Lexicon {
     /// ```
     pub fn vader_for(corpus: &Corpus) -> Self {
         let kinds = [TokenKind::Word, TokenKind::Rare, TokenKind::Stop];
-        let uses = |word: &str| -> u64 {
-            kinds
-                .iter()
-                .filter_map(|&kind| Some(corpus.counts(kind)[corpus.vocabulary(kind).id(word)? as usize]))
-                .sum()
+        // Asking the corpus for each word would have it index all of its own.
+        let uses = |words: Vocabulary| {
+            let mut uses = vec![0; words.len()];
+            for kind in kinds {
+                for (term, count) in corpus.vocabulary(kind).iter().zip(corpus.counts(kind)) {
+                    words.id(term).into_iter().for_each(|id| uses[id as usize] += count);
+                }
+            }
+            uses
         };
-        let foreign: Vec<_> = FUNCTION_WORDS.split_whitespace().map(uses).filter(|&uses| uses > 0).collect();
-        let english: u64 = crate::Cleanup::english_stop_words().iter().map(|word| uses(word)).sum();
+        let mut foreign = uses(FUNCTION_WORDS.split_whitespace().collect());
+        foreign.retain(|&uses| uses > 0);
+        let english: u64 = uses(Cleanup::english_stop_words().iter().collect()).iter().sum();
         let all: u64 = kinds.iter().flat_map(|&kind| corpus.counts(kind)).sum();
         // A name such as `las vegas` or `de la hoya` is no language.
         let is_foreign = foreign.len() >= 3 && foreign.iter().sum::<u64>() > english.max(all / 20);
