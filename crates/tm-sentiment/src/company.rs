@@ -1,9 +1,12 @@
 //! Learning without labels: a term leans the way of the other terms in its posts.
 
+use std::sync::{Mutex, PoisonError};
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use tm_corpus::PostView;
 
-use crate::learn::Posts;
+use crate::learn::{Posts, TASK_POSTS};
 use crate::score::{Cue, Tally};
 
 /// The company of each sign that every term is taken to have had beforehand.
@@ -15,15 +18,18 @@ const USUAL_TERMS: f32 = 12.0;
 const FEWEST_TERMS: usize = 4;
 /// Votes are added as whole numbers of this size, since the order of adding must not matter.
 const VOTE_UNIT: f32 = 1.0 / 65_536.0;
-/// Each task has its own counters, and more tasks would cost more memory than they save time.
-const MAX_TASKS: usize = 8;
+/// Company under about two posts' worth moves a weight too little to be worth saving.
+const LEAST_COMPANY: f32 = 1.0;
+
+/// The negative and positive votes for a term, plain and negated.
+pub(crate) type Votes = [[u64; 2]; 2];
 
 /// How much negative and positive company a term has kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Company([f32; 2]);
 
 impl Company {
-    pub(crate) fn size(self) -> f32 {
+    fn size(self) -> f32 {
         self.0[0] + self.0[1]
     }
 
@@ -33,6 +39,11 @@ impl Company {
 
     pub(crate) fn plus(self, votes: [u64; 2]) -> Self {
         Self([0, 1].map(|sign| self.0[sign] + votes[sign] as f32 * VOTE_UNIT))
+    }
+
+    /// Itself, or no company at all if it is too little to keep.
+    pub(crate) fn unless_slight(self) -> Self {
+        if self.size() < LEAST_COMPANY { Self::default() } else { self }
     }
 
     /// The log-odds of positive against negative company, were both equally common in the `total`.
@@ -51,35 +62,29 @@ impl Company {
     }
 }
 
-/// The negative and positive votes for each term, plain and negated.
+/// Sets `votes` to those for each term of `cues`.
 ///
 /// A term's own weight has no part in its votes. That lets the corpus correct the lexicon: `like` is found in
 /// negative company, and loses weight.
-pub(crate) fn votes(posts: &Posts, cues: &[Cue]) -> Vec<[[u64; 2]; 2]> {
-    let tasks = rayon::current_num_threads().min(MAX_TASKS);
-    let count = |task: usize| {
-        let mut votes = vec![[[0; 2]; 2]; cues.len()];
-        let mut uses = Vec::new();
-        let part = task * posts.len() / tasks..(task + 1) * posts.len() / tasks;
-        for post in part.filter(|&post| posts.is_trained(post)) {
+pub(crate) fn count_votes(posts: &Posts, cues: &[Cue], votes: &mut [Votes]) {
+    votes.fill(Votes::default());
+    // Tasks list their votes and then add them here, so that memory does not grow with the threads.
+    let counters = Mutex::new(votes.as_flattened_mut().as_flattened_mut());
+    let count = |(uses, ballots): &mut (Vec<_>, Vec<_>), first: usize| {
+        for post in posts.corpus.posts().skip(first).take(TASK_POSTS).filter(PostView::is_trained) {
             uses.clear();
             uses.extend(posts.uses(post, cues));
             let tally: Tally = uses.iter().map(|&(_, one)| one).collect();
             let score = tally.score();
             let full_vote = USUAL_TERMS / uses.len().max(FEWEST_TERMS) as f32 / VOTE_UNIT;
-            for (id, one) in &uses {
+            ballots.extend(uses.iter().map(|(id, one)| {
                 let rest = (score - tally.part(one)) / VOTE_SCALE;
                 let vote = full_vote * rest.abs() / (1.0 + rest * rest).sqrt();
-                votes[*id][usize::from(one.negated)][usize::from(rest > 0.0)] += u64::from(vote as u32);
-            }
+                (4 * id + 2 * usize::from(one.negated) + usize::from(rest > 0.0), vote as u32)
+            }));
         }
-        votes
+        let mut counters = counters.lock().unwrap_or_else(PoisonError::into_inner);
+        ballots.drain(..).for_each(|(counter, vote)| counters[counter] += u64::from(vote));
     };
-    let add = |mut sums: Vec<[[u64; 2]; 2]>, more: Vec<[[u64; 2]; 2]>| {
-        let pairs =
-            sums.as_flattened_mut().as_flattened_mut().iter_mut().zip(more.as_flattened().as_flattened());
-        pairs.for_each(|(sum, votes)| *sum += votes);
-        sums
-    };
-    (0..tasks).into_par_iter().map(count).reduce_with(add).unwrap_or_default()
+    (0..posts.corpus.len()).into_par_iter().step_by(TASK_POSTS).for_each_init(Default::default, count);
 }

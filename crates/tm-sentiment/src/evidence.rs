@@ -1,4 +1,5 @@
 use std::fmt;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tm_corpus::{Corpus, Lexicon, Term};
@@ -12,11 +13,12 @@ use crate::{Error, Reading, Sentiment, Settings, learn};
 ///
 /// It holds its terms by name, so it needs no corpus once learned. Give it terms from the corpus's
 /// [`cleaner`](Corpus::cleaner). See the [crate's page](crate) for an example.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Evidence {
     table: Table,
     // The rest follows from the table, and is not saved.
-    cues: Vec<Cue>,
+    /// Made when the first post is read, which spares training their memory.
+    cues: OnceLock<Vec<Cue>>,
     prior_scale: f64,
 }
 
@@ -65,7 +67,7 @@ impl Evidence {
     }
 
     fn new(table: Table) -> Self {
-        Self { cues: table.cues(&table.all_priors()), prior_scale: table.prior_scale(), table }
+        Self { cues: OnceLock::new(), prior_scale: table.prior_scale(), table }
     }
 
     /// Learns more from a later corpus, cleaned as the first was, and reads each of its posts. What the earlier
@@ -78,9 +80,8 @@ impl Evidence {
         if !labels.is_empty() && labels.len() != corpus.len() {
             return Err(Error::LabelCount { labels: labels.len(), posts: corpus.len() });
         }
-        let readings = learn::learn(&mut self.table, corpus, labels);
-        self.cues = self.table.cues(&self.table.all_priors());
-        Ok(readings)
+        self.cues.take();
+        Ok(learn::learn(&mut self.table, corpus, labels))
     }
 
     /// Whether the lexicon has any term of the posts learned from, or labels stood in for it. If not, all of them
@@ -94,7 +95,7 @@ impl Evidence {
         &self.table.lexicon
     }
 
-    /// Reads a post or a sentence. It allocates nothing.
+    /// Reads a post or a sentence. Only the first call allocates.
     #[inline]
     pub fn read<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> Reading {
         self.uses(terms).map(|(_, one)| one).collect::<Tally>().reading(self.table.shared.gains())
@@ -117,9 +118,9 @@ impl Evidence {
 
     #[inline]
     fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
-        let mut grammar = Grammar::START;
+        let (cues, mut grammar) = (self.cues.get_or_init(|| self.table.cues()), Grammar::START);
         terms.into_iter().map(move |Term { text, starts_sentence, .. }| match self.table.terms.id(text) {
-            Some(id) => (text, grammar.next(&self.cues[id as usize], starts_sentence)),
+            Some(id) => (text, grammar.next(&cues[id as usize], starts_sentence)),
             None => (text, grammar.next(&self.unseen_cue(text), starts_sentence)),
         })
     }
@@ -128,6 +129,12 @@ impl Evidence {
     fn unseen_cue(&self, term: &str) -> Cue {
         let priors = self.table.priors(term, self.prior_scale);
         priors.map_or_else(Cue::default, |_| self.table.cue(term, &Entry::new(term), priors))
+    }
+}
+
+impl PartialEq for Evidence {
+    fn eq(&self, other: &Self) -> bool {
+        self.table == other.table
     }
 }
 

@@ -124,6 +124,6 @@ impl Grammar {
         if role == Role::Contrast {
             self.scale = CONCEDED;
         }
-        Use { negated: reach > 0, emphasis, scale: self.scale, weights: cue.forms[usize::from(reach > 0)] }
+        Use { negated: reach > 0, emphasis, scale: self.scale, weights: cue.form(reach > 0) }
     }
 }

@@ -7,6 +7,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
+use tm_corpus::PostView;
 
 use crate::Sentiment;
 use crate::learn::Posts;
@@ -90,14 +91,19 @@ fn answer(label: Sentiment, axis: usize) -> Option<bool> {
 }
 
 /// The weight of a post of each sentiment, by which the sentiments that were given count equally.
-fn class_weights(labelled: &[(usize, Sentiment)]) -> [Option<f32>; 3] {
+fn class_weights(labelled: &[(PostView, Sentiment)]) -> [Option<f32>; 3] {
     let counts = Sentiment::ALL.map(|class| labelled.iter().filter(|&&(_, label)| label == class).count());
     let mean = labelled.len() as f32 / counts.iter().filter(|&&count| count > 0).count() as f32;
     counts.map(|count| (count > 0).then(|| (mean / count as f32).min(MAX_CLASS_WEIGHT)))
 }
 
 /// Learns from the `labelled` posts. The terms' `cues` are those of `table`.
-pub(crate) fn teach(table: &mut Table, posts: &Posts, cues: &[Cue], mut labelled: Vec<(usize, Sentiment)>) {
+pub(crate) fn teach(
+    table: &mut Table,
+    posts: &Posts,
+    cues: &[Cue],
+    mut labelled: Vec<(PostView, Sentiment)>,
+) {
     // Files are often sorted by label, and the last posts seen would have the last word.
     labelled.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
     let weights = class_weights(&labelled);
@@ -127,7 +133,7 @@ struct Example {
 }
 
 impl Example {
-    fn new(posts: &Posts, post: usize, cues: &[Cue], known_terms: usize) -> Self {
+    fn new(posts: &Posts, post: PostView, cues: &[Cue], known_terms: usize) -> Self {
         let tally: Tally = posts.uses(post, cues).map(|(_, one)| one).collect();
         let mut terms: Vec<_> = (posts.uses(post, cues).filter(|&(id, _)| id < known_terms))
             .map(|(id, one)| ((id, usize::from(one.negated)), one.emphasis * tally.taught_factor()))

@@ -1,9 +1,9 @@
 //! The steps of learning from one corpus.
 
 use rayon::prelude::*;
-use tm_corpus::{Corpus, TokenKind, Vocabulary};
+use tm_corpus::{Corpus, PostView, TokenKind};
 
-use crate::company::{self, Company};
+use crate::company::{Company, Votes, count_votes};
 use crate::grammar::{Grammar, Role, Use};
 use crate::score::{Cue, Tally};
 use crate::table::{Entry, Table};
@@ -12,28 +12,31 @@ use crate::{Reading, Sentiment, labels};
 /// The first round's votes come from the lexicon, the second's also from what the first taught. More rounds
 /// drift from sentiment toward topic.
 const ROUNDS: usize = 2;
-/// Company under about two posts' worth moves a weight too little to be worth saving.
-const LEAST_COMPANY: f32 = 1.0;
+/// The posts that a thread takes at a time.
+pub(crate) const TASK_POSTS: usize = 512;
 /// The id of a term that the table does not hold.
 const UNKNOWN: u32 = u32::MAX;
 
 /// A corpus whose tokens can be looked up in a [`Table`].
 pub(crate) struct Posts<'a> {
-    corpus: &'a Corpus,
+    pub(crate) corpus: &'a Corpus,
     /// For each kind of token, the table's id of each of the corpus's.
     ids: [Vec<u32>; 4],
 }
 
 impl<'a> Posts<'a> {
     /// Adds to `table` those terms of `corpus` that could earn a weight.
-    fn new(corpus: &'a Corpus, table: &mut Table, labelled: &[(usize, Sentiment)]) -> Self {
-        for term in labelled.iter().flat_map(|&(post, _)| corpus.post(post).terms()) {
-            table.intern(term.text);
+    fn new(corpus: &'a Corpus, table: &mut Table, labelled: &[(PostView, Sentiment)]) -> Self {
+        const KINDS: [TokenKind; 4] = [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop];
+        let mut is_labelled = KINDS.map(|kind| vec![false; corpus.vocabulary(kind).len()]);
+        for token in labelled.iter().flat_map(|(post, _)| post.tokens()) {
+            is_labelled[token.kind as usize][token.id as usize] = true;
         }
-        let ids = [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| {
-            let terms = corpus.vocabulary(kind).iter().zip(corpus.counts(kind));
-            let ids = terms.map(|(term, &count)| {
-                if count > 1 || table.lexicon.score(term).is_some() {
+        let ids = KINDS.map(|kind| {
+            let terms =
+                corpus.vocabulary(kind).iter().zip(corpus.counts(kind)).zip(&is_labelled[kind as usize]);
+            let ids = terms.map(|((term, &count), &is_labelled)| {
+                if count > 1 || is_labelled || table.lexicon.score(term).is_some() {
                     table.intern(term)
                 } else {
                     table.terms.id(term).unwrap_or(UNKNOWN)
@@ -44,19 +47,11 @@ impl<'a> Posts<'a> {
         Self { corpus, ids }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.corpus.len()
-    }
-
-    pub(crate) fn is_trained(&self, post: usize) -> bool {
-        self.corpus.post(post).is_trained()
-    }
-
     /// The uses of a post's terms, each with its index in `cues`, whose last is that of every unknown term.
     #[inline]
-    pub(crate) fn uses(&self, post: usize, cues: &[Cue]) -> impl Iterator<Item = (usize, Use)> {
+    pub(crate) fn uses(&self, post: PostView, cues: &[Cue]) -> impl Iterator<Item = (usize, Use)> {
         let mut grammar = Grammar::START;
-        self.corpus.post(post).tokens().map(move |token| {
+        post.tokens().map(move |token| {
             let id = (self.ids[token.kind as usize][token.id as usize] as usize).min(cues.len() - 1);
             (id, grammar.next(&cues[id], token.starts_sentence))
         })
@@ -66,60 +61,68 @@ impl<'a> Posts<'a> {
 /// Adds what `corpus` and its `labels` teach to `table`, and reads its posts.
 pub(crate) fn learn(table: &mut Table, corpus: &Corpus, labels: &[Option<Sentiment>]) -> Vec<Reading> {
     let labelled: Vec<_> =
-        labels.iter().enumerate().filter_map(|(post, &label)| Some((post, label?))).collect();
+        corpus.posts().zip(labels).filter_map(|(post, &label)| Some((post, label?))).collect();
     let posts = Posts::new(corpus, table, &labelled);
-    let priors = table.all_priors();
+    let mut cues = table.cues();
     table.lexicon_matched |= !labelled.is_empty()
-        || posts.ids.iter().flatten().any(|&id| id != UNKNOWN && priors[id as usize].is_some());
-    let cues = |table: &Table| {
-        let mut cues = table.cues(&priors);
-        cues.push(Cue::default());
-        cues
-    };
+        || posts.ids.iter().flatten().any(|&id| cues.get(id as usize).is_some_and(Cue::is_in_lexicon));
+    cues.reserve_exact(1);
+    cues.push(Cue::default());
 
-    let before: Vec<_> = table.entries.iter().map(|entry| entry.company).collect();
-    let total_before = table.total;
-    for _ in 0..ROUNDS {
-        let votes = company::votes(&posts, &cues(table));
-        let total = [0, 1].map(|sign| votes.as_flattened().iter().map(|votes| votes[sign]).sum());
-        table.total = total_before.plus(total);
-        for ((entry, before), votes) in table.entries.iter_mut().zip(&before).zip(votes) {
-            let company = [0, 1].map(|form| before[form].plus(votes[form]));
-            entry.company =
-                company.map(|one| if one.size() < LEAST_COMPANY { Company::default() } else { one });
-        }
-    }
+    learn_company(table, &mut cues, &posts);
     if !labelled.is_empty() {
-        labels::teach(table, &posts, &cues(table), labelled);
+        labels::teach(table, &posts, &cues, labelled);
+        cues.iter_mut().zip(&table.entries).for_each(|(cue, entry)| cue.taught = table.taught(entry));
     }
 
-    let mut cues = cues(table);
-    drop_weightless(table, &priors, &mut cues);
-    let read = |post| match labels.get(post) {
+    forget_weightless(table, &mut cues);
+    let read = |post: PostView| match labels.get(post.index()) {
         Some(&Some(label)) => Reading::given(label),
         _ => posts.uses(post, &cues).map(|(_, one)| one).collect::<Tally>().reading(table.shared.gains()),
     };
-    (0..corpus.len()).into_par_iter().map(read).collect()
+    let mut readings = vec![Reading::given(Sentiment::Neutral); corpus.len()];
+    readings.par_chunks_mut(TASK_POSTS).enumerate().for_each(|(task, readings)| {
+        let posts = corpus.posts().skip(task * TASK_POSTS);
+        readings.iter_mut().zip(posts).for_each(|(reading, post)| *reading = read(post));
+    });
+    readings
 }
 
-/// Forgets the terms of which nothing is known, and gives them the cue of an unknown term.
-fn drop_weightless(table: &mut Table, priors: &[Option<[f32; 2]>], cues: &mut [Cue]) {
-    let mut terms = Vocabulary::new();
-    let mut id = 0;
-    table.entries.retain(|Entry { role, company, lessons }| {
-        let term = table.terms.name(id as u32);
-        let is_kept = priors[id].is_some()
+/// Each round's votes replace those of the round before, and only the last round's are kept.
+fn learn_company(table: &mut Table, cues: &mut [Cue], posts: &Posts) {
+    let mut votes = vec![Votes::default(); cues.len()];
+    for round in 1..=ROUNDS {
+        count_votes(posts, cues, &mut votes);
+        let total =
+            table.total.plus([0, 1].map(|sign| votes.as_flattened().iter().map(|pair| pair[sign]).sum()));
+        (&mut table.entries, &mut *cues, &votes).into_par_iter().for_each(|(entry, cue, votes)| {
+            let company = [0, 1].map(|form| entry.company[form].plus(votes[form]).unless_slight());
+            cue.weigh(company, total);
+            if round == ROUNDS {
+                entry.company = company;
+            }
+        });
+        if round == ROUNDS {
+            table.total = total;
+        }
+    }
+}
+
+/// Drops the terms of which nothing is known, and gives them the cue of an unknown term.
+fn forget_weightless(table: &mut Table, cues: &mut [Cue]) {
+    let is_known = |(Entry { role, company, lessons }, cue): (&Entry, &Cue)| {
+        cue.is_in_lexicon()
             || lessons.is_some()
             || *company != [Company::default(); 2]
-            || !matches!(role, Role::Word | Role::Symbol);
-        if is_kept {
-            terms.intern(term);
-        } else {
-            cues[id] = Cue::default();
-        }
-        id += 1;
-        is_kept
-    });
+            || !matches!(role, Role::Word | Role::Symbol)
+    };
+    let known: Vec<bool> = table.entries.iter().zip(&*cues).map(is_known).collect();
+    cues.iter_mut()
+        .zip(&known)
+        .filter(|&(_, &is_known)| !is_known)
+        .for_each(|(cue, _)| *cue = Cue::default());
+    table.terms.retain(|id| known[id as usize]);
+    let mut known = known.into_iter();
+    table.entries.retain(|_| known.next() == Some(true));
     table.entries.shrink_to_fit();
-    table.terms = terms;
 }

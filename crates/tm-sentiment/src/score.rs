@@ -15,12 +15,39 @@ const SUBJECTIVITY_PER_SCORE: f32 = 0.35;
 const SUBJECTIVITY_PER_INTENSITY: f32 = 0.95;
 const SUBJECTIVITY_PER_EXCITEMENT: f32 = 0.85;
 
-/// All that reading needs to know of a term.
+/// All that reading needs to know of a term. The pairs are plain, then negated.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Cue {
     pub(crate) role: Role,
-    /// Plain, then negated.
-    pub(crate) forms: [Weights; 2],
+    pub(crate) is_exclamation: bool,
+    /// Its weights in the lexicon, or zeros if it has none.
+    pub(crate) priors: [f32; 2],
+    /// Its weights once its company has had its say.
+    pub(crate) weights: [f32; 2],
+    /// What labels have added to its polarity and its subjectivity.
+    pub(crate) taught: [[f32; 2]; 2],
+}
+
+impl Cue {
+    #[inline]
+    pub(crate) fn is_in_lexicon(&self) -> bool {
+        self.priors[0] != 0.0
+    }
+
+    #[inline]
+    pub(crate) fn form(&self, negated: bool) -> Weights {
+        let form = usize::from(negated);
+        // Products, since branches on a term's kind cannot be predicted.
+        let lexical = f32::from(self.is_in_lexicon()) * self.weights[form];
+        let modifies = matches!(self.role, Role::Negator | Role::Intensifier);
+        Weights {
+            lexical,
+            context: self.weights[form] - lexical,
+            intensity: self.priors[form].abs(),
+            excitement: 0.5 * f32::from(2 * u8::from(self.is_exclamation) + u8::from(modifies)),
+            taught: self.taught[form],
+        }
+    }
 }
 
 /// The weights of a term, plain or negated.

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::company::Company;
 use crate::grammar::Role;
 use crate::labels::{Lesson, Shared};
-use crate::score::{Cue, Weights};
+use crate::score::Cue;
 
 /// The weight of a lexicon entry of average strength, and the greatest of any.
 const MEAN_PRIOR: f32 = 1.6;
@@ -100,39 +100,50 @@ impl Table {
         Some(if term.starts_with("not_") { [-NEGATION * prior; 2] } else { [prior, NEGATION * prior] })
     }
 
-    /// The priors of every term. A negator has none: `no` is negative alone, but `no problem` is not.
-    pub(crate) fn all_priors(&self) -> Vec<Option<[f32; 2]>> {
-        let scale = self.prior_scale();
-        let priors =
-            |(term, entry): (_, &Entry)| self.priors(term, scale).filter(|_| entry.role != Role::Negator);
-        self.terms.iter().zip(&self.entries).map(priors).collect()
-    }
-
     /// The cue of every term.
-    pub(crate) fn cues(&self, priors: &[Option<[f32; 2]>]) -> Vec<Cue> {
-        let terms = self.terms.iter().zip(&self.entries).zip(priors);
-        terms.map(|((term, entry), &priors)| self.cue(term, entry, priors)).collect()
+    pub(crate) fn cues(&self) -> Vec<Cue> {
+        let scale = self.prior_scale();
+        // A negator has no prior: `no` is negative alone, but `no problem` is not.
+        let priors = |term, entry: &Entry| self.priors(term, scale).filter(|_| entry.role != Role::Negator);
+        self.terms
+            .iter()
+            .zip(&self.entries)
+            .map(|(term, entry)| self.cue(term, entry, priors(term, entry)))
+            .collect()
     }
 
     pub(crate) fn cue(&self, term: &str, entry: &Entry, priors: Option<[f32; 2]>) -> Cue {
-        let excitement = match entry.role {
-            Role::Symbol if term == "!" => 1.0,
-            Role::Negator | Role::Intensifier => 0.5,
-            _ => 0.0,
+        let mut cue = Cue {
+            role: entry.role,
+            is_exclamation: entry.role == Role::Symbol && term == "!",
+            priors: priors.unwrap_or_default(),
+            weights: [0.0; 2],
+            taught: self.taught(entry),
         };
-        let forms = [0, 1].map(|form| {
-            let lean = entry.company[form].lean(self.total);
-            let (lexical, context) = match priors.map(|priors| priors[form]) {
-                Some(prior) if prior > 0.0 => ((prior + lean).max(KEPT_PRIOR * prior), 0.0),
-                Some(prior) => ((prior + lean).min(KEPT_PRIOR * prior), 0.0),
+        cue.weigh(entry.company, self.total);
+        cue
+    }
+
+    pub(crate) fn taught(&self, entry: &Entry) -> [[f32; 2]; 2] {
+        [0, 1].map(|form| self.shared.taught(entry.lessons.as_ref().map(|lessons| &lessons[form])))
+    }
+}
+
+impl Cue {
+    /// Sets its weights from its priors and its term's `company`, which is part of the `total`.
+    pub(crate) fn weigh(&mut self, company: [Company; 2], total: Company) {
+        self.weights = [0, 1].map(|form| {
+            let (prior, lean) = (self.priors[form], company[form].lean(total));
+            if prior > 0.0 {
+                (prior + lean).max(KEPT_PRIOR * prior)
+            } else if prior < 0.0 {
+                (prior + lean).min(KEPT_PRIOR * prior)
+            } else if self.role == Role::Negator {
                 // With a weight of its own, a negator could undo the word that it negates.
-                None if entry.role == Role::Negator => (0.0, 0.0),
-                None => (0.0, CONTEXT_FACTORS[form] * lean),
-            };
-            let intensity = priors.map_or(0.0, |priors| priors[form].abs());
-            let taught = self.shared.taught(entry.lessons.as_ref().map(|lessons| &lessons[form]));
-            Weights { lexical, context, intensity, excitement, taught }
+                0.0
+            } else {
+                CONTEXT_FACTORS[form] * lean
+            }
         });
-        Cue { role: entry.role, forms }
     }
 }
