@@ -18,19 +18,24 @@
 //!
 //! # Features
 //!
-//! None is on by default.
-//!
 //! | Feature | Adds |
 //! |---|---|
+//! | `eval`, `report`, `usim` | Those modules. They are on by default; training and inference need none of them |
 //! | `language` | Training only on posts in chosen languages |
 //! | `xlsx` | Reading Excel workbooks |
 //! | `parquet`, `zstd` | Reading those formats. They need a C compiler |
 
+#[cfg(feature = "eval")]
 #[doc(inline)]
-pub use {
-    tm_corpus as corpus, tm_eval as eval, tm_gibbs as gibbs, tm_models as models, tm_report as report,
-    tm_sentiment as sentiment, tm_usim as usim,
-};
+pub use tm_eval as eval;
+#[cfg(feature = "report")]
+#[doc(inline)]
+pub use tm_report as report;
+#[cfg(feature = "usim")]
+#[doc(inline)]
+pub use tm_usim as usim;
+#[doc(inline)]
+pub use {tm_corpus as corpus, tm_gibbs as gibbs, tm_models as models, tm_sentiment as sentiment};
 
 pub use prelude::*;
 
