@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 pub use growing::{growing_posts, write_csv};
-pub use measure::{on_threads, peak_megabytes, timed};
+pub use measure::{on_threads, peak_megabytes, reset_peak, timed};
 pub use peer::ask_peer;
 
 /// The files of real tweets in the data folder.

@@ -21,3 +21,8 @@ pub fn peak_megabytes() -> Result<f64> {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no VmHWM")?;
     Ok(peak.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
 }
+
+/// Lets [`peak_megabytes`] start again from the memory that is resident now.
+pub fn reset_peak() -> Result<()> {
+    std::fs::write("/proc/self/clear_refs", "5").context("peak memory needs Linux")
+}

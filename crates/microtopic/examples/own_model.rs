@@ -66,7 +66,7 @@ fn prove() -> Result<(), Box<dyn Error>> {
     let (spec, shape) = (spec(2, [3, 2, 2]), [(0, 2), (0, 1), (1, 2)]);
     let (units, _) = testkit::generate(&spec, &shape, 1)?;
     let sampler = Sampler::new(spec.clone(), &units, Options::default())?;
-    assert!(testkit::conditional_error(&sampler, &units) < 1e-5);
+    assert!(testkit::conditional_error(&sampler, &units)? < 1e-5);
     assert!(testkit::posterior_distance(&spec, &units, 20_000, 1)? < 0.03);
     assert!(testkit::geweke(&spec, &shape, 2_000, 1)? < 4.0);
     Ok(())

@@ -3,11 +3,10 @@
 use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
-use crate::counts::Matrix;
+use crate::Spec;
 use crate::lanes::{Aligned, fill, load, row_of, vectors, vectors_mut};
 use crate::spec::factor;
 use crate::table::Table;
-use crate::{Error, Spec};
 
 /// The table of tokens, with its priors in the form that the kernels read.
 #[derive(Clone, Debug)]
@@ -26,12 +25,11 @@ pub(crate) struct Emission {
 
 impl Emission {
     /// `scale` is what the counts were multiplied by, and so what the priors must be.
-    pub fn new(spec: &Spec, fixed: &Matrix, movable: &[u32], scale: f64) -> Result<Self, Error> {
-        let table = Table::new(spec.columns(), fixed, movable)?;
+    pub fn new(spec: &Spec, table: Table, scale: f64) -> Self {
         let (priors, leaning_of, leanings, prior_sums) = Default::default();
         let mut emission = Self { table, priors, leaning_of, leanings, prior_sums, prior_range: (1.0, 1.0) };
         emission.set_priors(spec, scale);
-        Ok(emission)
+        emission
     }
 
     pub fn set_priors(&mut self, spec: &Spec, scale: f64) {
@@ -46,7 +44,6 @@ impl Emission {
             }
             for leaning in &kind.leanings {
                 let lowest = leaning.factors.iter().copied().fold(1.0, f64::min);
-
                 let highest = leaning.factors.iter().copied().fold(1.0, f64::max);
                 self.leaning_of.resize(all, u32::MAX);
                 for token in leaning.tokens.iter().map(|&token| token as usize) {

@@ -19,16 +19,15 @@ pub enum Context {
 
 /// The posterior means that follow from a model and its counts. They do not change.
 ///
-/// Methods that take a kind, a token or a component panic if the model has no such thing, as slices do.
+/// A kind, token, component or group that the model lacks has no counts and no probability.
 #[derive(Clone, Debug)]
 pub struct Estimates {
     spec: Spec,
     first_rows: Vec<usize>,
-    /// Counts are sums over this many states, and priors are multiplied by it to match.
-    pub(crate) samples: u32,
+    /// They are sums over several states, and the priors in `emission` are multiplied to match.
+    pub(crate) counts: Counts,
     pub(crate) emission: Emission,
     pub(crate) groups: Table,
-    sizes: Vec<u32>,
     /// Tokens by kind and column.
     totals: Vec<Vec<u32>>,
     /// By kind and component: what turns a count plus its prior into a token's probability.
@@ -44,18 +43,21 @@ pub struct Estimates {
 
 impl Estimates {
     /// Checks that `counts` belong to `spec`, and prepares them for reading.
-    pub fn new(spec: Spec, counts: &Counts) -> Result<Self, Error> {
+    ///
+    /// # Errors
+    /// If they do not, if `spec` is invalid, or if a table would be too large.
+    pub fn new(spec: Spec, counts: Counts) -> Result<Self, Error> {
         spec.validate()?;
         counts.validate(&spec)?;
         let first_rows = spec.first_rows();
         let totals =
             first_rows.windows(2).map(|rows| counts.tokens.column_sums(rows[0]..rows[1], spec.columns()));
+        let tokens = Table::frozen(spec.columns(), &counts.tokens, counts.samples)?;
         let mut estimates = Self {
-            emission: Emission::new(&spec, &counts.tokens, &[], counts.samples.into())?,
-            groups: Table::new(spec.mixing.alpha().len(), &counts.groups, &[])?,
-            samples: counts.samples,
-            sizes: counts.sizes.clone(),
+            emission: Emission::new(&spec, tokens, counts.samples.into()),
+            groups: Table::frozen(spec.mixing.alpha().len(), &counts.groups, counts.samples)?,
             totals: totals.collect(),
+            counts,
             scales: Vec::new(),
             background_scale: 0.0,
             run: Run::between(1.0, 1.0),
@@ -87,17 +89,17 @@ impl Estimates {
     }
 
     fn prepare_mixing(&mut self) {
-        let (mixing, samples) = (&self.spec.mixing, f64::from(self.samples));
+        let mixing = &self.spec.mixing;
         let (topics, alpha) = (mixing.topics(), mixing.alpha());
         if let Mixing::TopicThenLabel { lambda, .. } = mixing {
-            let weight = |at: usize| f64::from(self.sizes[at]) / samples + lambda[at / topics];
+            let weight = |at: usize| self.size(at) + lambda[at / topics];
             let sum = |topic| (topic..mixing.components()).step_by(topics).map(weight).sum::<f64>();
             let sums: Vec<_> = (0..topics).map(sum).collect();
             self.psi = (0..mixing.components()).map(|at| (weight(at) / sums[at % topics]) as f32).collect();
         }
         let mut weights = alpha.to_vec();
-        for (component, &size) in self.sizes.iter().enumerate() {
-            weights[mixing.column(component)] += f64::from(size) / samples;
+        for component in 0..mixing.components() {
+            weights[mixing.column(component)] += self.size(component);
         }
         let scale = alpha.iter().sum::<f64>() / weights.iter().sum::<f64>();
         self.corpus_shares = weights.iter().map(|weight| (weight * scale) as f32).collect();
@@ -108,19 +110,25 @@ impl Estimates {
         &self.spec
     }
 
-    /// The counts, as [`new`](Self::new) takes them.
-    pub fn counts(&self) -> Counts {
-        let (tokens, groups) = (self.emission.table.to_matrix(), self.groups.to_matrix());
-        Counts { samples: self.samples, tokens, groups, sizes: self.sizes.clone() }
+    /// The counts, as [`new`](Self::new) took them.
+    pub fn counts(&self) -> &Counts {
+        &self.counts
     }
 
     /// The counts times `keep`, for a sampler that learns from new data on top of them
     /// ([`Options::carried`](crate::Options::carried)). Its model, `grown`, may have longer vocabularies.
+    ///
+    /// # Errors
+    /// If `keep` is not from 0 to 1, or `grown` has other components or kinds, or a shorter vocabulary.
     pub fn carry_over(&self, grown: &Spec, keep: f64, seed: u64) -> Result<Counts, Error> {
         if !(0.0..=1.0).contains(&keep) {
             return Err(Error::Counts("the share to keep must be from 0 to 1"));
         }
-        let counts = self.counts().carried_over(&self.spec, grown, keep, seed);
+        let (old, new) = (&self.spec.kinds, &grown.kinds);
+        if old.len() != new.len() || old.iter().zip(new).any(|(old, new)| old.prior.len() > new.prior.len()) {
+            return Err(Error::Counts("the new model lacks some of their tokens"));
+        }
+        let counts = self.counts.carried_over(&self.spec, grown, keep, seed);
         counts.validate(grown).map(|()| counts)
     }
 
@@ -131,12 +139,12 @@ impl Estimates {
 
     /// The mean number of bags or tokens in a component.
     pub fn size(&self, component: usize) -> f64 {
-        f64::from(self.sizes[component]) / f64::from(self.samples)
+        self.mean(self.counts.sizes.get(component).copied().unwrap_or(0))
     }
 
     /// The mean number of tokens counted.
     pub fn total_tokens(&self) -> f64 {
-        self.totals.iter().flatten().copied().map(f64::from).sum::<f64>() / f64::from(self.samples)
+        self.mean(self.totals.iter().flatten().sum())
     }
 
     /// Whether the counts include those of the groups.
@@ -144,24 +152,24 @@ impl Estimates {
         self.groups.rows() > 0
     }
 
-    /// The mean number of bags or tokens that a group has; 0 for one that the counts lack.
+    /// The mean number of bags or tokens that a group has.
     pub fn group_size(&self, group: usize) -> f64 {
-        let size = if group < self.groups.rows() { self.groups.row(group).total() } else { 0 };
-        f64::from(size) / f64::from(self.samples)
+        self.mean(self.counts.groups.row_total(group))
     }
 
     /// The probability of each component before any token is seen.
     pub fn shares(&self, context: Context) -> Vec<f64> {
-        self.inferencer().distribution(context, &[]).iter().copied().map(f64::from).collect()
+        self.inferencer().settled(context, &[]).iter().copied().map(f64::from).collect()
     }
 
     /// The probability that a token of `component` is of `kind`.
     pub fn kind_share(&self, kind: usize, component: usize) -> f64 {
-        let gamma = |kind: usize| self.spec.kind_prior.as_ref().map_or(0.0, |prior| prior[kind]);
-        let weight =
-            |kind: usize| f64::from(self.totals[kind][component]) + gamma(kind) * f64::from(self.samples);
-        match self.spec.kind_prior {
-            Some(_) => weight(kind) / (0..self.totals.len()).map(weight).sum::<f64>(),
+        match &self.spec.kind_prior {
+            _ if kind >= self.totals.len() || component >= self.spec.mixing.components() => 0.0,
+            Some(gamma) => {
+                let weight = |kind: usize| self.token_count(kind, component) + gamma[kind];
+                weight(kind) / (0..gamma.len()).map(weight).sum::<f64>()
+            }
             None => 1.0,
         }
     }
@@ -175,27 +183,42 @@ impl Estimates {
 
     /// The probability of `token` among the tokens of its kind in `component`. One past the last component is
     /// the background, in a model that has one.
+    #[inline]
     pub fn probability(&self, kind: usize, token: u32, component: usize) -> f64 {
-        let handle = self.handle(kind, token);
+        let Some(row) = self.row(kind, token).filter(|_| component < self.spec.columns()) else { return 0.0 };
+        let handle = self.emission.table.handle(row);
         let count = f64::from(self.emission.table.at(handle).get(component));
         (count + f64::from(self.emission.prior(handle, component))) / self.mass(kind, component)
     }
 
     /// Visits each component in which `token` occurs, and then the background, with its mean count there.
+    #[inline]
     pub fn occurrences(&self, kind: usize, token: u32, mut visit: impl FnMut(usize, f64)) {
-        let counts = self.emission.table.at(self.handle(kind, token));
-        counts.for_each(|column, count| visit(column, f64::from(count) / f64::from(self.samples)));
+        let counts = self.counts.tokens.row(self.row(kind, token).unwrap_or(usize::MAX));
+        counts.for_each(|(column, count)| visit(column, self.mean(count)));
     }
 
     /// The mean number of tokens of `kind` in `component`.
+    #[inline]
     pub fn token_count(&self, kind: usize, component: usize) -> f64 {
-        f64::from(self.totals[kind][component]) / f64::from(self.samples)
+        self.mean(self.totals.get(kind).and_then(|totals| totals.get(component)).copied().unwrap_or(0))
     }
 
+    /// The handle of a token that the model is known to have.
     #[inline(always)]
     pub(crate) fn handle(&self, kind: usize, token: u32) -> u32 {
-        assert!((token as usize) < self.spec.kinds[kind].prior.len(), "the vocabulary has no token {token}");
         self.emission.table.handle(self.first_rows[kind] + token as usize)
+    }
+
+    #[inline]
+    fn row(&self, kind: usize, token: u32) -> Option<usize> {
+        ((token as usize) < self.spec.kinds.get(kind)?.prior.len())
+            .then(|| self.first_rows[kind] + token as usize)
+    }
+
+    #[inline]
+    fn mean(&self, sum: u32) -> f64 {
+        f64::from(sum) / f64::from(self.counts.samples)
     }
 
     /// Counts plus priors, summed over a vocabulary.

@@ -9,10 +9,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::counts::Matrix;
 use crate::lanes::LANES;
+use crate::matrix::Matrix;
 use crate::table::Table;
-use crate::{Error, Grain, MAX_TOKENS, Spec, Unit, Units};
+use crate::{Error, Grain, MAX_TOKENS, MAX_UNIT_TOKENS, Spec, Unit, Units};
 
 /// When a sweep applies its moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -78,7 +78,8 @@ impl Layout {
         }
         let mut layout = Self::empty(spec, &survey, exact);
         let mut room = Room { tokens: vec![0; spec.first_rows()[layout.kinds]], groups: Vec::new() };
-        let Survey { pieces_in_group, .. } = survey;
+        let Survey { pieces_in_group, lengths, .. } = survey;
+        drop(lengths);
 
         let first_rows = spec.first_rows();
         let mut pieces = 0..layout.len();
@@ -100,8 +101,7 @@ impl Layout {
                     }
                 }
                 let group = unit.group as usize;
-                let alone =
-                    pieces_in_group.get(group) == Some(&1) && carried_groups.row(group).next().is_none();
+                let alone = pieces_in_group.get(group) == Some(&1) && carried_groups.cells(group).is_empty();
                 layout.groups[piece] = if alone { unit.group | ALONE } else { unit.group };
                 room.groups.resize(room.groups.len().max(group + 1), 0);
                 room.groups[group] += if alone { 0 } else { layout.sites(piece..piece + 1).len() as u32 };
@@ -235,6 +235,9 @@ impl Survey {
         let mut index = 0;
         units.visit(&mut |unit| {
             unit.validate(index, spec)?;
+            if unit.token_count() > MAX_UNIT_TOKENS {
+                return Err(Error::UnitTooLong(unit.token_count()));
+            }
             index += 1;
             survey.tokens += unit.token_count();
             survey.tilted |= !unit.tilt.is_empty();

@@ -8,6 +8,7 @@ mod infer;
 mod kernel;
 mod lanes;
 mod layout;
+mod matrix;
 mod merge;
 mod random;
 mod row;

@@ -17,7 +17,7 @@ impl Counts {
     /// distribution are merged, again and again. Time grows with the square of the number of components.
     pub fn merged(&self, target: usize) -> Vec<u16> {
         let mut clusters = self.clusters();
-        let entropy = Entropy::new(clusters[0].counts.len());
+        let entropy = Entropy::new(self.tokens.rows().min(TOKENS));
         let losses = |clusters: &[Cluster], of: usize, with: &[usize]| -> Vec<f64> {
             with.par_iter()
                 .with_min_len(16)
@@ -49,9 +49,7 @@ impl Counts {
 
     fn clusters(&self) -> Vec<Cluster> {
         let mut rows: Vec<_> = (0..self.tokens.rows()).collect();
-        rows.sort_by_cached_key(|&row| {
-            std::cmp::Reverse(self.tokens.row(row).map(|cell| cell.1).sum::<u32>())
-        });
+        rows.sort_by_cached_key(|&row| std::cmp::Reverse(self.tokens.row_total(row)));
         rows.truncate(TOKENS);
         let mut counts = vec![vec![0; rows.len()]; self.sizes.len()];
         for (token, &row) in rows.iter().enumerate() {

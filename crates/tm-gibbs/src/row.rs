@@ -1,6 +1,6 @@
 //! One row of a table of counts.
 //!
-//! Most rows belong to rare words, so a row takes one of three forms, by how much it can ever hold.
+//! Most rows belong to rare words, so a row takes one of four forms, by how much it can ever hold.
 
 use std::ops::Range;
 
@@ -8,8 +8,13 @@ use fearless_simd::prelude::*;
 
 use crate::lanes::{LANES, load, load_counts, set_bits, vectors, vectors_mut};
 
+/// A column, and a count in it.
+pub(crate) type Cell = [u16; 2];
+
 #[derive(Clone, Copy)]
 pub(crate) enum Row<'a> {
+    /// Cells in rising order of their columns. A row in this form never changes.
+    Sparse(&'a [Cell]),
     /// The column of each thing counted, in any order.
     Listed(&'a [u16]),
     /// A count for each column.
@@ -25,11 +30,14 @@ impl Row<'_> {
             Self::Narrow(counts) => counts[column].into(),
             Self::Split(low, high) => u32::from(high[column]) << 16 | u32::from(low[column]),
             Self::Listed(list) => list.iter().map(|&listed| u32::from(listed == column as u16)).sum(),
+            Self::Sparse(_) => self.sum(column..column + 1),
         }
     }
 
+    #[inline]
     pub fn total(self) -> u32 {
         match self {
+            Self::Sparse(cells) => cells.iter().map(|&[_, count]| u32::from(count)).sum(),
             Self::Listed(list) => list.len() as u32,
             Self::Narrow(counts) | Self::Split(counts, _) => self.sum(0..counts.len()),
         }
@@ -42,6 +50,10 @@ impl Row<'_> {
             Self::Listed(list) => {
                 list.iter().filter(|&&column| columns.contains(&column.into())).count() as u32
             }
+            Self::Sparse(cells) => {
+                let within = cells.iter().filter(|&&[column, _]| columns.contains(&column.into()));
+                within.map(|&[_, count]| u32::from(count)).sum()
+            }
             Self::Narrow(counts) => sum(counts),
             Self::Split(low, high) => sum(low) + (sum(high) << 16),
         }
@@ -52,6 +64,9 @@ impl Row<'_> {
     pub fn add_to<S: Simd>(self, simd: S, out: &mut [f32]) {
         match self {
             Self::Listed(list) => list.iter().for_each(|&column| out[usize::from(column)] += 1.0),
+            Self::Sparse(cells) => {
+                cells.iter().for_each(|&[column, count]| out[usize::from(column)] += f32::from(count));
+            }
             Self::Narrow(counts) => {
                 for (out, counts) in vectors_mut(out).iter_mut().zip(vectors(counts)) {
                     (load(simd, out) + load_counts(simd, counts)).store_array(out);
@@ -70,10 +85,17 @@ impl Row<'_> {
     #[inline]
     pub fn for_each(self, mut visit: impl FnMut(usize, u32)) {
         match self {
+            Self::Sparse(cells) => counts(cells).for_each(|(column, count)| visit(column, count)),
             Self::Listed(list) => {
-                let mut list = list.to_vec();
-                list.sort_unstable();
-                list.chunk_by(|a, b| a == b).for_each(|run| visit(run[0].into(), run.len() as u32));
+                // Most lists are too short to be worth an allocation.
+                let (mut short, mut long) = ([0; 2 * LANES], Vec::new());
+                let sorted = short.get_mut(..list.len()).unwrap_or_else(|| {
+                    long.resize(list.len(), 0);
+                    &mut long
+                });
+                sorted.copy_from_slice(list);
+                sorted.sort_unstable();
+                sorted.chunk_by(|a, b| a == b).for_each(|run| visit(run[0].into(), run.len() as u32));
             }
             Self::Narrow(counts) => {
                 for (vector, counts) in vectors(counts).iter().enumerate() {
@@ -89,4 +111,10 @@ impl Row<'_> {
             }
         }
     }
+}
+
+/// The columns of `cells`, each once, with their counts.
+#[inline]
+pub(crate) fn counts(cells: &[Cell]) -> impl Iterator<Item = (usize, u32)> {
+    cells.chunk_by(|a, b| a[0] == b[0]).map(|run| (run[0][0].into(), Row::Sparse(run).total()))
 }

@@ -6,13 +6,13 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::counts::Matrix;
 use crate::kernel::{Kernel, Task};
 use crate::layout::Layout;
+use crate::matrix::{Matrix, Part};
 use crate::row::Row;
 use crate::start::{Starter, count};
 use crate::state::{Changes, State};
-use crate::{Counts, Error, Estimates, Grain, Schedule, SimdLevel, Spec, Statistics, Units, random};
+use crate::{Counts, Error, Estimates, Schedule, SimdLevel, Spec, Statistics, Units, random};
 
 /// How a [`Sampler`] runs. Threads come from rayon's current pool, and do not change the result.
 #[derive(Clone, Debug, Default)]
@@ -77,11 +77,17 @@ struct Worker {
 impl Sampler {
     /// Starts each unit where it asks to, and otherwise at random. In a model of tokens, a token with a
     /// leaning starts where it leans most.
+    ///
+    /// # Errors
+    /// If the model is invalid, a unit or the carried counts do not fit it, or a limit is passed.
     pub fn new(spec: Spec, units: &(impl Units + ?Sized), options: Options) -> Result<Self, Error> {
         Self::build(spec, units, options, None)
     }
 
     /// Carries on from an [`assignment`](Self::assignment), exactly as the sampler that it came from would have.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), or if the assignment is of other units.
     pub fn resume(
         spec: Spec,
         units: &(impl Units + ?Sized),
@@ -173,7 +179,10 @@ impl Sampler {
         &self.state.spec
     }
 
-    /// Changes the priors. Everything else about the model must stay as it is.
+    /// Changes the priors.
+    ///
+    /// # Errors
+    /// If `spec` is invalid, or differs in anything else.
     pub fn set_priors(&mut self, spec: Spec) -> Result<(), Error> {
         spec.validate()?;
         if !spec.has_shape_of(self.spec()) {
@@ -209,43 +218,68 @@ impl Sampler {
         Some(kernel.conditional(self.simd, &mut task, site))
     }
 
-    /// The counts of the current state, without those of the groups unless `with_groups`.
-    pub fn counts(&self, with_groups: bool) -> Counts {
-        let State { spec, totals, .. } = &self.state;
-        let sizes = if spec.grain == Grain::Bag { &totals.bags } else { &totals.tokens[0] };
-        let groups = self.group_rows();
+    /// The counts of the current state.
+    pub fn counts(&self) -> Counts {
         Counts {
-            samples: 1,
-            tokens: self.state.emission.table.to_matrix(),
-            groups: Matrix::build(if with_groups { self.state.groups.rows() } else { 0 }, |group, matrix| {
-                groups(group, &mut |column, count| matrix.push_cell(column, count));
-                matrix.push_row([]);
-            }),
-            sizes: sizes[..spec.mixing.components()].iter().map(|&size| size as u32).collect(),
+            groups: Matrix::build(self.state.groups.rows(), self.group_rows()),
+            ..self.counts_without_groups()
         }
     }
 
+    /// The same without those of the groups, which are of no use to new documents where each post is a group.
+    pub fn counts_without_groups(&self) -> Counts {
+        let tokens = Matrix::build(self.state.emission.table.rows(), self.token_rows());
+        Counts { samples: 1, tokens, groups: Matrix::default(), sizes: self.state.sizes().collect() }
+    }
+
+    /// Adds the current state to the counts of earlier ones, so that estimates average over them all. Returns
+    /// false, and adds nothing, if the sum would pass 32 bits.
+    ///
+    /// # Errors
+    /// If `sum` is of another model or other groups.
+    pub fn add_counts_to(&self, sum: &mut Counts) -> Result<bool, Error> {
+        sum.validate(self.spec())?;
+        if ![0, self.state.groups.rows()].contains(&sum.groups.rows()) {
+            return Err(Error::Counts("they have other groups"));
+        }
+        let fits = sum.mass() + self.state.mass() <= u32::MAX.into();
+        if fits {
+            sum.samples += 1;
+            sum.tokens.add(self.token_rows());
+            sum.groups.add(self.group_rows());
+            sum.sizes.iter_mut().zip(self.state.sizes()).for_each(|(size, more)| *size += more);
+        }
+        Ok(fits)
+    }
+
     /// The estimates of the current state.
+    ///
+    /// # Errors
+    /// If their table would be [too large](Error::TableTooLarge).
     pub fn estimates(&self) -> Result<Estimates, Error> {
-        Estimates::new(self.spec().clone(), &self.counts(true))
+        Estimates::new(self.spec().clone(), self.counts())
     }
 
     /// What the likelihood of the current state, and so the fitting of priors, depends on.
-    pub fn statistics(&self) -> Statistics {
-        Statistics::gather(&self.state, &self.layout, &self.current.components, self.counts(false))
+    pub fn statistics(&self) -> Statistics<'_> {
+        Statistics::gather(&self.state, &self.layout, &self.current.components)
     }
 
-    /// A function that visits a group's counts, whether they are in the table or in a piece that is alone.
-    fn group_rows(&self) -> impl Fn(usize, &mut dyn FnMut(usize, u32)) + Sync {
+    fn token_rows(&self) -> impl Fn(usize, &mut Part) + Sync {
+        |token, part| self.state.emission.table.row(token).for_each(|column, count| part.push(column, count))
+    }
+
+    /// A group's counts are in the table, or else in a piece that is alone.
+    fn group_rows(&self) -> impl Fn(usize, &mut Part) + Sync {
         let alone = std::sync::LazyLock::new(|| {
             let mut pieces = vec![0..0; self.state.groups.rows()];
             self.layout.alone().for_each(|(piece, group)| pieces[group] = piece..piece + 1);
             pieces
         });
-        move |group, visit| {
-            self.state.groups.row(group).for_each(&mut *visit);
+        move |group, part| {
+            self.state.groups.row(group).for_each(|column, count| part.push(column, count));
             Row::Listed(&self.current.components[self.layout.sites(alone[group].clone())])
-                .for_each(|component, count| visit(self.spec().mixing.column(component), count));
+                .for_each(|component, count| part.push(self.spec().mixing.column(component), count));
         }
     }
 }

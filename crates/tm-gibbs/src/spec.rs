@@ -130,6 +130,9 @@ impl Spec {
     }
 
     /// Checks that the parts fit together and that every prior is in range.
+    ///
+    /// # Errors
+    /// With the first thing that is wrong.
     pub fn validate(&self) -> Result<(), Error> {
         self.mixing.validate()?;
         ensure(!self.kinds.is_empty(), "there must be a kind of token")?;
@@ -231,19 +234,20 @@ impl Kind {
         Self { prior: vec![prior; size], leanings: Vec::new() }
     }
 
-    /// Each token's leaning factors, where it has any.
-    pub(crate) fn factors(&self) -> Vec<Option<&[f64]>> {
-        let mut factors = vec![None; self.prior.len()];
-        for leaning in &self.leanings {
-            leaning.tokens.iter().for_each(|&token| factors[token as usize] = Some(&leaning.factors[..]));
+    /// A function from a token to its leaning factors, if it has any.
+    pub(crate) fn factors<'a>(&'a self) -> impl Fn(usize) -> Option<&'a [f64]> + Sync {
+        let mut leaning_of = vec![u32::MAX; if self.leanings.is_empty() { 0 } else { self.prior.len() }];
+        for (at, leaning) in (0..).zip(&self.leanings) {
+            leaning.tokens.iter().for_each(|&token| leaning_of[token as usize] = at);
         }
-        factors
+        move |token| self.leanings.get(*leaning_of.get(token)? as usize).map(|leaning| &leaning.factors[..])
     }
 
     /// The prior summed over the vocabulary, for each of `columns`. The background has no leanings.
     pub(crate) fn prior_sums(&self, columns: usize) -> Vec<f64> {
-        let even = self.prior.iter().zip(self.factors()).filter(|(_, factors)| factors.is_none());
-        let mut sums = vec![even.map(|(prior, _)| prior).sum(); columns];
+        let factors = self.factors();
+        let even = self.prior.iter().enumerate().filter(|&(token, _)| factors(token).is_none());
+        let mut sums = vec![even.map(|(_, prior)| prior).sum(); columns];
         for leaning in &self.leanings {
             let mass: f64 = leaning.tokens.iter().map(|&token| self.prior[token as usize]).sum();
             for (column, sum) in sums.iter_mut().enumerate() {

@@ -2,9 +2,9 @@
 
 use rand::RngExt;
 
-use crate::counts::Matrix;
 use crate::emission::Emission;
 use crate::layout::{Layout, Room};
+use crate::matrix::Matrix;
 use crate::random::{self, Stream};
 use crate::state::{State, Totals};
 use crate::table::Table;
@@ -118,7 +118,7 @@ pub(crate) fn count(
         set(&mut totals.bags, &carried.sizes);
     }
 
-    let mut emission = Emission::new(&spec, old_tokens, &room.tokens, 1.0)?;
+    let mut emission = Emission::new(&spec, Table::new(spec.columns(), old_tokens, &room.tokens)?, 1.0);
     let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups)?;
     layout.point_into(&emission.table, &groups);
     for piece in 0..layout.len() {
@@ -141,7 +141,7 @@ pub(crate) fn count(
             components.iter().for_each(|&component| groups.add(row, spec.mixing.column(component.into()), 1));
         }
     }
-    let row_total = |(row, room): (usize, &u32)| room + old_tokens.row(row).map(|cell| cell.1).sum::<u32>();
+    let row_total = |(row, room): (usize, &u32)| room + old_tokens.row_total(row);
     let largest_count = room.tokens.iter().enumerate().map(row_total).max().unwrap_or(0);
     Ok(State::new(spec, emission, groups, totals, largest_count))
 }

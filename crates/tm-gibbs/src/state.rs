@@ -4,7 +4,7 @@ use crate::emission::Emission;
 use crate::lanes::{Aligned, LANES, padded, row_of};
 use crate::table::{Moves, Table};
 use crate::wide::Run;
-use crate::{MAX_UNIT_TOKENS, Spec};
+use crate::{Grain, MAX_UNIT_TOKENS, Spec};
 
 /// Everything that is frozen while a block runs.
 #[derive(Clone, Debug)]
@@ -35,6 +35,18 @@ impl State {
         }
         (self.alpha, self.run) = Self::derived(&spec, &self.emission, self.largest_count);
         self.spec = spec;
+    }
+
+    /// The bags or tokens in each component.
+    pub fn sizes(&self) -> impl Iterator<Item = u32> {
+        let sizes = if self.spec.grain == Grain::Bag { &self.totals.bags } else { &self.totals.tokens[0] };
+        sizes[..self.spec.mixing.components()].iter().map(|&size| size as u32)
+    }
+
+    /// A bound on the sum of all the counts of any one table.
+    pub fn mass(&self) -> u64 {
+        let groups = self.groups.fixed_total() + self.sizes().map(u64::from).sum::<u64>();
+        groups.max(self.token_count as u64).max(1)
     }
 
     /// Carries out the moves of a block.

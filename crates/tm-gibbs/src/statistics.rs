@@ -1,18 +1,17 @@
 //! The joint likelihood of a sampler's state, and priors fitted to it.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::counts::Matrix;
 use crate::layout::Layout;
 use crate::spec::factor;
 use crate::state::State;
+use crate::table::Table;
 use crate::urns::{Histogram, LEARNED, Urns, bounded_scale, ln_rising, ln_rising_slope};
-use crate::{Counts, Kind, Learn, Mixing, Spec};
+use crate::{Kind, Learn, Mixing, Spec};
 
 /// What to learn of each prior.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,9 +28,9 @@ pub struct Learning {
 
 /// The counts of one state, in the form that its likelihood depends on.
 #[derive(Clone, Debug)]
-pub struct Statistics {
-    spec: Spec,
-    tokens: Matrix,
+pub struct Statistics<'a> {
+    spec: &'a Spec,
+    tokens: &'a Table,
     /// Tokens by kind and column.
     totals: Vec<Vec<u32>>,
     /// Groups' topics: one set of urns, or one for each label where labels come first.
@@ -42,9 +41,9 @@ pub struct Statistics {
     background: Urns,
 }
 
-impl Statistics {
-    pub(crate) fn gather(state: &State, layout: &Layout, components: &[u16], counts: Counts) -> Self {
-        let spec = state.spec.clone();
+impl<'a> Statistics<'a> {
+    pub(crate) fn gather(state: &'a State, layout: &Layout, components: &[u16]) -> Self {
+        let spec = &state.spec;
         let (mixing, topic_count) = (&spec.mixing, spec.mixing.topics());
         let labels_first = matches!(mixing, Mixing::LabelThenTopic { .. });
         let mut topics = vec![Urns::new(topic_count); mixing.alpha().len() / topic_count];
@@ -79,8 +78,7 @@ impl Statistics {
             add_group(&cells);
         }
         if let Mixing::TopicThenLabel { .. } = mixing {
-            (0..topic_count)
-                .for_each(|topic| labels.add(counts.sizes[topic..].iter().step_by(topic_count).copied()));
+            (0..topic_count).for_each(|topic| labels.add(state.sizes().skip(topic).step_by(topic_count)));
         }
 
         let columns =
@@ -91,7 +89,7 @@ impl Statistics {
         let in_background = totals[0].get(mixing.components()).copied().unwrap_or(0);
         background.add([state.token_count as u32 - in_background, in_background]);
         topics.iter_mut().for_each(Urns::sort);
-        Self { spec, tokens: counts.tokens, totals, topics, labels, kinds, background }
+        Self { spec, tokens: &state.emission.table, totals, topics, labels, kinds, background }
     }
 
     /// The number of tokens counted, those carried over included.
@@ -101,7 +99,7 @@ impl Statistics {
 
     /// The log of the joint probability of the tokens and the assignment. Tilts are no part of it.
     pub fn log_likelihood(&self) -> f64 {
-        let Spec { mixing, kinds, kind_prior, background, .. } = &self.spec;
+        let Spec { mixing, kinds, kind_prior, background, .. } = self.spec;
         let alphas = mixing.alpha().chunks(mixing.topics());
         let mut sum: f64 =
             self.topics.iter().zip(alphas).map(|(urns, alpha)| urns.log_likelihood(alpha)).sum();
@@ -136,7 +134,7 @@ impl Statistics {
             match learning.tokens {
                 _ if totals.iter().all(|&total| total == 0) => {}
                 Learn::Nothing => {}
-                Learn::Scale => self.fit_scale(kind, first..first + kind.prior.len(), totals),
+                Learn::Scale => self.fit_scale(kind, first, totals),
                 Learn::Each => self.fit_each(kind, first, totals),
             }
         }
@@ -162,30 +160,37 @@ impl Statistics {
 
     /// For each token, `term` of its prior and its count, summed over the columns where it occurs.
     fn by_token(&self, kind: &Kind, first: usize, term: impl Fn(f64, u32) -> f64 + Sync) -> Vec<f64> {
-        let sum = |(token, (prior, factors)): (usize, (&f64, Option<&[f64]>))| {
+        let factors = kind.factors();
+        let sum = |(token, prior): (usize, &f64)| {
+            let (factors, mut sum) = (factors(token), 0.0);
             self.tokens
                 .row(first + token)
-                .map(|(column, count)| term(prior * factor(factors, column), count))
-                .sum()
+                .for_each(|column, count| sum += term(prior * factor(factors, column), count));
+            sum
         };
-        kind.prior.par_iter().zip(kind.factors()).enumerate().with_min_len(256).map(sum).collect()
+        kind.prior.par_iter().enumerate().with_min_len(256).map(sum).collect()
     }
 
-    fn fit_scale(&self, kind: &mut Kind, rows: Range<usize>, totals: &[u32]) {
-        // Few priors are distinct, so the many iterations run over histograms.
-        let mut by_prior = BTreeMap::<u64, Histogram>::new();
-        for ((row, prior), factors) in rows.zip(&kind.prior).zip(kind.factors()) {
-            if factors.is_none() {
+    /// The counts of the tokens that have each prior. Few priors are distinct.
+    fn by_prior(&self, kind: &Kind, first: usize) -> BTreeMap<u64, Histogram> {
+        let (mut by_prior, factors) = (BTreeMap::<u64, Histogram>::new(), kind.factors());
+        for (token, prior) in kind.prior.iter().enumerate() {
+            let row = self.tokens.row(first + token);
+            if let factors @ Some(_) = factors(token) {
+                row.for_each(|column, count| {
+                    by_prior.entry((prior * factor(factors, column)).to_bits()).or_default().add(count);
+                });
+            } else {
                 let counts = by_prior.entry(prior.to_bits()).or_default();
-                self.tokens.row(row).for_each(|(_, count)| counts.add(count));
-                continue;
-            }
-            for (column, count) in self.tokens.row(row) {
-                by_prior.entry((prior * factor(factors, column)).to_bits()).or_default().add(count);
+                row.for_each(|_, count| counts.add(count));
             }
         }
         by_prior.values_mut().for_each(Histogram::sort);
-        let sums = kind.prior_sums(totals.len());
+        by_prior
+    }
+
+    fn fit_scale(&self, kind: &mut Kind, first: usize, totals: &[u32]) {
+        let (by_prior, sums) = (self.by_prior(kind, first), kind.prior_sums(totals.len()));
         let mut scale = 1.0;
         for _ in 0..100 {
             let slope = |x: f64, n| x * ln_rising_slope(x * scale, n);

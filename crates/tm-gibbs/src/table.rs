@@ -6,14 +6,14 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::counts::Matrix;
 use crate::lanes::{Aligned, filled, padded};
+use crate::matrix::Matrix;
 use crate::row::Row;
 
 /// A place in a listed row that has not been filled yet.
 const VACANT: u16 = u16::MAX;
 
-/// Where a row that is not plain lies. Its length tells its form.
+/// Where a row that is not plain lies. Its length tells its form: with none, it is row `start` of the fixed counts.
 #[derive(Clone, Copy, Debug, Default)]
 struct Slot {
     start: u32,
@@ -41,31 +41,43 @@ pub(crate) struct Table {
     plain: Aligned<u16>,
     slots: Vec<Slot>,
     others: Vec<u16>,
+    fixed: Matrix,
 }
 
 impl Table {
     /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added.
     pub fn new(columns: usize, fixed: &Matrix, movable: &[u32]) -> Result<Self, Error> {
-        let (stride, shards) = (padded(columns), rayon::current_num_threads().next_power_of_two());
-        let bounds = |row: usize| {
-            let (counts, movable) =
-                (fixed.row(row).map(|cell| cell.1), movable.get(row).copied().unwrap_or(0));
-            (counts.clone().sum::<u32>() + movable, counts.max().unwrap_or(0) + movable)
-        };
-        let (totals, largest): (Vec<_>, Vec<_>) = (0..fixed.rows().max(movable.len())).map(bounds).unzip();
-        let longest_list = longest_list(&totals, stride);
-        let length = |(total, largest)| match () {
-            () if total <= longest_list => total,
-            () if largest <= u16::MAX.into() => stride as u32,
-            () => 2 * stride as u32,
-        };
-        let lengths: Vec<_> = totals.into_iter().zip(largest).map(length).collect();
-        let is_plain = |&row: &usize| lengths[row] as usize == stride;
-        let (plain, others): (Vec<_>, Vec<_>) = (0..lengths.len()).partition(is_plain);
+        let stride = padded(columns);
+        // No kernel reads a row in which nothing moves.
+        let total = |(row, &more): (usize, &u32)| if more > 0 { fixed.row_total(row) + more } else { 0 };
+        let mut lengths: Vec<_> = movable.iter().enumerate().map(total).collect();
+        let longest_list = longest_list(&lengths, stride);
+        for (row, length) in lengths.iter_mut().enumerate().filter(|(_, total)| **total > longest_list) {
+            *length = whole_length(stride, fixed, row, movable[row]);
+        }
+        lengths.resize(lengths.len().max(fixed.rows()), 0);
+        Self::with_lengths(stride, fixed, &lengths)
+    }
 
-        let plain_rows = plain.len().max(1).next_multiple_of(shards);
+    /// A table for reading `counts`, which are a sum of so many `samples`.
+    pub fn frozen(columns: usize, counts: &Matrix, samples: u32) -> Result<Self, Error> {
+        let stride = padded(columns);
+        let mut lengths: Vec<_> = (0..counts.rows()).map(|row| counts.row_total(row) / samples).collect();
+        let longest_list = longest_list(&lengths, stride);
+        for (row, length) in lengths.iter_mut().enumerate() {
+            *length = if *length > longest_list { whole_length(stride, counts, row, 0) } else { 0 };
+        }
+        Self::with_lengths(stride, counts, &lengths)
+    }
+
+    fn with_lengths(stride: usize, fixed: &Matrix, lengths: &[u32]) -> Result<Self, Error> {
+        let shards = rayon::current_num_threads().next_power_of_two();
+        let rows =
+            |plain: bool| (0..lengths.len()).filter(move |&row| (lengths[row] as usize == stride) == plain);
+        let plain_count = rows(true).count();
+        let plain_rows = plain_count.max(1).next_multiple_of(shards);
         let mut shard_lens = vec![0; shards];
-        others.iter().enumerate().for_each(|(at, &row)| shard_lens[at % shards] += lengths[row] as usize);
+        rows(false).enumerate().for_each(|(at, row)| shard_lens[at & (shards - 1)] += lengths[row] as usize);
         let shard_len = shard_lens.into_iter().fold(1, usize::max);
         u32::try_from(plain_rows * stride + shard_len * shards).map_err(|_| Error::TableTooLarge)?;
 
@@ -75,21 +87,25 @@ impl Table {
             handles: vec![0; lengths.len()],
             plain_rows,
             plain: filled(0, plain_rows * stride),
-            slots: Vec::with_capacity(others.len()),
+            slots: Vec::with_capacity(lengths.len() - plain_count),
             others: vec![0; shard_len * shards],
+            fixed: fixed.clone(),
         };
-        for (at, row) in plain.into_iter().enumerate() {
+        for (at, row) in rows(true).enumerate() {
             table.handles[row] = (at % shards * (plain_rows / shards) + at / shards) as u32;
         }
-        let mut next: Vec<_> = (0..shards).map(|shard| (shard * shard_len) as u32).collect();
-        for (at, row) in others.into_iter().enumerate() {
-            let slot = Slot { start: next[at % shards], len: lengths[row] };
-            next[at % shards] += slot.len;
-            table.others[slot.range()].fill(if (slot.len as usize) < stride { VACANT } else { 0 });
+        let mut starts: Vec<_> = (0..shards).map(|shard| (shard * shard_len) as u32).collect();
+        for (at, row) in rows(false).enumerate() {
+            let (len, next) = (lengths[row], &mut starts[at & (shards - 1)]);
+            let slot = Slot { start: if len > 0 { *next } else { row as u32 }, len };
+            *next += len;
+            if (1..stride).contains(&(len as usize)) {
+                table.others[slot.range()].fill(VACANT);
+            }
             table.slots.push(slot);
             table.handles[row] = (plain_rows + at) as u32;
         }
-        for row in 0..fixed.rows() {
+        for row in (0..fixed.rows()).filter(|&row| lengths[row] > 0) {
             fixed.row(row).for_each(|(column, count)| table.add(table.handle(row), column, count));
         }
         Ok(table)
@@ -97,6 +113,11 @@ impl Table {
 
     pub fn rows(&self) -> usize {
         self.handles.len()
+    }
+
+    /// The sum of the counts that it began with.
+    pub fn fixed_total(&self) -> u64 {
+        self.fixed.total()
     }
 
     /// The length of a row of floats for this table's columns.
@@ -127,6 +148,9 @@ impl Table {
         let Some(slot) = self.slots.get((handle as usize).wrapping_sub(self.plain_rows)) else {
             return Row::Narrow(&self.plain[handle as usize * self.stride..][..self.stride]);
         };
+        if slot.len == 0 {
+            return Row::Sparse(self.fixed.cells(slot.start as usize));
+        }
         match self.others[slot.range()].split_at_checked(self.stride) {
             None => Row::Listed(&self.others[slot.range()]),
             Some((counts, [])) => Row::Narrow(counts),
@@ -168,13 +192,6 @@ impl Table {
                 vacant.take(count as usize).for_each(|cell| *cell = column as u16);
             }
         }
-    }
-
-    pub fn to_matrix(&self) -> Matrix {
-        Matrix::build(self.rows(), |row, matrix| {
-            self.row(row).for_each(|column, count| matrix.push_cell(column, count));
-            matrix.push_row([]);
-        })
     }
 
     pub fn no_moves(&self) -> Moves {
@@ -219,6 +236,12 @@ impl Table {
                 .for_each(apply);
         }
     }
+}
+
+/// The length of a row that has a count for every column: split, if one could pass 16 bits.
+fn whole_length(stride: usize, fixed: &Matrix, row: usize, movable: u32) -> u32 {
+    let largest = fixed.row(row).map(|(_, count)| count).max().unwrap_or(0) + movable;
+    if largest <= u16::MAX.into() { stride as u32 } else { 2 * stride as u32 }
 }
 
 /// The largest total that is kept as a list. Whole rows are quicker, so rare things get them too while they fit

@@ -1,6 +1,6 @@
 //! The data that a model is trained on.
 
-use crate::{Error, MAX_UNIT_TOKENS, Spec, WEAKEST_TILT};
+use crate::{Error, Spec, WEAKEST_TILT};
 
 /// A post or a sentence.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,14 +28,13 @@ impl Unit {
         self.tokens.iter().map(Vec::len).sum()
     }
 
+    #[inline]
     pub(crate) fn validate(&self, index: usize, spec: &Spec) -> Result<(), Error> {
         let (topics, labels) = (spec.mixing.topics(), spec.mixing.labels());
         let known = |(ids, kind): (&Vec<u32>, &crate::Kind)| {
             ids.iter().copied().max().is_none_or(|id| (id as usize) < kind.prior.len())
         };
-        let problem = if self.token_count() > MAX_UNIT_TOKENS {
-            return Err(Error::UnitTooLong(self.token_count()));
-        } else if self.tokens.len() != spec.kinds.len() {
+        let problem = if self.tokens.len() != spec.kinds.len() {
             "it needs one list of tokens for each kind"
         } else if !self.tokens.iter().zip(&spec.kinds).all(known) {
             "a token is outside its vocabulary"
@@ -65,6 +64,9 @@ impl Unit {
 /// train without a second copy of the data.
 pub trait Units {
     /// Calls `visit` with each unit in order, and stops at its first error.
+    ///
+    /// # Errors
+    /// Whatever `visit` returns.
     fn visit(&self, visit: &mut dyn FnMut(&Unit) -> Result<(), Error>) -> Result<(), Error>;
 }
 

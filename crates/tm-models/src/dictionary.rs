@@ -41,8 +41,9 @@ impl Dictionary {
     /// Adds the corpus's words and hashtags after those that it has.
     pub fn grow(&mut self, corpus: &Corpus) {
         for (kind, names) in [(0, corpus.words()), (self.hashtag_kind(), corpus.hashtags())] {
-            for name in names.iter() {
-                self.0[kind].intern(name);
+            match &mut self.0[kind] {
+                known if known.is_empty() => known.clone_from(names),
+                known => names.iter().for_each(|name| _ = known.intern(name)),
             }
         }
     }
@@ -65,12 +66,15 @@ pub(crate) struct Codes([Vec<Code>; 4]);
 
 impl Codes {
     pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
-        let mut codes = <[Vec<Code>; 4]>::default();
-        for kind in [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare] {
-            codes[kind as usize] = corpus.vocabulary(kind).iter().map(|name| dictionary.find(name)).collect();
-        }
-        codes[TokenKind::Stop as usize] = vec![Code::STOP; corpus.vocabulary(TokenKind::Stop).len()];
-        Self(codes)
+        let names = |kind| corpus.vocabulary(kind).iter();
+        // A model of this very corpus needs no look-ups, and so no hash tables.
+        let is_own = dictionary.0.iter().eq([corpus.words(), corpus.hashtags()]);
+        Self([TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| match kind {
+            TokenKind::Stop => vec![Code::STOP; names(kind).len()],
+            TokenKind::Rare if is_own => vec![Code::UNKNOWN; names(kind).len()],
+            _ if is_own => (0..names(kind).len() as u32).map(|id| Code { kind: kind as u8, id }).collect(),
+            _ => names(kind).map(|name| dictionary.find(name)).collect(),
+        }))
     }
 
     /// Each token's code, and whether it starts a sentence.

@@ -82,13 +82,20 @@ pub struct Format {
 
 impl Format {
     /// Writes `value` in the container.
-    pub fn write(&self, value: &impl Serialize, mut writer: impl Write) -> Result<(), FileError> {
-        let mut bytes = [&MAGIC[..], &self.tag, &self.version.to_le_bytes(), &[0; 8]].concat();
-        bincode::serde::encode_into_std_write(value, &mut bytes, legacy()).map_err(io::Error::other)?;
-        let length = (bytes.len() - HEADER_BYTES) as u64;
-        bytes[HEADER_BYTES - 8..HEADER_BYTES].copy_from_slice(&length.to_le_bytes());
-        writer.write_all(&bytes)?;
-        writer.write_all(&crc32fast::hash(&bytes).to_le_bytes())?;
+    ///
+    /// # Errors
+    /// If the writer fails.
+    pub fn write(&self, value: &impl Serialize, writer: impl Write) -> Result<(), FileError> {
+        // The length comes first, and measuring it saves holding the bytes in memory.
+        let length = encode(value, &mut io::sink())?;
+        let mut writer =
+            BufWriter::with_capacity(1 << 16, Checksummed { writer, hasher: crc32fast::Hasher::new() });
+        writer.write_all(
+            &[&MAGIC[..], &self.tag, &self.version.to_le_bytes(), &length.to_le_bytes()].concat(),
+        )?;
+        encode(value, &mut writer)?;
+        let Checksummed { mut writer, hasher } = writer.into_inner().map_err(io::Error::from)?;
+        writer.write_all(&hasher.finalize().to_le_bytes())?;
         Ok(writer.flush()?)
     }
 
@@ -126,6 +133,31 @@ impl Format {
     /// [`read`](Self::read)s from a file.
     pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
         File::open(path).map_err(Into::into).and_then(|file| self.read(file)).map_err(|error| error.at(path))
+    }
+}
+
+/// Takes the checksum of what passes through it.
+struct Checksummed<W> {
+    writer: W,
+    hasher: crc32fast::Hasher,
+}
+
+impl<W: Write> Write for Checksummed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).inspect(|&written| self.hasher.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Writes `value` in the payload's layout, and says how many bytes that was.
+pub(crate) fn encode(value: &impl Serialize, writer: &mut impl Write) -> io::Result<u64> {
+    match bincode::serde::encode_into_std_write(value, writer, legacy()) {
+        Ok(bytes) => Ok(bytes as u64),
+        Err(bincode::error::EncodeError::Io { inner, .. }) => Err(inner),
+        Err(error) => Err(io::Error::other(error)),
     }
 }
 

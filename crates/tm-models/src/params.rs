@@ -228,12 +228,10 @@ impl Params {
         self
     }
 
-    /// How much the evidence of a post's sentiment weighs against the topics' words. Not for the published
-    /// parameters, which use no evidence.
+    /// How much the evidence of a post's sentiment weighs against the topics' words. With the published
+    /// parameters, evidence then takes the place of the lexicon's priors.
     pub fn evidence_strength(mut self, strength: f32) -> Self {
-        if let Guidance::Evidence { .. } = self.design.guidance {
-            self.design.guidance = Guidance::Evidence { strength };
-        }
+        self.design.guidance = Guidance::Evidence { strength };
         self
     }
 
@@ -247,9 +245,10 @@ impl Params {
                 "topics times sentiments must be from 1 to {MAX_COMPONENTS}, not {topics} times {labels}"
             ),
         })?;
-        Error::unless(family.has_sentiment() || labels == 1 && self.lexicon.is_none(), || {
-            format!("{family} has no sentiment: choose mstm, jst or asum")
-        })?;
+        Error::unless(
+            family.has_sentiment() || labels == 1 && self.lexicon.is_none() && guidance == Guidance::None,
+            || format!("{family} has no sentiment: choose mstm, jst or asum"),
+        )?;
         Error::unless(
             matches!(guidance, Guidance::Evidence { .. }) || self.known_sentiments.is_empty(),
             || "only mstm, jst and asum with the default parameters learn from known sentiments".into(),

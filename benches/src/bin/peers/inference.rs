@@ -81,8 +81,9 @@ pub fn against_tomotopy(sizes: &Sizes) -> Result<()> {
             Sampler::resume(spec, &units(peer.documents), Options::default(), &assignment)?.estimates()?;
         let reference: Vec<_> = new.iter().map(|words| posterior_theta(&estimates, words)).collect();
         let (new, mut inferencer) = (units(new), estimates.inferencer());
-        let theta = |document| inferencer.proportions(Context::Prior, document).to_vec();
-        let (thetas, seconds) = timed(|| new.chunks(1).map(theta).collect());
+        let theta = |document| inferencer.proportions(Context::Prior, document).map(<[f32]>::to_vec);
+        let (thetas, seconds) = timed(|| new.chunks(1).map(theta).collect::<Result<_, _>>());
+        let thetas = thetas?;
 
         print_head(
             &format!("LDA's theta for {} new posts, K = {topics}: {}", new.len(), source.describe(&corpus)),

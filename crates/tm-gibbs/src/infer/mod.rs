@@ -27,8 +27,6 @@ const WINDOW_FLOATS: usize = 1 << 21;
 type Site = (usize, Option<usize>);
 
 /// Reads new documents. Results are a pure function of the estimates and the arguments.
-///
-/// Its methods panic on units that do not fit the model; [`check`](Self::check) those that might not.
 #[derive(Clone, Debug)]
 pub struct Inferencer<'a> {
     estimates: &'a Estimates,
@@ -61,46 +59,59 @@ impl<'a> Inferencer<'a> {
         }
     }
 
-    /// Whether `document` fits the model.
-    pub fn check(&self, document: &[Unit]) -> Result<(), Error> {
-        document.iter().enumerate().try_for_each(|(index, unit)| unit.validate(index, self.estimates.spec()))
-    }
-
     /// The probability of each component for a site of `document`, averaged over its sites; the context's
     /// shares if it has none. The units' groups are not read, and their tilts are.
-    pub fn distribution(&mut self, context: Context, document: &[Unit]) -> &[f32] {
-        self.begin(context, document);
-        dispatch!(self.simd.0, simd => self.settle(simd, document));
-        &self.out[..self.estimates.spec().mixing.components()]
+    ///
+    /// # Errors
+    /// If a unit does not fit the model.
+    pub fn distribution(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
+        self.check(document)?;
+        Ok(self.settled(context, document))
     }
 
     /// The posterior mean of the proportions of `document`'s group, once it has been read.
-    pub fn proportions(&mut self, context: Context, document: &[Unit]) -> &[f32] {
-        self.begin(context, document);
+    ///
+    /// # Errors
+    /// If a unit does not fit the model.
+    pub fn proportions(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
+        self.distribution(context, document)?;
         dispatch!(self.simd.0, simd => {
-            self.settle(simd, document);
             self.shares.write(simd, self.estimates, &self.counts, &mut self.out);
             normalise(simd, &mut self.out);
         });
-        &self.out[..self.estimates.spec().mixing.components()]
+        Ok(&self.out[..self.estimates.spec().mixing.components()])
     }
 
     /// The log of the probability of `document`'s tokens, without its tilts.
     ///
-    /// It is exact for one site. For more it goes left to right with `particles`, resampled by weight at each
-    /// site, which estimates the probability without bias.
+    /// It is exact for one site. For more it goes left to right with `particles`, from 1 to 4,096, resampled by
+    /// weight at each site, which estimates the probability without bias.
+    ///
+    /// # Errors
+    /// If a unit does not fit the model.
     pub fn log_likelihood(
         &mut self,
         context: Context,
         document: &[Unit],
         particles: usize,
         seed: u64,
-    ) -> f64 {
+    ) -> Result<f64, Error> {
+        self.check(document)?;
         if let (Grain::Bag, [bag]) = (self.estimates.spec().grain, document) {
-            return dispatch!(self.simd.0, simd => self.sum_over_components(simd, context, bag));
+            return Ok(dispatch!(self.simd.0, simd => self.sum_over_components(simd, context, bag)));
         }
         self.begin(context, document);
-        dispatch!(self.simd.0, simd => self.filter(simd, document, particles.clamp(1, 1 << 12), seed))
+        Ok(dispatch!(self.simd.0, simd => self.filter(simd, document, particles.clamp(1, 1 << 12), seed)))
+    }
+
+    pub(crate) fn settled(&mut self, context: Context, document: &[Unit]) -> &[f32] {
+        self.begin(context, document);
+        dispatch!(self.simd.0, simd => self.settle(simd, document));
+        &self.out[..self.estimates.spec().mixing.components()]
+    }
+
+    fn check(&self, document: &[Unit]) -> Result<(), Error> {
+        document.iter().enumerate().try_for_each(|(index, unit)| unit.validate(index, self.estimates.spec()))
     }
 
     fn begin(&mut self, context: Context, document: &[Unit]) {

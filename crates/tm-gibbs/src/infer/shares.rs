@@ -24,11 +24,11 @@ impl Shares {
     pub fn begin<S: Simd>(&mut self, simd: S, estimates: &Estimates, context: Context) {
         let mixing = &estimates.spec().mixing;
         let (topics, alpha, per_sample) =
-            (mixing.topics(), mixing.alpha(), (estimates.samples as f32).recip());
+            (mixing.topics(), mixing.alpha(), (estimates.counts.samples as f32).recip());
         let row = match context {
-            Context::Prior => Some(Row::Listed(&[])),
+            Context::Prior => Some(Row::Sparse(&[])),
             Context::Group(group) if group < estimates.groups.rows() => {
-                Some(estimates.groups.row(group)).filter(|row| !matches!(row, Row::Listed([])))
+                Some(estimates.groups.row(group)).filter(|row| !matches!(row, Row::Sparse([])))
             }
             _ => None,
         };

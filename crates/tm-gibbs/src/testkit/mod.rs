@@ -8,7 +8,7 @@
 //! let spec = Spec::bags(Mixing::symmetric(2, 1.0), [Kind::symmetric(3, 0.5)]);
 //! let (units, _) = testkit::generate(&spec, &[(0, 3), (0, 2), (1, 4)], 1)?;
 //! let sampler = Sampler::new(spec.clone(), &units, Options::default())?;
-//! assert!(testkit::conditional_error(&sampler, &units) < 1e-5);
+//! assert!(testkit::conditional_error(&sampler, &units)? < 1e-5);
 //! assert!(testkit::posterior_distance(&spec, &units, 5_000, 1)? < 0.05);
 //! # Ok::<(), tm_gibbs::Error>(())
 //! ```
@@ -22,14 +22,23 @@ use story::Story;
 
 /// The log of the joint probability of `units` and `assignment`, tilts included, worked out one draw at a time.
 ///
-/// Panics if they do not fit `spec`.
-pub fn log_joint(spec: &Spec, units: &[Unit], assignment: &Assignment) -> f64 {
+/// # Errors
+/// If they do not fit `spec`.
+pub fn log_joint(spec: &Spec, units: &[Unit], assignment: &Assignment) -> Result<f64, Error> {
+    Sampler::resume(spec.clone(), units, Options::default(), assignment)
+        .map(|_| retold(spec, units, assignment))
+}
+
+fn retold(spec: &Spec, units: &[Unit], assignment: &Assignment) -> f64 {
     let mut story = Story::new(spec, 0);
     story.retell(units, assignment);
     story.log_probability
 }
 
 /// Draws units from the model, one for each `(group, length)`, and says where they came from.
+///
+/// # Errors
+/// If `spec` is invalid or has an empty vocabulary.
 pub fn generate(spec: &Spec, shape: &[(u32, usize)], seed: u64) -> Result<(Vec<Unit>, Assignment), Error> {
     spec.validate()?;
     if spec.kinds.iter().any(|kind| kind.prior.is_empty()) {
@@ -40,14 +49,18 @@ pub fn generate(spec: &Spec, shape: &[(u32, usize)], seed: u64) -> Result<(Vec<U
 
 /// The largest gap between a probability that the kernel draws from and the ratio of joint probabilities, over
 /// every bag or token of the sampler's `units` and every component. Rounding keeps it near `1e-6`.
-pub fn conditional_error(sampler: &Sampler, units: &[Unit]) -> f64 {
+///
+/// # Errors
+/// If the units are not the sampler's.
+pub fn conditional_error(sampler: &Sampler, units: &[Unit]) -> Result<f64, Error> {
     let mut assignment = sampler.assignment();
+    log_joint(sampler.spec(), units, &assignment)?;
     let mut error = 0.0f64;
     for site in 0..assignment.components.len() {
         let own = assignment.components[site];
         let joint = |component: usize| {
             assignment.components[site] = component as u16;
-            log_joint(sampler.spec(), units, &assignment)
+            retold(sampler.spec(), units, &assignment)
         };
         let expected = normalised((0..sampler.spec().mixing.components()).map(joint).collect());
         assignment.components[site] = own;
@@ -56,15 +69,18 @@ pub fn conditional_error(sampler: &Sampler, units: &[Unit]) -> f64 {
             error = error.max(if found.is_nan() { 1.0 } else { (found - expected).abs() });
         }
     }
-    error
+    Ok(error)
 }
 
 /// The total variation distance between the posterior, found by going through every assignment, and how often
 /// the exact schedule visits each. For `n` assignments, chance alone gives about `0.4 * sqrt(n / sweeps)`.
+///
+/// # Errors
+/// If the units do not fit `spec`, or have more than a million assignments.
 pub fn posterior_distance(spec: &Spec, units: &[Unit], sweeps: usize, seed: u64) -> Result<f64, Error> {
     let mut sampler = Sampler::new(spec.clone(), units, exact(seed))?;
     let states = all_assignments(spec, units, sampler.assignment())?;
-    let posterior = normalised(states.iter().map(|state| log_joint(spec, units, state)).collect());
+    let posterior = normalised(states.iter().map(|state| retold(spec, units, state)).collect());
     let mut visits = HashMap::new();
     for _ in 0..sweeps {
         sampler.sweep();
@@ -79,7 +95,13 @@ pub fn posterior_distance(spec: &Spec, units: &[Unit], sweeps: usize, seed: u64)
 
 /// Geweke's test. A chain that alternates a sweep with drawing the tokens afresh must keep to the model's joint
 /// distribution. Returns the largest z-score between its means and those of independent draws; above 4 is a fault.
+///
+/// # Errors
+/// As [`generate`], or with fewer than two rounds.
 pub fn geweke(spec: &Spec, shape: &[(u32, usize)], rounds: usize, seed: u64) -> Result<f64, Error> {
+    if rounds < 2 {
+        return Err(Error::Spec("Geweke's test needs at least two rounds"));
+    }
     let (mut units, mut assignment) = generate(spec, shape, seed)?;
     let (mut independent, mut chained) = (Vec::new(), Vec::new());
     for round in 1..=rounds as u64 {
@@ -152,7 +174,7 @@ const FEATURES: usize = 4;
 fn features(spec: &Spec, units: &[Unit], assignment: &Assignment) -> [f64; FEATURES] {
     let components = &assignment.components;
     [
-        log_joint(spec, units, assignment),
+        retold(spec, units, assignment),
         components.iter().copied().map(f64::from).sum(),
         components.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64,
         assignment.background.iter().filter(|&&in_background| in_background).count() as f64,

@@ -158,10 +158,11 @@ fn prior(spec: &Spec, name: Name) -> Vec<f64> {
         Name::Kinds { .. } => spec.kind_prior.clone().unwrap_or_default(),
         Name::Tokens { kind, column } => {
             let kind = &spec.kinds[kind];
+            let factors = kind.factors();
             kind.prior
                 .iter()
-                .zip(kind.factors())
-                .map(|(prior, factors)| prior * factor(factors, column))
+                .enumerate()
+                .map(|(token, prior)| prior * factor(factors(token), column))
                 .collect()
         }
     }

@@ -29,12 +29,13 @@ fn one_bag_is_exact() {
             let shares = estimates.shares(context);
             let joint: Vec<_> =
                 (0..shares.len()).map(|at| shares[at] * likelihood(&estimates, tokens, at)).collect();
-            let found = estimates.inferencer().log_likelihood(context, &post, 1, 0);
+            let found = estimates.inferencer().log_likelihood(context, &post, 1, 0).unwrap();
             assert!((found - joint.iter().sum::<f64>().ln()).abs() < 1e-4, "{name}");
 
             let tilted: Vec<_> =
                 joint.iter().enumerate().map(|(at, joint)| joint * f64::from(tilt[at / 9])).collect();
-            for (&found, expected) in estimates.inferencer().distribution(context, &post).iter().zip(&tilted)
+            for (&found, expected) in
+                estimates.inferencer().distribution(context, &post).unwrap().iter().zip(&tilted)
             {
                 assert!((f64::from(found) - expected / tilted.iter().sum::<f64>()).abs() < 1e-5, "{name}");
             }
@@ -53,7 +54,7 @@ fn the_probabilities_of_single_tokens_sum_to_one() {
             for id in 0..vocabulary.prior.len() as u32 {
                 let mut post = Unit::new(0, vec![Vec::new(); spec.kinds.len()]);
                 post.tokens[kind].push(id);
-                sum += estimates.inferencer().log_likelihood(Context::Group(1), &[post], 1, 0).exp();
+                sum += estimates.inferencer().log_likelihood(Context::Group(1), &[post], 1, 0).unwrap().exp();
             }
         }
         assert!((sum - 1.0).abs() < 1e-5, "{name}: {sum}");
@@ -78,19 +79,22 @@ fn particles_agree_with_enumeration() {
             let sites = assignment.components.iter().zip(&document);
             let tokens: f64 =
                 sites.map(|(&at, unit)| likelihood(&estimates, &unit.tokens, at.into())).product();
-            let joint = testkit::log_joint(&blind, &blanks, &assignment).exp() * tokens;
+            let joint = testkit::log_joint(&blind, &blanks, &assignment).unwrap().exp() * tokens;
             exact += joint;
             assignment.components.iter().for_each(|&at| mean_counts[usize::from(at)] += joint / 5.0);
         }
         let mut inferencer = estimates.inferencer();
         // Few particles and many runs: a bias would not average out.
-        let run = |seed| inferencer.log_likelihood(Context::Prior, &document, 3, seed).exp() / exact - 1.0;
+        let run =
+            |seed| inferencer.log_likelihood(Context::Prior, &document, 3, seed).unwrap().exp() / exact - 1.0;
         let errors: Vec<_> = (0..50_000).map(run).collect();
         let (bias, noise) =
             (errors.iter().sum::<f64>(), errors.iter().map(|error| error * error).sum::<f64>().sqrt());
         assert!(bias.abs() < 4.0 * noise && noise < 0.01 * 50_000.0, "{name}: {bias} with noise {noise}");
         // The fixed point is an approximation, and is furthest out on short posts with small priors, as here.
-        for (&found, expected) in inferencer.distribution(Context::Prior, &document).iter().zip(mean_counts) {
+        for (&found, expected) in
+            inferencer.distribution(Context::Prior, &document).unwrap().iter().zip(mean_counts)
+        {
             assert!(
                 (f64::from(found) - expected / exact).abs() < 0.1,
                 "{name}: {found} against {}",
@@ -112,8 +116,11 @@ fn the_fixed_point_is_exact_where_sites_do_not_sway_each_other() {
         (0..3).for_each(|at| expected[at] += joint[at] / joint.iter().sum::<f64>() / 5.0);
     }
     let mut inferencer = estimates.inferencer();
-    for (&found, expected) in
-        inferencer.distribution(Context::Prior, &[Unit::new(0, [words.to_vec()])]).iter().zip(expected)
+    for (&found, expected) in inferencer
+        .distribution(Context::Prior, &[Unit::new(0, [words.to_vec()])])
+        .unwrap()
+        .iter()
+        .zip(expected)
     {
         assert!((f64::from(found) - expected).abs() < 1e-5);
     }
@@ -124,15 +131,14 @@ fn averaging_a_state_with_itself_changes_nothing() {
     for (name, spec) in specs(3, 6) {
         let (units, _) = testkit::generate(&spec, &shape(5, 6, 8), 1).unwrap();
         let sampler = trained(&spec, &units, 1, Schedule::Auto, 2);
-        let mut counts = sampler.counts(true);
-        assert!(counts.accumulate(&sampler.counts(true)) && counts.accumulate(&sampler.counts(true)));
-        let (once, thrice) = (sampler.estimates().unwrap(), Estimates::new(spec.clone(), &counts).unwrap());
+        let mut counts = sampler.counts();
+        assert!((0..2).all(|_| sampler.add_counts_to(&mut counts).unwrap()));
+        let (once, thrice) = (sampler.estimates().unwrap(), Estimates::new(spec.clone(), counts).unwrap());
         let score = |estimates: &Estimates| {
-            estimates.inferencer().log_likelihood(Context::Group(3), &units[..1], 8, 1)
+            estimates.inferencer().log_likelihood(Context::Group(3), &units[..1], 8, 1).unwrap()
         };
         assert!((score(&once) - score(&thrice)).abs() < 1e-4, "{name}");
-        assert_eq!(thrice.counts(), counts, "{name}");
-        assert_eq!(thrice.carry_over(&spec, 1.0, 1).unwrap(), sampler.counts(true), "{name}");
+        assert_eq!(thrice.carry_over(&spec, 1.0, 1).unwrap(), sampler.counts(), "{name}");
     }
 }
 
@@ -153,5 +159,5 @@ fn carried_counts_weigh_as_the_units_they_came_from() {
     let together =
         Sampler::resume(grown, &[&old[..], &new].concat(), Options::default(), &assignment).unwrap();
     assert_eq!(on_top.conditional(0), together.conditional(old.len()));
-    assert_eq!(on_top.counts(true), together.counts(true));
+    assert_eq!(on_top.counts(), together.counts());
 }

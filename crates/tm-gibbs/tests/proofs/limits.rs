@@ -45,9 +45,12 @@ fn extreme_priors_and_sizes_stay_finite() {
             assert!(sampler.statistics().log_likelihood().is_finite(), "{name} at {scale}");
             let estimates = sampler.estimates().unwrap();
             let mut inferencer = estimates.inferencer();
-            let sum: f32 = inferencer.distribution(Context::Corpus, units).iter().sum();
+            let sum: f32 = inferencer.distribution(Context::Corpus, units).unwrap().iter().sum();
             assert!((sum - 1.0).abs() < 1e-3, "{name} at {scale}: {sum}");
-            assert!(inferencer.log_likelihood(Context::Prior, units, 2, 1).is_finite(), "{name} at {scale}");
+            assert!(
+                inferencer.log_likelihood(Context::Prior, units, 2, 1).unwrap().is_finite(),
+                "{name} at {scale}"
+            );
         }
     }
 }
@@ -66,4 +69,29 @@ fn only_priors_can_change_in_a_running_sampler() {
     let spec = |topics| Spec::tokens(Mixing::symmetric(topics, 0.1), Kind::symmetric(9, 0.1));
     let (units, _) = testkit::generate(&spec(2), &shape(2, 2, 5), 1).unwrap();
     assert!(trained(&spec(2), &units, 1, Schedule::Auto, 1).set_priors(spec(3)).is_err());
+}
+
+#[test]
+fn estimates_know_nothing_of_what_the_model_lacks() {
+    let spec = Spec::bags(Mixing::symmetric(2, 0.1), [Kind::symmetric(2, 0.1)]).kind_prior([1.0]);
+    let estimates = trained(&spec, &[Unit::new(0, [vec![0, 1]])], 1, Schedule::Auto, 1).estimates().unwrap();
+    for (kind, token, component) in [(1, 0, 0), (0, 2, 0), (0, 0, 2), (usize::MAX, u32::MAX, usize::MAX)] {
+        assert_eq!(estimates.probability(kind, token, component), 0.0);
+    }
+    assert_eq!([estimates.size(2), estimates.group_size(usize::MAX), estimates.kind_share(0, 2)], [0.0; 3]);
+    estimates.occurrences(0, 2, |_, _| panic!("there is no such token"));
+
+    let (mut inferencer, good) = (estimates.inferencer(), Unit::new(0, [vec![1]]));
+    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![1.0; 2], ..good.clone() }] {
+        let document = [good.clone(), bad];
+        assert!(matches!(
+            inferencer.proportions(Context::Prior, &document),
+            Err(Error::Unit { index: 1, .. })
+        ));
+        assert!(inferencer.log_likelihood(Context::Prior, &document, 1, 1).is_err());
+    }
+    let shrunk = Spec::bags(Mixing::symmetric(2, 0.1), [Kind::symmetric(1, 0.1)]);
+    assert!(estimates.carry_over(&shrunk, 1.0, 1).is_err());
+    let other = trained(&shrunk, &[Unit::new(0, [vec![0]])], 1, Schedule::Auto, 1);
+    assert!(other.add_counts_to(&mut estimates.counts().clone()).is_err());
 }

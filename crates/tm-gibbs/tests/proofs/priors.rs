@@ -1,12 +1,12 @@
 use rand::SeedableRng;
-use tm_gibbs::{Kind, Learn, Learning, Mixing, Options, Sampler, Spec, Statistics, Unit, testkit};
+use tm_gibbs::{Kind, Learn, Learning, Mixing, Options, Sampler, Spec, Unit, testkit};
 
 use crate::shape;
 
-/// The statistics of a state drawn from `planted`, under the priors of `guess`.
-fn statistics(planted: &Spec, guess: &Spec, shape: &[(u32, usize)]) -> Statistics {
+/// A state drawn from `planted`, under the priors of `guess`.
+fn drawn(planted: &Spec, guess: &Spec, shape: &[(u32, usize)]) -> Sampler {
     let (units, assignment) = testkit::generate(planted, shape, 1).unwrap();
-    Sampler::resume(guess.clone(), &units, Options::default(), &assignment).unwrap().statistics()
+    Sampler::resume(guess.clone(), &units, Options::default(), &assignment).unwrap()
 }
 
 fn assert_near(found: &[f64], planted: &[f64], tolerance: f64) {
@@ -23,7 +23,8 @@ fn planted_priors_are_recovered_where_labels_come_first() {
         Spec::tokens(Mixing::LabelThenTopic { gamma, alpha }, Kind::symmetric(2_000, beta))
     };
     let planted = model(vec![0.5, 1.5], vec![0.1, 0.3, 0.9, 0.6, 0.2, 0.4], 0.07);
-    let fitted = statistics(&planted, &model(vec![1.0; 2], vec![1.0; 6], 0.5), &shape(4_000, 1, 20))
+    let fitted = drawn(&planted, &model(vec![1.0; 2], vec![1.0; 6], 0.5), &shape(4_000, 1, 20))
+        .statistics()
         .fitted(EVERYTHING);
     assert_near(fitted.mixing.alpha(), planted.mixing.alpha(), 0.12);
     assert_near(fitted.mixing.label_prior().unwrap(), &[0.5, 1.5], 0.1);
@@ -37,7 +38,8 @@ fn planted_priors_are_recovered_where_topics_come_first() {
         Spec::bags(Mixing::TopicThenLabel { alpha: vec![alpha; 200], lambda }, kinds).kind_prior(gamma)
     };
     let planted = model(0.05, vec![2.0, 6.0], 0.03, [8.0, 2.0]);
-    let statistics = statistics(&planted, &model(1.0, vec![1.0; 2], 0.5, [1.0; 2]), &shape(500, 30, 6));
+    let sampler = drawn(&planted, &model(1.0, vec![1.0; 2], 0.5, [1.0; 2]), &shape(500, 30, 6));
+    let statistics = sampler.statistics();
     let fitted = statistics.fitted(Learning { alpha: Learn::Scale, ..EVERYTHING });
     assert_near(fitted.mixing.alpha(), planted.mixing.alpha(), 0.1);
     assert_near(fitted.mixing.label_prior().unwrap(), &[2.0, 6.0], 0.25);
@@ -55,9 +57,11 @@ fn a_prior_for_each_token_climbs_to_the_planted_one() {
     let mut sampler =
         Sampler::resume(model(Kind::symmetric(8, 0.3)), &units, Options::default(), &assignment).unwrap();
     for _ in 0..60 {
-        let before = sampler.statistics();
-        sampler.set_priors(before.fitted(Learning { tokens: Learn::Each, ..Learning::default() })).unwrap();
-        assert!(sampler.statistics().log_likelihood() >= before.log_likelihood() - 1e-6);
+        let before = sampler.statistics().log_likelihood();
+        sampler
+            .set_priors(sampler.statistics().fitted(Learning { tokens: Learn::Each, ..Learning::default() }))
+            .unwrap();
+        assert!(sampler.statistics().log_likelihood() >= before - 1e-6);
     }
     assert_near(&sampler.spec().kinds[0].prior, &prior, 0.15);
 }
@@ -77,8 +81,8 @@ fn one_group_and_an_empty_topic_keep_alpha_in_bounds() {
 fn tables_have_the_mean_of_antoniaks_distribution() {
     let units: Vec<_> = (0..2_000).map(|group| Unit::new(group, [vec![0; 10]])).collect();
     let spec = Spec::tokens(Mixing::symmetric(1, 0.7), Kind::symmetric(1, 0.1));
-    let statistics = Sampler::new(spec, &units, Options::default()).unwrap().statistics();
-    let tables = statistics.draw_tables(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
+    let sampler = Sampler::new(spec, &units, Options::default()).unwrap();
+    let tables = sampler.statistics().draw_tables(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
     let expected: f64 = (0..10).map(|seated| 0.7 / (0.7 + f64::from(seated))).sum();
     assert_near(&[tables[0] as f64 / 2_000.0], &[expected], 0.03);
 }

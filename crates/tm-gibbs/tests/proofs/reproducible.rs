@@ -19,7 +19,7 @@ fn threads_and_simd_levels_change_nothing() {
                     Sampler::new(spec.clone(), &units, Options { simd, ..Options::default() }).unwrap();
                 sampler.sweep();
                 sampler.sweep();
-                (sampler.assignment(), sampler.counts(true), sampler.statistics().log_likelihood())
+                (sampler.assignment(), sampler.counts(), sampler.statistics().log_likelihood())
             })
         };
         let expected = run(1, SimdLevel::default());
@@ -36,7 +36,7 @@ fn a_resumed_sampler_carries_on_as_if_it_had_not_stopped() {
         let mut whole = trained(&spec, &units, 0, Schedule::Auto, 3);
         let mut resumed =
             Sampler::resume(spec.clone(), &units, Options::default(), &whole.assignment()).unwrap();
-        assert_eq!(resumed.counts(true), whole.counts(true), "{name}");
+        assert_eq!(resumed.counts(), whole.counts(), "{name}");
         for _ in 0..3 {
             assert_eq!(resumed.sweep(), whole.sweep(), "{name}");
         }

@@ -28,7 +28,7 @@ proptest! {
             };
             let units: Vec<_> = posts.iter().map(unit).collect();
             let sampler = trained(&spec, &units, 3, if blocked { Schedule::Blocked } else { Schedule::Exact }, 2);
-            let error = testkit::conditional_error(&sampler, &units);
+            let error = testkit::conditional_error(&sampler, &units).unwrap();
             prop_assert!(error < 2e-5, "{name}: {error}");
         }
     }
@@ -38,7 +38,8 @@ proptest! {
 fn conditionals_hold_across_tiles_of_components() {
     for (name, spec) in specs(70, 6) {
         let (units, _) = testkit::generate(&spec, &shape(2, 2, 9), 1).unwrap();
-        let error = testkit::conditional_error(&trained(&spec, &units, 1, Schedule::Auto, 1), &units);
+        let error =
+            testkit::conditional_error(&trained(&spec, &units, 1, Schedule::Auto, 1), &units).unwrap();
         assert!(error < 2e-5, "{name}: {error}");
     }
 }
@@ -52,7 +53,7 @@ fn a_long_post_whose_halves_disagree_keeps_both_topics_in_play() {
     let units = [start(0, &first), start(1, &second), Unit::new(1, [[first, second].concat()])];
     let sampler = trained(&spec, &units, 1, Schedule::Exact, 0);
     assert!((sampler.conditional(2).unwrap()[0] - 0.5).abs() < 0.01);
-    assert!(testkit::conditional_error(&sampler, &units) < 0.01);
+    assert!(testkit::conditional_error(&sampler, &units).unwrap() < 0.01);
 }
 
 #[test]
@@ -97,8 +98,10 @@ fn the_likelihood_is_the_joint() {
         let shape = [shape(6, 30, 14), vec![(6, 3), (7, 200)]].concat();
         let (units, _) = testkit::generate(&spec, &shape, 2).unwrap();
         let sampler = trained(&spec, &units, 1, Schedule::Blocked, 5);
-        let (found, expected) =
-            (sampler.statistics().log_likelihood(), testkit::log_joint(&spec, &units, &sampler.assignment()));
+        let (found, expected) = (
+            sampler.statistics().log_likelihood(),
+            testkit::log_joint(&spec, &units, &sampler.assignment()).unwrap(),
+        );
         assert!((found - expected).abs() < 1e-6, "{name}: {found} against {expected}");
     }
 }
@@ -124,7 +127,7 @@ fn merging_joins_the_parts_of_each_planted_topic() {
     for (at, (unit, &topic)) in units.iter_mut().zip(&planted.components).enumerate() {
         unit.start_topic = Some(usize::from(topic) * 3 + at % 3);
     }
-    let merged = trained(&spec(12), &units, 1, Schedule::Auto, 0).counts(false).merged(4);
+    let merged = trained(&spec(12), &units, 1, Schedule::Auto, 0).counts().merged(4);
     assert_eq!(merged, [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]);
 }
 
@@ -147,5 +150,5 @@ fn a_label_that_is_ruled_out_stays_so_however_well_it_fits() {
     let sampler = trained(&spec, &units, 1, Schedule::Exact, 0);
     assert!(sampler.conditional(3).unwrap()[3] > 0.999);
     let estimates = trained(&spec, &units[..3], 1, Schedule::Exact, 0).estimates().unwrap();
-    assert!(estimates.inferencer().distribution(tm_gibbs::Context::Corpus, &units[3..])[3] > 0.999);
+    assert!(estimates.inferencer().distribution(tm_gibbs::Context::Corpus, &units[3..]).unwrap()[3] > 0.999);
 }

@@ -8,6 +8,8 @@ use crate::Sentiment;
 use crate::dictionary::Encoded;
 use crate::settings::Guidance;
 
+const FITS: &str = "a model's dictionary and its estimates are checked to have the same vocabularies";
+
 /// What a model makes of a post. It is a pure function of the two.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -101,7 +103,7 @@ impl Inferencer<'_> {
     ) -> &Inference {
         let (model, topics) = (self.model, self.model.topic_count());
         let reading = self.encode(terms);
-        let by_component = self.engine.distribution(model.context(author), self.encoded.units());
+        let by_component = self.engine.distribution(model.context(author), self.encoded.units()).expect(FITS);
 
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
             &mut self.inference;
@@ -124,7 +126,8 @@ impl Inferencer<'_> {
         author: Option<&str>,
     ) -> &[f32] {
         self.encode(terms);
-        let by_component = self.engine.proportions(self.model.context(author), self.encoded.units());
+        let by_component =
+            self.engine.proportions(self.model.context(author), self.encoded.units()).expect(FITS);
         sum_labels(by_component, self.model.topic_count(), &mut self.inference.distribution);
         &self.inference.distribution
     }

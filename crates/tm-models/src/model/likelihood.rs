@@ -61,18 +61,18 @@ impl Model {
         let scratch = || (self.estimates().inferencer(), Encoded::new(self.design()));
         let run = |(engine, encoded): &mut (tm_gibbs::Inferencer<'_>, Encoded), first: usize| {
             let mut sum = Likelihood::default();
-            for post in (first..posts.len()).take(POSTS_A_RUN).map(|index| posts.post(index)) {
+            for post in posts.posts().skip(first).take(POSTS_A_RUN) {
                 encoded.fill(codes.of(post));
                 let (context, seed) =
                     (contexts[post.author() as usize], seed.rotate_left(32) ^ post.index() as u64);
-                sum.log_likelihood += engine.log_likelihood(context, encoded.units(), particles, seed);
+                sum.log_likelihood += engine.log_likelihood(context, encoded.units(), particles, seed)?;
                 sum.tokens += encoded.known as u64;
                 sum.unknown_tokens += encoded.unknown as u64;
             }
-            sum
+            Ok(sum)
         };
-        let runs: Vec<_> =
-            (0..posts.len()).into_par_iter().step_by(POSTS_A_RUN).map_init(scratch, run).collect();
+        let runs = (0..posts.len()).into_par_iter().step_by(POSTS_A_RUN).map_init(scratch, run);
+        let runs = runs.collect::<Result<Vec<_>, Error>>()?;
         let exact = self.family().grain() == Grain::Bag && !self.design().splits_sentences();
         let nothing = Likelihood { particles: (!exact).then_some(particles), ..Likelihood::default() };
         Ok(runs.into_iter().fold(nothing, Likelihood::plus))

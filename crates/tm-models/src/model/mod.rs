@@ -69,7 +69,7 @@ pub struct Placement {
 }
 
 impl Model {
-    pub(crate) fn new(parts: Parts, cleaner: Cleaner, spec: Spec, counts: &Counts) -> Result<Self, Error> {
+    pub(crate) fn new(parts: Parts, cleaner: Cleaner, spec: Spec, counts: Counts) -> Result<Self, Error> {
         Ok(Self(Arc::new(Inner { parts, cleaner, estimates: Estimates::new(spec, counts)? })))
     }
 
@@ -169,12 +169,12 @@ impl Model {
 
     /// This model without its authors' names and proportions, for sharing.
     pub fn without_authors(&self) -> Result<Self, Error> {
-        let mut counts = self.estimates().counts();
+        let mut counts = self.estimates().counts().clone();
         if self.document() == Document::Author {
             counts.forget_groups();
         }
         let parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
-        Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), &counts)
+        Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), counts)
     }
 
     /// This model with what it learns from new posts, which [`corpus_builder`](Self::corpus_builder) has read.

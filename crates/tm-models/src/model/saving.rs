@@ -48,7 +48,7 @@ impl Saved<'_> {
             return Err(FileError::Damaged("its parts do not fit together".into()).into());
         }
         let cleaner = self.cleaner.restore(step)?;
-        Model::new(self.parts.into_owned(), cleaner, self.spec.into_owned(), &self.counts)
+        Model::new(self.parts.into_owned(), cleaner, self.spec.into_owned(), self.counts)
     }
 }
 
@@ -82,7 +82,7 @@ impl Model {
 impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (parts, spec) = (Cow::Borrowed(&self.0.parts), Cow::Borrowed(self.estimates().spec()));
-        Saved { parts, cleaner: self.cleaner().into(), spec, counts: self.estimates().counts() }
+        Saved { parts, cleaner: self.cleaner().into(), spec, counts: self.estimates().counts().clone() }
             .serialize(serializer)
     }
 }

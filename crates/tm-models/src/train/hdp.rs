@@ -11,7 +11,7 @@ pub(super) const EVERY: u64 = 5;
 /// Draws the corpus's topic weights given the tables that serve each topic, and keeps alpha's sum.
 pub(super) fn redraw_alpha(
     spec: &mut Spec,
-    statistics: &Statistics,
+    statistics: &Statistics<'_>,
     concentration: f64,
     seed: u64,
     sweep: u64,

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec};
+use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec, Statistics};
 
 use crate::model::{NOT_PLACED, Parts};
 use crate::{Document, Error, Family, Model, Params};
@@ -100,10 +100,10 @@ impl<'a> Trainer<'a> {
             let moved = self.sampler.sweep();
             let progress = Progress { sweep, moved, log_likelihood: self.review(sweep)? };
             if self.run.end.is_some_and(|end| self.setup.course.averages_with(end - sweep)) {
-                let counts = self.counts();
                 match &mut self.run.sum {
-                    Some(sum) => _ = sum.accumulate(&counts),
-                    None => self.run.sum = Some(counts),
+                    // A sum that is full stays the average of the states that it has.
+                    Some(sum) => _ = self.sampler.add_counts_to(sum)?,
+                    None => self.run.sum = Some(self.counts()),
                 }
             }
             self.run.trace.push(progress);
@@ -128,8 +128,9 @@ impl<'a> Trainer<'a> {
             let spec = spec.get_or_insert_with(|| self.sampler.spec().clone());
             hdp::redraw_alpha(spec, &statistics, course.concentration, course.seed, sweep);
         }
+        let log_likelihood = checks.then(|| per_token(&statistics));
         spec.map(|spec| self.sampler.set_priors(spec)).transpose()?;
-        Ok(checks.then(|| statistics.log_likelihood() / statistics.token_count() as f64))
+        Ok(log_likelihood)
     }
 
     fn is_exploring(&self) -> bool {
@@ -142,7 +143,7 @@ impl<'a> Trainer<'a> {
             return Ok(());
         }
         let (topics, mut assignment) = (self.setup.data.design.topics, self.sampler.assignment());
-        let merged = self.sampler.counts(false).merged(topics);
+        let merged = self.sampler.counts_without_groups().merged(topics);
         assignment.components.iter_mut().for_each(|topic| *topic = merged[usize::from(*topic)]);
         self.change_model(spec::with_topics(self.sampler.spec().clone(), topics), &assignment)
     }
@@ -177,7 +178,10 @@ impl<'a> Trainer<'a> {
     }
 
     fn counts(&self) -> Counts {
-        self.sampler.counts(matches!(self.setup.data.design.document, Document::Author | Document::Corpus))
+        match self.setup.data.design.document {
+            Document::Author | Document::Corpus => self.sampler.counts(),
+            Document::Post | Document::Hashtag => self.sampler.counts_without_groups(),
+        }
     }
 
     /// The sweeps made so far.
@@ -192,10 +196,7 @@ impl<'a> Trainer<'a> {
 
     /// The joint log-likelihood per token of the current state.
     pub fn log_likelihood(&self) -> f64 {
-        on(&self.pool, || {
-            let statistics = self.sampler.statistics();
-            statistics.log_likelihood() / statistics.token_count() as f64
-        })
+        on(&self.pool, || per_token(&self.sampler.statistics()))
     }
 
     /// The engine's sampler, for its current assignment, priors and conditionals.
@@ -226,7 +227,7 @@ impl<'a> Trainer<'a> {
             let Data { corpus, design, dictionary, authors, opinions, .. } = data;
             drop(sampler);
             let parts = Parts { design, course, dictionary, authors, opinions, trace: run.trace, placements };
-            Model::new(parts, corpus.cleaner().clone(), spec, &counts)
+            Model::new(parts, corpus.cleaner().clone(), spec, counts)
         })
     }
 
@@ -255,6 +256,10 @@ impl<'a> Trainer<'a> {
         });
         placements
     }
+}
+
+fn per_token(statistics: &Statistics<'_>) -> f64 {
+    statistics.log_likelihood() / statistics.token_count() as f64
 }
 
 fn on<T: Send>(pool: &Option<Arc<ThreadPool>>, work: impl FnOnce() -> T + Send) -> T {

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use tm_corpus::Corpus;
 use tm_gibbs::{Learn, Learning, Options, Sampler, Spec, Units};
 
-use super::checkpoint::Saved;
+use super::checkpoint::{Fingerprint, Saved};
 use super::data::Data;
 use super::{Run, spec};
 use crate::params::Origin;
@@ -26,6 +26,7 @@ pub(super) struct Setup<'a> {
     pub sees_all_groups: bool,
     /// Of the corpus, and carried over.
     tokens: f64,
+    sentiment_sources: Fingerprint,
     fingerprint: OnceLock<u32>,
 }
 
@@ -52,7 +53,20 @@ impl<'a> Setup<'a> {
         };
         let sees_all_groups = kept.is_none_or(|(old, _)| old.has_groups());
         let tokens = corpus.token_count() as f64 + kept.map_or(0.0, |(old, keep)| keep * old.total_tokens());
-        Ok(Self { data, course, options, first_spec, sees_all_groups, tokens, fingerprint: OnceLock::new() })
+        let mut sentiment_sources = Fingerprint::default();
+        let grammar = Some(&params.grammar).filter(|grammar| **grammar != Default::default());
+        sentiment_sources.add(&(&params.lexicon, grammar, &params.known_sentiments));
+        let fingerprint = OnceLock::new();
+        Ok(Self {
+            data,
+            course,
+            options,
+            first_spec,
+            sees_all_groups,
+            tokens,
+            sentiment_sources,
+            fingerprint,
+        })
     }
 
     pub fn start(&self) -> Result<Sampler, Error> {
@@ -116,25 +130,18 @@ impl<'a> Setup<'a> {
         spec::with_topics(self.searching_spec(), self.course.first_topics(self.data.design.topics))
     }
 
-    /// A checksum of all that a run is made from, besides its design and course.
+    /// A checksum of all that a run is made from, besides its design and course. What is worked out from these,
+    /// such as the evidence, stays out of it, so that a later release may work it out better and still resume.
     pub fn fingerprint(&self) -> u32 {
         *self.fingerprint.get_or_init(|| {
-            let (mut hasher, mut bytes, config) =
-                (crc32fast::Hasher::new(), Vec::new(), bincode::config::legacy());
-            // Writing plain data to memory cannot fail, and neither can this visit.
-            let fixed = (&self.first_spec, &self.options.carried, &self.data.dictionary);
-            _ = bincode::serde::encode_into_std_write(fixed, &mut bytes, config);
-            _ = self.data.units(true).visit(&mut |unit| {
-                _ = bincode::serde::encode_into_std_write(
-                    (unit.group, &unit.tokens, &unit.tilt),
-                    &mut bytes,
-                    config,
-                );
-                hasher.update(&bytes);
-                bytes.clear();
+            let mut sum = self.sentiment_sources.clone();
+            sum.add(&(&self.first_spec, &self.data.dictionary, &self.options.carried));
+            // This visit cannot fail.
+            _ = self.data.units(false).visit(&mut |unit| {
+                sum.add(&(unit.group, &unit.tokens));
                 Ok(())
             });
-            hasher.finalize()
+            sum.finish()
         })
     }
 }

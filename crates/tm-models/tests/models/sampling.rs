@@ -14,9 +14,10 @@ fn published_conditionals_are_ratios_of_joints() {
         for schedule in [Schedule::Exact, Schedule::Blocked] {
             let params = family.paper(3).schedule(schedule).seed_words(1, ["train"]).sweeps(6);
             let (trainer, units) = (to_the_end(params.start(&corpus).unwrap()), all_units(family, &corpus));
-            let error = testkit::conditional_error(trainer.sampler(), &units);
+            let error = testkit::conditional_error(trainer.sampler(), &units).unwrap();
             assert!(error < 2e-5, "{family}: {error}");
-            let joint = testkit::log_joint(trainer.sampler().spec(), &units, &trainer.sampler().assignment());
+            let joint = testkit::log_joint(trainer.sampler().spec(), &units, &trainer.sampler().assignment())
+                .unwrap();
             assert!(
                 (trainer.log_likelihood() - joint / corpus.token_count() as f64).abs() < 1e-6,
                 "{family}"
@@ -39,9 +40,10 @@ fn default_conditionals_follow_the_learned_priors_and_the_evidence() {
                 units(family, post, &corpus).into_iter().map(|unit| Unit { tilt: tilt.to_vec(), ..unit }),
             );
         }
-        let params = family.params(3).evidence_strength(STRENGTH).background(family == Family::TwitterLda);
+        let params = family.params(3);
+        let params = if family.has_sentiment() { params.evidence_strength(STRENGTH) } else { params };
         let trainer = to_the_end(params.sweeps(60).start(&corpus).unwrap());
-        let error = testkit::conditional_error(trainer.sampler(), &tilted);
+        let error = testkit::conditional_error(trainer.sampler(), &tilted).unwrap();
         assert!(error < 2e-5, "{family}: {error}");
     }
 }

@@ -7,75 +7,112 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use tm_corpus::{Cleanup, Corpus, Lexicon, Post};
-use tm_models::{Checkpoint, Family, Model, Mtm, Params};
+use tm_models::{Checkpoint, Family, Lda, Model, Mstm, Params, TopicModel, TwitterLda};
 
 use crate::every_model;
 
 const VERSIONS: [&str; 1] = ["1"];
 const POSTS: [&str; 4] =
     ["good cat dog #pets", "bad rain snow #weather", "dog bad vet cat", "good sun after rain #weather"];
+const NEW_POSTS: [(&str, &str); 4] = [
+    ("", "bad cat"),
+    ("user2", "good rain axolotl #pets"),
+    ("", ""),
+    ("user1", "The DOG isn't goooood, w2050!"),
+];
+
+fn posts() -> impl Iterator<Item = Post> {
+    (0..40).map(|at| Post::from(POSTS[at % 4]).by(["user1", "user2"][at % 2]))
+}
 
 fn corpus() -> Corpus {
-    let posts = (0..40).map(|at| Post::from(POSTS[at % 4]).by(["user1", "user2"][at % 2]));
-    Corpus::builder().cleanup(Cleanup::pretokenized()).build(posts).unwrap()
+    Corpus::builder().cleanup(Cleanup::pretokenized()).build(posts()).unwrap()
 }
 
-fn unfinished() -> Params {
-    Mtm::params(2).sweeps(30)
+/// The default cleanup, more words than one part of a matrix holds, and a count past 16 bits.
+fn larger_corpus() -> Corpus {
+    let many_words = (0..2_100).map(|word| Post::from(format!("The dog w{word}")));
+    crate::corpus(posts().chain(many_words).chain([Post::from("snow ".repeat(70_000))]))
 }
 
-fn folder(version: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(version)
+fn with_lexicon(params: Params) -> Params {
+    params.lexicon(Lexicon::from_pairs([("good", 1.0), ("bad", -1.0)]).unwrap())
 }
 
-/// A line for each post: the first topic's probability, and that of positive sentiment.
+/// Runs that were stopped after 25 of their sweeps, when they had begun to average.
+fn unfinished() -> [(&'static str, Params); 3] {
+    [("mstm", with_lexicon(Mstm::params(2))), ("lda", Lda::params(2)), ("twitter-lda", TwitterLda::params(2))]
+        .map(|(name, params)| (name, params.sweeps(30)))
+}
+
+fn finished(params: &Params, checkpoint: &Path) -> Model {
+    let corpus = corpus();
+    let trainer = params.resume(&corpus, Checkpoint::load(checkpoint).unwrap()).unwrap();
+    assert_eq!(trainer.sweeps(), 25);
+    trainer.finish().unwrap()
+}
+
+/// The first word of each topic. Then for each post, the first topic's probability and that of positive sentiment.
 fn predictions(model: &Model) -> String {
-    let mut lines = String::new();
-    for post in [Post::from("bad cat"), Post::from("good rain axolotl #pets").by("user2"), Post::from("")] {
-        let guess = model.infer_post(&post);
+    let mut lines = model.top_words(1).concat().join(" ") + "\n";
+    for (author, text) in NEW_POSTS {
+        let guess = model.infer_post(&Post::from(text).by(author));
         writeln!(lines, "{} {}", guess.distribution[0], guess.sentiment.map_or(0.5, |of| of.positive))
             .unwrap();
     }
     lines
 }
 
+fn assert_predicts_as_saved(model: &Model, path: &Path) {
+    let (found, saved) = (predictions(model), std::fs::read_to_string(path.with_extension("txt")).unwrap());
+    let same = |(found, saved): (&str, &str)| match (found.parse::<f64>(), saved.parse::<f64>()) {
+        (Ok(found), Ok(saved)) => (found - saved).abs() < 1e-4,
+        _ => found == saved,
+    };
+    let [a, b] = [&found, &saved].map(|text| text.split_whitespace());
+    assert!(
+        a.clone().count() == b.clone().count() && a.zip(b).all(same),
+        "{path:?}: {found} against {saved}"
+    );
+}
+
 fn save_samples(folder: &Path) {
     std::fs::create_dir(folder).unwrap();
-    let (corpus, lexicon) = (corpus(), Lexicon::from_pairs([("good", 1.0), ("bad", -1.0)]).unwrap());
-    for ((name, params), family) in every_model(2).zip(Family::ALL.iter().flat_map(|family| [family; 2])) {
-        let params = if family.has_sentiment() { params.lexicon(lexicon.clone()) } else { params };
-        let (model, path) = (params.sweeps(12).fit(&corpus).unwrap(), folder.join(name.replace(' ', "-")));
+    let save = |name: &str, model: Model| {
+        let path = folder.join(name.replace(' ', "-"));
         model.save(path.with_extension("bin")).unwrap();
         std::fs::write(path.with_extension("txt"), predictions(&model)).unwrap();
+    };
+    let corpus = corpus();
+    for ((name, params), family) in every_model(2).zip(Family::ALL.iter().flat_map(|family| [family; 2])) {
+        let params = if family.has_sentiment() { with_lexicon(params) } else { params };
+        save(&name, params.sweeps(12).fit(&corpus).unwrap());
     }
-    let mut trainer = unfinished().start(&corpus).unwrap();
-    (0..25).for_each(|_| _ = trainer.step().unwrap());
-    trainer.checkpoint().save(folder.join("checkpoint")).unwrap();
+    save("larger mstm", with_lexicon(Mstm::params(2)).sweeps(12).fit(&larger_corpus()).unwrap());
+    for (name, params) in unfinished() {
+        let (mut trainer, path) =
+            (params.start(&corpus).unwrap(), folder.join(format!("unfinished-{name}.run")));
+        (0..25).for_each(|_| _ = trainer.step().unwrap());
+        trainer.checkpoint().save(&path).unwrap();
+        std::fs::write(path.with_extension("txt"), predictions(&trainer.finish().unwrap())).unwrap();
+    }
 }
 
 #[test]
 fn saved_files_open_with_the_same_predictions() {
-    for folder in VERSIONS.map(folder) {
+    for version in VERSIONS {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved").join(version);
         if !folder.exists() && std::env::var_os("MICROTOPIC_SAVE_SAMPLES").is_some() {
             save_samples(&folder);
         }
         let files = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path());
-        let models: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "bin")).collect();
-        assert!(models.len() >= 18);
-        for path in models {
-            let numbers =
-                |text: String| text.split_whitespace().map(|n| n.parse().unwrap()).collect::<Vec<f64>>();
-            let found = numbers(predictions(&Model::load(&path).unwrap()));
-            let expected = numbers(std::fs::read_to_string(path.with_extension("txt")).unwrap());
-            let same = found.len() == expected.len()
-                && found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-4);
-            assert!(same, "{}: {found:?} against {expected:?}", path.display());
+        let models: Vec<PathBuf> =
+            files.filter(|path| path.extension().is_some_and(|end| end == "bin")).collect();
+        assert!(models.len() >= 19);
+        models.iter().for_each(|path| assert_predicts_as_saved(&Model::load(path).unwrap(), path));
+        for (name, params) in unfinished() {
+            let path = folder.join(format!("unfinished-{name}.run"));
+            assert_predicts_as_saved(&finished(&params, &path), &path);
         }
-        let corpus = corpus();
-        let trainer =
-            unfinished().resume(&corpus, Checkpoint::load(folder.join("checkpoint")).unwrap()).unwrap();
-        assert_eq!(trainer.sweeps(), 25);
-        let model = crate::to_the_end(trainer).finish().unwrap();
-        assert_ne!(model.infer("cat dog").topic, model.infer("rain snow").topic);
     }
 }

@@ -1,0 +1,167 @@
+//! A sparse matrix of counts, as it is summed and saved.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::row::{Cell, Row, counts};
+
+/// A matrix is kept in parts, so that threads can rewrite it a part at a time with no second copy of the whole.
+const ROWS_A_PART: usize = 2048;
+
+/// Clones share their cells until one of them is added to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Vec<Part>")]
+pub(crate) struct Matrix(Arc<[Part]>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Part {
+    /// Where each row ends among the cells.
+    ends: Vec<u32>,
+    cells: Vec<Cell>,
+}
+
+impl Matrix {
+    /// Builds the rows on threads. `fill` pushes a row's counts, with its columns in rising order.
+    pub fn build(rows: usize, fill: impl Fn(usize, &mut Part) + Sync) -> Self {
+        let part = |scratch: &mut Part, first: usize| {
+            scratch.of_rows(first..rows.min(first + ROWS_A_PART), |row, part| fill(row, part))
+        };
+        Self((0..rows).into_par_iter().step_by(ROWS_A_PART).map_init(Part::default, part).collect())
+    }
+
+    /// Adds to each row what `fill` pushes for it.
+    pub fn add(&mut self, fill: impl Fn(usize, &mut Part) + Sync) {
+        let add = |(sum, more): &mut (Part, Part), (index, part): (usize, &mut Part)| {
+            *part = sum.of_rows(0..part.ends.len(), |row, sum| {
+                more.cells.clear();
+                fill(index * ROWS_A_PART + row, more);
+                let mut more = counts(&more.cells).peekable();
+                for (column, count) in counts(part.cells(row)) {
+                    while let Some((earlier, count)) = more.next_if(|cell| cell.0 < column) {
+                        sum.push(earlier, count);
+                    }
+                    sum.push(column, count + more.next_if(|cell| cell.0 == column).map_or(0, |cell| cell.1));
+                }
+                more.for_each(|(column, count)| sum.push(column, count));
+            });
+        };
+        Arc::make_mut(&mut self.0).par_iter_mut().enumerate().for_each_init(Default::default, add);
+    }
+
+    pub fn rows(&self) -> usize {
+        self.0.last().map_or(0, |last| (self.0.len() - 1) * ROWS_A_PART + last.ends.len())
+    }
+
+    /// The cells of a row. Rows past the end are empty.
+    #[inline]
+    pub fn cells(&self, row: usize) -> &[Cell] {
+        self.0.get(row / ROWS_A_PART).map_or(&[], |part| part.cells(row % ROWS_A_PART))
+    }
+
+    /// The columns and counts of a row.
+    #[inline]
+    pub fn row(&self, row: usize) -> impl Iterator<Item = (usize, u32)> {
+        counts(self.cells(row))
+    }
+
+    #[inline]
+    pub fn row_total(&self, row: usize) -> u32 {
+        Row::Sparse(self.cells(row)).total()
+    }
+
+    /// The sums of `rows` in each of `columns`.
+    pub fn column_sums(&self, rows: std::ops::Range<usize>, columns: usize) -> Vec<u32> {
+        let mut sums = vec![0; columns];
+        for &[column, count] in rows.flat_map(|row| self.cells(row)) {
+            sums[usize::from(column)] += u32::from(count);
+        }
+        sums
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().map(|part| part.cells.iter().map(|&[_, count]| u64::from(count)).sum::<u64>()).sum()
+    }
+
+    /// How many columns it needs.
+    pub fn width(&self) -> usize {
+        let last = self.0.iter().filter_map(|part| part.cells.iter().map(|&[column, _]| column).max()).max();
+        last.map_or(0, |last| usize::from(last) + 1)
+    }
+}
+
+impl Part {
+    /// Adds a count to the row being written. One too large for a cell takes several.
+    #[inline]
+    pub fn push(&mut self, column: usize, mut count: u32) {
+        while count > 0 {
+            let some = count.min(u16::MAX.into());
+            self.cells.push([column as u16, some as u16]);
+            count -= some;
+        }
+    }
+
+    /// Writes `rows` here, and returns a copy that has no room to spare.
+    fn of_rows(&mut self, rows: std::ops::Range<usize>, mut fill: impl FnMut(usize, &mut Self)) -> Self {
+        self.ends.clear();
+        self.cells.clear();
+        for row in rows {
+            fill(row, self);
+            self.ends.push(self.cells.len() as u32);
+        }
+        self.clone()
+    }
+
+    #[inline]
+    fn cells(&self, row: usize) -> &[Cell] {
+        let start = self.ends.get(row.wrapping_sub(1)).map_or(0, |&end| end as usize);
+        self.ends.get(row).map_or(&[], |&end| &self.cells[start..end as usize])
+    }
+
+    fn is_sound(&self) -> bool {
+        self.ends.is_sorted()
+            && self.ends.last().is_some_and(|&end| end as usize == self.cells.len())
+            && self.cells.iter().all(|&[_, count]| count > 0)
+            && (0..self.ends.len()).all(|row| self.cells(row).is_sorted_by_key(|&[column, _]| column))
+    }
+}
+
+impl Serialize for Matrix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter())
+    }
+}
+
+impl TryFrom<Vec<Part>> for Matrix {
+    type Error = &'static str;
+
+    fn try_from(parts: Vec<Part>) -> Result<Self, Self::Error> {
+        let are_full = |(last, others): (&Part, &[Part])| {
+            last.ends.len() <= ROWS_A_PART && others.iter().all(|part| part.ends.len() == ROWS_A_PART)
+        };
+        let matrix = Self(parts.into());
+        let sound = matrix.0.split_last().is_none_or(are_full)
+            && matrix.0.par_iter().all(Part::is_sound)
+            && matrix.total() <= u32::MAX.into();
+        if sound { Ok(matrix) } else { Err("a matrix of counts is malformed") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sums_are_right_across_parts_and_past_sixteen_bits() {
+        let rows = ROWS_A_PART + 3;
+        let mut matrix = Matrix::build(rows, |row, part| part.push(row % 3, 40_000));
+        matrix.add(|row, part| [1, 4].into_iter().for_each(|column| part.push(column, 100 * row as u32)));
+        for row in 0..rows {
+            let mut expected = [0, 100 * row as u32, 0, 0, 100 * row as u32];
+            expected[row % 3] += 40_000;
+            assert!(matrix.row(row).eq(expected.into_iter().enumerate().filter(|cell| cell.1 > 0)), "{row}");
+        }
+        assert_eq!((matrix.rows(), matrix.width(), matrix.row(rows).count()), (rows, 5, 0));
+    }
+}
