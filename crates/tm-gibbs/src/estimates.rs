@@ -157,6 +157,12 @@ impl Estimates {
         self.mean(self.counts.groups.row_total(group))
     }
 
+    /// Visits each topic that a group has chosen, with its mean count. Where labels come first, it visits components.
+    #[inline]
+    pub fn group_occurrences(&self, group: usize, mut visit: impl FnMut(usize, f64)) {
+        self.counts.groups.row(group).for_each(|(column, count)| visit(column, self.mean(count)));
+    }
+
     /// The probability of each component before any token is seen.
     pub fn shares(&self, context: Context) -> Vec<f64> {
         self.inferencer().settled(context, &[]).iter().copied().map(f64::from).collect()

@@ -20,6 +20,9 @@ impl<'a> Sets<'a> {
 
     /// The words and the hashtags of each set.
     pub fn list(&self, n: usize, ranking: Ranking) -> [Vec<Vec<Entry<'a>>>; 2] {
+        if n == 0 {
+            return [(); 2].map(|()| vec![Vec::new(); self.members.len()]);
+        }
         let (words, hashtags) =
             rayon::join(|| self.leaders(false, n, ranking), || self.leaders(true, n, ranking));
         [words, hashtags]
