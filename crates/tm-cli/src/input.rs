@@ -57,11 +57,17 @@ pub struct ReadArgs {
     /// The character between cells, or "tab" [default: tab, comma, semicolon or pipe, whichever fits]
     #[arg(long, value_name = "CHAR", value_parser = parse_delimiter)]
     delimiter: Option<u8>,
+    /// Quotes enclose cells, as most programs write them [default: as the file shows]
+    #[arg(long)]
+    quoted: bool,
+    /// Quotes are part of the posts, and every line is a row
+    #[arg(long, conflicts_with = "quoted")]
+    unquoted: bool,
     /// The files' encoding, such as windows-1252 [default: UTF-8, or as a byte order mark says]
     #[arg(long, value_name = "NAME")]
     encoding: Option<String>,
     /// Every line is one post, whatever it holds
-    #[arg(long, conflicts_with_all = ["header", "delimiter"])]
+    #[arg(long, conflicts_with_all = ["header", "delimiter", "quoted"])]
     plain_text: bool,
     /// The sheet of a workbook [default: the one with posts]
     #[arg(long, value_name = "NAME")]
@@ -97,6 +103,7 @@ impl ReadArgs {
             time: self.time_column.clone(),
             header: (self.header || self.no_header).then_some(self.header),
             delimiter: self.delimiter,
+            quoted: (self.quoted || self.unquoted).then_some(self.quoted),
             encoding: self.encoding.clone(),
             plain_text: self.plain_text,
             sheet: self.sheet.clone(),

@@ -15,7 +15,7 @@ pub(super) struct Rules {
     /// The standard form of each variant.
     forms: Strings,
     phrase_words: Vocabulary,
-    phrases: HashSet<(u32, u32), foldhash::fast::RandomState>,
+    phrases: HashSet<(u32, u32)>,
 }
 
 impl Rules {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
+use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
 
 use super::stream::Code;
@@ -154,7 +154,7 @@ fn table<T: Clone>(names: DraftNames, value: T) -> ByToken<T> {
 
 /// The first post with the same tokens as each post. Empty and foreign posts stand for themselves.
 fn originals(stream: &Stream, details: &Details) -> Vec<u32> {
-    let hasher = foldhash::fast::RandomState::default();
+    let hasher = DefaultHashBuilder::default();
     let units = |post: &u32| stream.units(*post as usize);
     let hash = |post: &u32| hasher.hash_one(units(post));
     let mut firsts = HashTable::with_capacity(stream.len());

@@ -8,7 +8,7 @@ use super::{CorpusError, Draft, Stream, Token, TokenKind};
 use crate::Vocabulary;
 use crate::cleanup::PHRASE_JOINER;
 
-type PairMap<T> = HashMap<(u32, u32), T, foldhash::fast::RandomState>;
+type PairMap<T> = HashMap<(u32, u32), T>;
 
 /// Which pairs of words [`CorpusBuilder::phrases`](super::CorpusBuilder::phrases) joins into one term.
 #[derive(Clone, Copy, Debug, PartialEq)]

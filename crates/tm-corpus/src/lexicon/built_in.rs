@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use qsv_vader_sentiment_analysis::LEXICON;
+/// A word in lower case, a tab and its score on each line. The build script writes it.
+const VADER: &str = include_str!(concat!(env!("OUT_DIR"), "/vader.tsv"));
 
 /// Scores on VADER's scale of -4 to 4, model-labelled from each symbol's meaning.
 ///
@@ -25,8 +26,9 @@ const FROWNS: [(&str, f32); 2] = [("D:", -2.9), ("D=", -3.0)];
 const NEGATIVE_WEIGHT: f32 = 1.5;
 
 pub(super) fn scores() -> BTreeMap<String, f32> {
-    let mut scores: BTreeMap<_, _> =
-        LEXICON.iter().map(|(key, &score)| (key.to_lowercase(), score as f32)).collect();
+    let entries = VADER.lines().filter_map(|line| line.split_once('\t'));
+    let mut scores: BTreeMap<String, f32> =
+        entries.filter_map(|(word, score)| Some((word.into(), score.parse().ok()?))).collect();
     for (frown, score) in FROWNS {
         scores.remove(&frown.to_lowercase());
         scores.insert(frown.into(), score);

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::LexiconError;
+use crate::read::cells_of;
 
 /// The largest file that is read. Lexicons of a million entries take under half of it.
 pub(super) const MAX_BYTES: u64 = 64 << 20;
@@ -24,17 +25,18 @@ type Entries = Vec<(String, f32)>;
 pub(super) fn text_of(path: &Path) -> Result<String, LexiconError> {
     let mut bytes = Vec::new();
     File::open(path)
-        .map(|file| encoding_rs_io::DecodeReaderBytesBuilder::new().strip_bom(true).build(file))
-        .and_then(|decoded| decoded.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|source| LexiconError::Io { path: path.into(), source })?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(LexiconError::TooLarge { path: path.into() });
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
-        LexiconError::NotUtf8 { path: path.into(), line }
-    })
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+    match text.find(char::REPLACEMENT_CHARACTER).filter(|_| is_malformed) {
+        Some(at) => {
+            Err(LexiconError::NotUtf8 { path: path.into(), line: 1 + text[..at].matches('\n').count() })
+        }
+        None => Ok(text.into_owned()),
+    }
 }
 
 /// The one file in `folder` whose name starts with `prefix`, in any letter case.
@@ -175,18 +177,5 @@ fn fields(line: &str, separator: u8) -> Vec<String> {
         let cells = line.trim().rsplit_once(' ').filter(|(word, _)| !word.ends_with(','));
         return cells.map_or_else(Vec::new, |(word, score)| vec![word.trim().into(), score.into()]);
     }
-    if !line.contains('"') {
-        return trimmed(line.split(char::from(separator)));
-    }
-    let mut reader = csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .buffer_capacity(line.len() + 1)
-        .from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    trimmed(record.iter())
-}
-
-fn trimmed<'a>(cells: impl Iterator<Item = &'a str>) -> Vec<String> {
-    cells.take(MAX_COLUMNS).map(|cell| cell.trim().to_owned()).collect()
+    cells_of(line, separator, MAX_COLUMNS)
 }

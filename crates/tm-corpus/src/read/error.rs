@@ -10,7 +10,7 @@ use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_PAGE, MAX
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message shows what its fields are")]
 pub enum ReadError {
-    /// The source failed, or its compressed data is damaged.
+    /// The source failed.
     #[error(transparent)]
     Io(io::Error),
     /// An option has a value that cannot be used.
@@ -25,9 +25,9 @@ pub enum ReadError {
     /// Some bytes are not text in the encoding.
     #[error("line {line} is not valid {encoding}: name the file's encoding, as in --encoding windows-1252")]
     Encoding { line: u64, encoding: &'static str },
-    /// No column has a name that is usual for text.
+    /// No column has a name that is usual for text, unless it holds only numbers.
     #[error(
-        "no column has a usual name for text; found {}. Choose one with --text-column, by name or by number, \
+        "no column of text has a usual name; found {}. Choose one with --text-column, by name or by number, \
          or use --plain-text if each line is a post",
         Listed(found)
     )]
@@ -46,6 +46,12 @@ pub enum ReadError {
         "line {line}: the date {date:?} can be read in two ways: give --date-order dmy or --date-order mdy"
     )]
     AmbiguousDate { line: u64, date: String },
+    /// Nothing in a CSV file tells whether its quotes enclose cells or belong to its posts.
+    #[error(
+        "line {line} opens a quote that a later line closes, yet each of those lines is a whole row: give --quoted \
+         if they are one post, or --unquoted if quotes are part of the posts"
+    )]
+    AmbiguousQuotes { line: u64 },
     /// A row or a JSON value is over the limit.
     #[error(
         "line {line} starts a row or JSON value of more than {} MiB: look for an unclosed quote, or save the \

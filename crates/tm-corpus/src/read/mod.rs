@@ -26,6 +26,7 @@ use self::bytes::{Bytes, Kind};
 pub use self::error::ReadError;
 pub use self::options::{Column, DateOrder, ReadOptions};
 pub use self::summary::{ReadSummary, Skipped};
+pub(crate) use self::table::cells_of;
 use self::text::Text;
 use self::time::Time;
 use crate::Post;
@@ -252,7 +253,12 @@ fn open_text<'a>(
     summary.format = "plain text";
     if !sample.trim().is_empty() {
         // Refuses the columns that a line does not have.
-        table::Columns::new(&[sample.lines().next().unwrap_or_default().to_owned()], false, options)?;
+        table::Columns::new(
+            &[sample.lines().next().unwrap_or_default().to_owned()],
+            false,
+            |_| false,
+            options,
+        )?;
     }
     Ok(Box::new(lines::Lines::new(text, options.extra.len() + options.optional.len())))
 }

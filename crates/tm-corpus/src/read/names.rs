@@ -79,13 +79,23 @@ fn fold(name: &str) -> impl Iterator<Item = char> {
 
 /// For each role, in the order of [`Role::ALL`], the position of the best of the usual names among `names`.
 pub(super) fn usual_positions<'a>(names: impl Iterator<Item = &'a str>) -> [Option<usize>; 4] {
+    usual_columns(names, |_| false)
+}
+
+/// As [`usual_positions`], but a column of numbers named `tweet`, `post` or the like is an id or a count, and no text.
+pub(super) fn usual_columns<'a>(
+    names: impl Iterator<Item = &'a str>,
+    is_numeric: impl Fn(usize) -> bool,
+) -> [Option<usize>; 4] {
     let mut best = [None; 4];
     let mut folded = String::new();
     for (position, name) in names.enumerate() {
         folded.clear();
         folded.extend(fold(name).take(32));
         for (role, best) in Role::ALL.into_iter().zip(&mut best) {
-            if let Some(rank) = role.usual_names().iter().position(|usual| *usual == folded) {
+            if let Some(rank) = role.usual_names().iter().position(|usual| *usual == folded)
+                && !(role == Role::Text && !folded.ends_with("text") && is_numeric(position))
+            {
                 // A database's own `_id` gives way to the post's `id`.
                 let found = (rank, name.starts_with('_'), position);
                 *best = Some(found.min(best.unwrap_or(found)));

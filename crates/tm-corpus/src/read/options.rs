@@ -13,7 +13,7 @@ use std::fmt;
 /// assert_eq!(Column::from("6"), Column::Number(6));
 /// assert_eq!(Column::from("body"), Column::Name("body".into()));
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Column {
     /// The column's name.
     Name(String),
@@ -43,7 +43,7 @@ impl fmt::Display for Column {
 }
 
 /// How to read a date such as `01/02/2024`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DateOrder {
     /// The first of February.
     DayFirst,
@@ -54,7 +54,7 @@ pub enum DateOrder {
 /// What to tell a [`Reader`](crate::Reader) where it should not find out by itself.
 ///
 /// Error messages name these fields as the command line spells them: `--text-column` is [`text`](Self::text).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     /// The column with the text. By default one with a usual name, such as `text` or `tweet`.
     pub text: Option<Column>,
@@ -72,6 +72,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// The ASCII character between cells. By default a tab, comma, semicolon or pipe, whichever fits.
     pub delimiter: Option<u8>,
+    /// Whether quotes enclose cells, as most programs write them, or are text. By default the file shows which.
+    pub quoted: Option<bool>,
     /// The encoding's WHATWG label, such as `windows-1252`. By default UTF-8. A byte order mark overrides it.
     pub encoding: Option<String>,
     /// Takes every line as one post, whatever it holds.

@@ -4,7 +4,7 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::fast::RandomState;
+use hashbrown::DefaultHashBuilder;
 use prefetch_index::prefetch_index;
 
 use crate::strings::Strings;
@@ -13,7 +13,7 @@ use crate::strings::Strings;
 #[derive(Clone, Default)]
 pub(super) struct Index {
     slots: Vec<Slot>,
-    hasher: RandomState,
+    hasher: DefaultHashBuilder,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -100,3 +100,20 @@ fn a_list_of_posts_inside_a_post_is_not_passed_over() {
     assert_eq!(texts_with(file, &crate::text_column("text")), ["a", "b"]);
     assert_eq!(texts_with(file, &crate::text_column("content")), ["about"]);
 }
+
+#[test]
+fn marks_of_mongodb_types_are_taken_off() {
+    let file = r#"{"_id": {"$oid": "65b2"}, "id": {"$numberLong": "1234567890123456789"}, "text": "late",
+        "user": {"id": {"$numberInt": "7"}}, "created_at": {"$date": {"$numberLong": "1706207400000"}}}
+        {"_id": {"$oid": "65b3"}, "text": "again", "created_at": {"$date": "2024-01-25T18:30:00Z"}}"#;
+    let post = |id: &str, text: &str| Post { id: id.into(), time: Some(1_706_207_400), ..Post::from(text) };
+    assert_eq!(read(file), [post("1234567890123456789", "late").by("7"), post("65b3", "again")]);
+}
+
+#[test]
+fn a_number_is_no_text() {
+    for tweet in ["12", "\"1234567890123456789\""] {
+        assert_eq!(texts(format!(r#"{{"tweet": {tweet}, "body": "hello"}}"#)), ["hello"]);
+    }
+    assert_eq!(texts(r#"{"tweet": "42", "body": "hello"}"#), ["42"]);
+}

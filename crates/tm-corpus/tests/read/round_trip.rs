@@ -30,7 +30,11 @@ fn quoted_tables() {
                 let mut writer = builder.from_writer(Vec::new());
                 writer.write_record(["author", "text"]).unwrap();
                 posts.iter().for_each(|post| writer.write_record(["kim", post]).unwrap());
-                assert_eq!(texts(writer.into_inner().unwrap()), posts);
+                let file = writer.into_inner().unwrap();
+                let is_ambiguous =
+                    matches!(try_read(&file, &defaults()), Err(ReadError::AmbiguousQuotes { .. }));
+                let options = ReadOptions { quoted: is_ambiguous.then_some(true), ..defaults() };
+                assert_eq!(texts_with(file, &options), posts);
             }
         }
     }

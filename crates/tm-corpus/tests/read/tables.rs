@@ -254,3 +254,39 @@ fn a_quote_that_is_not_doubled_leaves_no_quotes_on_ids() {
         assert_eq!(read(file.replace(',', delimiter)), read("id,text\n7,plain\n8,so \"very\" late\n"));
     }
 }
+
+#[test]
+fn a_csv_with_no_quoting_keeps_its_rows_apart() {
+    let rows = "id,text\n1,\"opens here\n2,plain\n3,a screen of 27\"\n";
+    let apart = ["\"opens here", "plain", "a screen of 27\""];
+    assert_eq!(texts(format!("{rows}4,said \"no\" twice\n"))[..3], apart);
+    assert_eq!(texts(format!("{rows}4,\"late, again\"\n")).len(), 2);
+    assert_eq!(texts("id,text\n1,\"Dear all\nsorry, we are late\"\n").len(), 1);
+
+    let quoted = |quoted| ReadOptions { quoted: Some(quoted), ..defaults() };
+    assert_refused(rows, &ReadOptions { skip_bad_rows: true, ..defaults() }, &["line 2 ", "--unquoted"]);
+    assert_eq!(texts_with(rows, &quoted(false)), apart);
+    assert_eq!(texts_with(rows, &quoted(true)), ["opens here\n2,plain\n3,a screen of 27"]);
+    assert_eq!(texts_with("id\ttext\n1\t\"all of it\"\n", &quoted(true)), ["all of it"]);
+}
+
+#[test]
+fn a_column_of_numbers_is_no_text() {
+    assert_eq!(texts("tweet,message\n1234567890123456789,hello\nNA,42\n"), ["hello", "42"]);
+    assert_eq!(texts("post,comment\n42,first\nhello,second\n"), ["42", "hello"]);
+    assert_eq!(texts("text,label\n42,good\n"), ["42"]);
+    assert_refused("tweet,label\n1.23457E+18,good\n", &defaults(), &["--text-column", "\"tweet\""]);
+}
+
+#[test]
+fn lines_that_markdown_draws_are_no_posts() {
+    let rows = "| 1234567890123456789 | kim | late again |\n| 2 | lee | café open |\n";
+    for rule in ["|---|---|---|", "| :- | :-: | -: |"] {
+        let file = format!("| id | author | text |\n{rule}\n{rows}");
+        assert_eq!(read(&file), read(CLEAN));
+        assert_eq!(summary(&file).skipped, [(Skipped::Title, 1)].into());
+    }
+    assert_eq!(texts(" id | text\n----+------\n  7 | hello\n"), ["hello"]);
+    assert_eq!(read(format!("```csv\n{CLEAN}```\n")), read(CLEAN));
+    assert_eq!(texts("label,text\n-,-\n"), ["-"]);
+}

@@ -15,7 +15,7 @@ use self::twitter::Includes;
 use self::value::{Object, Value};
 use super::error::excerpt;
 use super::limits::MAX_PAGE;
-use super::names::{Role, SHORT_TEXT, USER_NAMES, VISIBILITY, is_private, usual_positions};
+use super::names::{Role, SHORT_TEXT, USER_NAMES, VISIBILITY, is_private, usual_columns};
 use super::text::Text;
 use super::{Column, ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
 use crate::Post;
@@ -117,7 +117,7 @@ impl Finder {
     ) {
         if !object.keys().eq(&self.last_keys) {
             self.last_keys = object.keys().map(str::to_owned).collect();
-            self.last_positions = usual_positions(object.keys());
+            self.last_positions = usual_columns(object.keys(), |position| object.0[position].1.is_number());
         }
         let positions = self.last_positions;
         let usual_text = positions[Role::Text as usize].map(|position| &object.0[position]);

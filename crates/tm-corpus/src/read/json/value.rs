@@ -12,6 +12,11 @@ use serde_json::value::RawValue;
 use crate::read::Column;
 use crate::read::names::position_of;
 
+/// The fewest digits of a string that is taken for an id.
+const LONG_ID: usize = 15;
+/// The most bytes of a value with a mark of its type, however it is indented.
+const MAX_MARKED: usize = 256;
+
 /// The source of one valid JSON value.
 #[derive(Clone, Copy)]
 pub(super) struct Value<'a>(pub &'a str);
@@ -32,6 +37,25 @@ impl<'a> Value<'a> {
     /// Whether it is an array or an object.
     pub fn is_nested(self) -> bool {
         self.0.starts_with(['[', '{'])
+    }
+
+    /// Whether it is a number, or an id that is in quotes because it has too many digits for one.
+    pub fn is_number(self) -> bool {
+        let digits = self.0.trim_matches('"');
+        self.0.starts_with(|c: char| c.is_ascii_digit() || c == '-')
+            || digits.len() >= LONG_ID && digits.bytes().all(|byte| byte.is_ascii_digit())
+    }
+
+    /// The value inside MongoDB's mark of a type, such as `{"$numberLong": "7"}`. Any other value stays as it is.
+    fn without_type(self) -> Self {
+        const TYPES: [&str; 6] =
+            ["$oid", "$date", "$numberLong", "$numberInt", "$numberDouble", "$numberDecimal"];
+        let may_be_marked = self.0.len() <= MAX_MARKED
+            && self.0.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"$"));
+        match may_be_marked.then(|| self.object()).flatten().as_ref().map(|object| &object.0[..]) {
+            Some([(key, inner)]) if TYPES.contains(&&**key) => *inner,
+            _ => self,
+        }
     }
 
     pub fn is_null(self) -> bool {
@@ -115,7 +139,7 @@ impl<'a> Visitor<'a> for Object<'a> {
 
     fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
         while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-            self.0.push((Value(key.get()).text(), Value(value.get())));
+            self.0.push((Value(key.get()).text(), Value(value.get()).without_type()));
         }
         Ok(self)
     }

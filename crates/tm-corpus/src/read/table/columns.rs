@@ -1,9 +1,7 @@
 //! Which cells of a row make the post.
 
 use crate::Post;
-use crate::read::names::{
-    Role, SHORT_TEXT, VISIBILITY, is_missing, is_private, position_of, usual_positions,
-};
+use crate::read::names::{Role, SHORT_TEXT, VISIBILITY, is_missing, is_private, position_of, usual_columns};
 use crate::read::{Column, ReadError, ReadOptions, Record};
 
 /// The positions, from 0, of the columns in use.
@@ -20,8 +18,13 @@ pub(in crate::read) struct Columns {
 }
 
 impl Columns {
-    /// Finds the columns of the table that starts with `first_row`.
-    pub fn new(first_row: &[String], is_header: bool, options: &ReadOptions) -> Result<Self, ReadError> {
+    /// Finds the columns of the table that starts with `first_row`. `is_numeric` tells a column of numbers.
+    pub fn new(
+        first_row: &[String],
+        is_header: bool,
+        is_numeric: impl Fn(usize) -> bool,
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
         let header = if is_header { first_row } else { &[] };
         let names = header.iter().map(String::as_str);
         let find = |column: &Column| match column {
@@ -33,7 +36,7 @@ impl Columns {
                 .ok_or_else(|| ReadError::NoColumn { column: column.clone(), found: first_row.to_vec() })
         };
 
-        let mut roles = usual_positions(names.clone());
+        let mut roles = usual_columns(names.clone(), is_numeric);
         for (role, position) in Role::ALL.into_iter().zip(&mut roles) {
             let chosen = role.chosen(options).map(require).transpose()?;
             *position = chosen.or(*position).filter(|_| role.is_wanted(options));

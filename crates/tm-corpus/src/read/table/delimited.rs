@@ -1,7 +1,7 @@
 //! CSV, TSV and their kin, a row at a time.
 
-use super::dialect::{Dialect, Misfit, Quotes, Quoting, Row, Width};
-use super::header::{filled_rows, used};
+use super::dialect::{Dialect, Misfit, Quotes, Row, Width};
+use super::header::{is_numeric, used};
 use super::{Columns, Layout};
 use crate::read::error::excerpt;
 use crate::read::text::Text;
@@ -9,6 +9,8 @@ use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped}
 
 /// A file that was joined to another may bring its own along.
 const BYTE_ORDER_MARK: char = '\u{feff}';
+/// What ends a table that was copied from Markdown.
+const FENCE: &str = "```";
 
 pub(in crate::read) struct Delimited<'a> {
     text: Text<'a>,
@@ -27,8 +29,8 @@ impl<'a> Delimited<'a> {
         options: &ReadOptions,
         summary: &mut ReadSummary,
     ) -> Result<Self, ReadError> {
-        let Layout { dialect, above, first_row, is_header, start } = layout;
-        let columns = Columns::new(&first_row, is_header, options)?;
+        let Layout { dialect, titles, blanks, first_row, below, is_header, start } = layout;
+        let columns = Columns::new(&first_row, is_header, |column| is_numeric(&below, column), options)?;
         summary.format = match dialect.delimiter {
             Some(b'\t') => "TSV",
             Some(b',') | None => "CSV",
@@ -36,8 +38,8 @@ impl<'a> Delimited<'a> {
             Some(_) => "delimited text",
         };
         summary.columns.clone_from(&columns.described);
-        summary.skip(Skipped::Title, filled_rows(&above) as u64);
-        summary.skip(Skipped::Blank, (above.len() - filled_rows(&above)) as u64);
+        summary.skip(Skipped::Title, titles as u64);
+        summary.skip(Skipped::Blank, blanks as u64);
         text.consume(start);
         let width = Width {
             least: if is_header { used(&first_row) } else { first_row.len() },
@@ -58,10 +60,7 @@ impl<'a> Delimited<'a> {
                 continue;
             }
             let mut read = self.dialect.read(pending, at_end, self.width, &mut self.row);
-            if read == Err(Misfit::Incomplete)
-                && !self.text.can_grow()
-                && self.dialect.quoting != Quoting::Certain
-            {
+            if read == Err(Misfit::Incomplete) && !self.text.can_grow() && !self.dialect.quoting.is_strict() {
                 // No quote closes within the limit, so the one that opened is part of a post.
                 let literal = self.dialect.split(pending, at_end, Quotes::Literal, self.width, &mut self.row);
                 read = literal.or(read);
@@ -76,6 +75,7 @@ impl<'a> Delimited<'a> {
                     self.text.grow()?;
                     continue;
                 }
+                Err(Misfit::Ambiguous) => return Err(ReadError::AmbiguousQuotes { line: self.text.line() }),
                 Err(Misfit::UnclosedQuote) => "opens a quote that is never closed".to_owned(),
                 Err(Misfit::TextAfterQuote) => {
                     "has a quote inside a quoted cell that is not doubled".to_owned()
@@ -114,6 +114,12 @@ impl<'a> Delimited<'a> {
 impl Records for Delimited<'_> {
     fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
         loop {
+            if self.text.at_end()
+                && self.text.pending().strip_prefix(FENCE).is_some_and(|rest| rest.trim_start().is_empty())
+            {
+                self.text.consume(self.text.pending().len());
+                summary.skip(Skipped::Title, 1);
+            }
             let line = self.text.line();
             if !self.read_row()? {
                 return Ok(None);

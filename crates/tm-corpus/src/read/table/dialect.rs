@@ -91,14 +91,26 @@ pub(super) enum Misfit {
     TextAfterQuote,
     TooFewCells(usize),
     TooManyCells,
+    /// It is as much one row with a line break in quotes as several rows with stray quotes.
+    Ambiguous,
 }
 
 /// Whether the program that wrote a file quotes its cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quoting {
     Certain,
+    /// It does, since the file is CSV, but no cell so far has shown it.
+    Presumed,
     Possible,
     Unlikely,
+    Never,
+}
+
+impl Quoting {
+    /// Whether quotes that do not pair up are a fault, rather than a sign that they are text.
+    pub fn is_strict(self) -> bool {
+        matches!(self, Self::Certain | Self::Presumed)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -113,21 +125,25 @@ impl Dialect {
     /// Reads the row that starts `text` in the likeliest way that fits, and returns its length.
     pub fn read(self, text: &str, at_end: bool, width: Width, row: &mut Row) -> Result<usize, Misfit> {
         let readings = match self.quoting {
+            Quoting::Never => return self.split(text, at_end, Quotes::Literal, width, row),
             Quoting::Unlikely => [Quotes::Literal, Quotes::Doubled, Quotes::Escaped],
             _ => [Quotes::Doubled, Quotes::Escaped, Quotes::Literal],
         };
         let mut likeliest_fault = None;
         for quotes in readings {
             // In a quoted file, a row that is cut short or lacks a cell must not be made to fit.
-            let is_forced =
-                self.quoting == Quoting::Certain && likeliest_fault != Some(Misfit::TextAfterQuote);
+            let is_forced = self.quoting.is_strict() && likeliest_fault != Some(Misfit::TextAfterQuote);
             if quotes == Quotes::Literal && is_forced {
                 break;
             }
             match self.split(text, at_end, quotes, width, row) {
-                Ok(length) if row.has_quoted_cell() && self.merges_rows(&text[..length], width) => {}
+                Ok(length) if row.has_quoted_cell() && self.merges_rows(&text[..length], width) => {
+                    if self.quoting == Quoting::Presumed {
+                        return Err(Misfit::Ambiguous);
+                    }
+                }
                 // The file's writer quotes its cells, but did not double a quote inside this row.
-                Ok(length) if quotes == Quotes::Literal && self.quoting == Quoting::Certain => {
+                Ok(length) if quotes == Quotes::Literal && self.quoting.is_strict() => {
                     row.strip_quotes();
                     return Ok(length);
                 }
@@ -148,12 +164,23 @@ impl Dialect {
             return false;
         }
         let (mut rest, mut row, mut rows) = (text, Row::default(), 0);
+        let mut is_first_spaced = None;
         while !rest.is_empty() {
             let Ok(length) = self.split(rest, true, Quotes::Literal, width, &mut row) else { return false };
+            // A comma before a space is punctuation, unless the table is written so.
+            let is_spaced = self.is_csv() && row.raw_cells().skip(1).any(|(cell, _)| cell.starts_with(' '));
+            if is_spaced & !*is_first_spaced.get_or_insert(is_spaced) {
+                return false;
+            }
             rows += usize::from(!row.is_blank());
             rest = &rest[length..];
         }
         rows > 1
+    }
+
+    /// Whether the delimiter is so common in posts that nearly every program quotes its cells.
+    pub fn is_csv(self) -> bool {
+        matches!(self.delimiter, Some(b',' | b';'))
     }
 
     /// Reads the row that starts `text` in one way, and returns its length.
@@ -215,6 +242,15 @@ impl Dialect {
             return if is_whole { Ok(length) } else { Err(Misfit::TooFewCells(row.cells.len())) };
         }
     }
+}
+
+/// The first `most` cells of one line, without the quotes or spaces around them.
+pub(crate) fn cells_of(line: &str, delimiter: u8, most: usize) -> Vec<String> {
+    let dialect =
+        Dialect { delimiter: Some(delimiter), returns_end_lines: false, quoting: Quoting::Possible };
+    let mut row = Row::default();
+    let read = dialect.read(line, true, Width::ANY, &mut row);
+    read.map(|_| row.cells().take(most).map(str::to_owned).collect()).unwrap_or_default()
 }
 
 /// Appends the cell that follows an opening quote to `cell`, and returns its length with the closing quote.

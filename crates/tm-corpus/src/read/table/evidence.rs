@@ -1,4 +1,4 @@
-//! Whether a file that is not plainly CSV was written with quoting.
+//! Whether a file was written with quoting.
 
 use super::dialect::{Dialect, Misfit, Quotes, Quoting, Row, Width};
 use crate::read::text::{Text, line_length};
@@ -13,6 +13,8 @@ pub(super) struct Evidence {
     rows_with_quoted_cell: usize,
     /// Quotes that no program which quotes its cells would leave as they are.
     stray: usize,
+    /// Those of them that stand inside a cell that is not quoted, and so are no sign of damage.
+    inner: usize,
     /// Quoted cells that hold a comma, a delimiter or a quote.
     needed: usize,
     /// Quoted cells that hold a line end and none of those, as two posts with one quote each would seem to.
@@ -52,6 +54,7 @@ impl Evidence {
         for (cell, quoted) in row.raw_cells().filter(|(cell, _)| !cell.is_empty()) {
             if !quoted {
                 self.stray += usize::from(cell.contains('"'));
+                self.inner += usize::from(cell.contains('"'));
                 self.bare_commas += usize::from(cell.contains(','));
             } else if cell.contains('"') {
                 self.needed += 1;
@@ -69,6 +72,20 @@ impl Evidence {
         self.rows_with_quoted_cell == self.rows
     }
 
+    /// The quoting of a file with commas or semicolons, which is quoted unless it shows otherwise.
+    pub fn csv_quoting(&self, is_header_quoted: bool) -> Quoting {
+        if is_header_quoted || self.rows > 1 && self.quotes_every_row() {
+            Quoting::Certain
+        } else if self.inner > self.needed {
+            Quoting::Possible
+        } else if self.needed > 0 {
+            Quoting::Certain
+        } else {
+            Quoting::Presumed
+        }
+    }
+
+    /// The quoting of any other file.
     pub fn quoting(&self, is_header_quoted: bool) -> Quoting {
         let needless = if is_header_quoted || self.quotes_every_row() { 0 } else { self.needless };
         let quoted = self.needed + self.multiline;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::read::names::{Role, position_of, usual_positions};
+use crate::read::names::{Role, is_missing, position_of, usual_positions};
 use crate::read::time::Time;
 use crate::read::{Column, ReadOptions};
 
@@ -169,10 +169,20 @@ pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Opti
 fn looks_like_data(cells: &[String], below: &[Vec<String>], repeats: usize) -> bool {
     let other_rows: Vec<_> = below.iter().filter(|row| *row != cells).collect();
     cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()).any(|(column, cell)| {
-        cell.parse::<f64>().is_ok_and(f64::is_finite)
+        is_number(cell)
             || matches!(Time::parse(cell), Time::At(_) | Time::ByOrder { .. })
             || other_rows.iter().filter(|row| row.get(column) == Some(cell)).count() >= repeats
     })
+}
+
+/// Whether a column of `rows` has numbers and nothing else.
+pub(super) fn is_numeric(rows: &[Vec<String>], column: usize) -> bool {
+    let mut cells = rows.iter().filter_map(|row| row.get(column)).filter(|cell| !is_missing(cell)).peekable();
+    cells.peek().is_some() && cells.all(|cell| is_number(cell))
+}
+
+fn is_number(cell: &str) -> bool {
+    cell.parse().is_ok_and(f64::is_finite)
 }
 
 /// The commonest number of cells in a row, and the larger of two that are as common.

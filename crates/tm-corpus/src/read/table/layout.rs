@@ -6,7 +6,7 @@ use super::dialect::{Dialect, Quotes, Quoting, Row, Width};
 use super::evidence::Evidence;
 use super::header::{self, SAMPLE_ROWS, filled, filled_rows};
 use crate::read::names::{Role, usual_positions};
-use crate::read::text::Text;
+use crate::read::text::{Text, line_length};
 use crate::read::{Column, ReadError, ReadOptions};
 
 /// The delimiters that are tried, the likeliest first.
@@ -15,9 +15,12 @@ const DELIMITERS: [u8; 4] = *b"\t,;|";
 /// How a delimited table is written, and where it starts.
 pub(in crate::read) struct Layout {
     pub(super) dialect: Dialect,
-    /// The rows above the table.
-    pub(super) above: Vec<Vec<String>>,
+    /// How many rows before the first post are titles or rules, and how many are blank.
+    pub(super) titles: usize,
+    pub(super) blanks: usize,
     pub(super) first_row: Vec<String>,
+    /// A sample of the rows after that.
+    pub(super) below: Vec<Vec<String>>,
     pub(super) is_header: bool,
     /// The bytes before the first post.
     pub(super) start: usize,
@@ -35,8 +38,9 @@ impl Layout {
             Some(ref delimiter) => std::slice::from_ref(delimiter),
             None => &DELIMITERS,
         };
-        let tables: Vec<_> = delimiters.iter().map(|&delimiter| Sample::new(text, Some(delimiter))).collect();
-        let one_column = Sample::new(text, None);
+        let tables: Vec<_> =
+            delimiters.iter().map(|&delimiter| Sample::new(text, Some(delimiter), options)).collect();
+        let one_column = Sample::new(text, None, options);
 
         let named = tables.iter().chain([&one_column]).filter_map(|sample| {
             let header = header::find_by_name(&sample.rows, options)?;
@@ -44,7 +48,7 @@ impl Layout {
                 .then_some((sample, header))
         });
         if let Some((sample, header)) = named.min_by_key(|(_, header)| Reverse(header.score)) {
-            return Ok(Some(sample.layout(text, header.row, true)));
+            return Ok(Some(sample.layout(text, header.row, true, options)));
         }
 
         let table = tables
@@ -53,9 +57,10 @@ impl Layout {
             .min_by_key(|table| Reverse(table.evenness()));
         let sample = table.unwrap_or(&one_column);
         let Some((row, is_header)) = header::find_by_shape(&sample.rows, options) else { return Ok(None) };
-        let is_table =
-            table.is_some() || is_header || Evidence::of(text, 0, sample.dialect).is_surely_quoted();
-        Ok(is_table.then(|| sample.layout(text, row, is_header)))
+        let is_table = table.is_some()
+            || is_header
+            || options.quoted.unwrap_or_else(|| Evidence::of(text, 0, sample.dialect).is_surely_quoted());
+        Ok(is_table.then(|| sample.layout(text, row, is_header, options)))
     }
 }
 
@@ -70,10 +75,14 @@ struct Sample {
 }
 
 impl Sample {
-    fn new(text: &Text<'_>, delimiter: Option<u8>) -> Self {
-        let quoting =
-            if matches!(delimiter, Some(b',' | b';')) { Quoting::Certain } else { Quoting::Possible };
-        let dialect = Dialect { delimiter, returns_end_lines: text.returns_end_lines, quoting };
+    fn new(text: &Text<'_>, delimiter: Option<u8>, options: &ReadOptions) -> Self {
+        let mut dialect =
+            Dialect { delimiter, returns_end_lines: text.returns_end_lines, quoting: Quoting::Possible };
+        if options.quoted.unwrap_or(dialect.is_csv()) {
+            dialect.quoting = Quoting::Certain;
+        } else if options.quoted.is_some() {
+            dialect.quoting = Quoting::Never;
+        }
         let mut sample = Self { dialect, rows: Vec::new(), offsets: vec![0], tight_rows: 0 };
         let (mut row, mut at) = (Row::default(), 0);
         while at < text.pending().len() && sample.rows.len() < SAMPLE_ROWS {
@@ -123,21 +132,37 @@ impl Sample {
             && below.iter().any(|row| header::used(row) == width)
     }
 
-    fn layout(&self, text: &Text<'_>, row: usize, is_header: bool) -> Layout {
-        let start = self.offsets[row + usize::from(is_header)];
+    /// Whether a row is the line that Markdown or a database's shell draws under a header.
+    fn is_rule(&self, text: &Text<'_>, row: usize) -> bool {
+        let rest = self.offsets.get(row).map_or("", |&start| &text.pending()[start..]);
+        let line = rest[..line_length(rest, true)].trim();
+        line.bytes().all(|byte| b"-:+| ".contains(&byte) || Some(byte) == self.dialect.delimiter)
+            && (line.contains("--") || line.starts_with('|') && line.contains('-'))
+            && row < self.rows.len()
+    }
+
+    fn layout(&self, text: &Text<'_>, row: usize, is_header: bool, options: &ReadOptions) -> Layout {
+        let rules = usize::from(is_header && self.is_rule(text, row + 1));
+        let start = self.offsets[row + usize::from(is_header) + rules];
         let is_header_quoted = text.pending()[self.offsets[row]..start].contains('"');
-        let quoting = match self.dialect.quoting {
-            Quoting::Certain => Quoting::Certain,
-            _ => Evidence::of(text, start, self.dialect).quoting(is_header_quoted),
+        let quoting = match options.quoted {
+            Some(_) => self.dialect.quoting,
+            None if self.dialect.is_csv() => {
+                Evidence::of(text, start, self.dialect).csv_quoting(is_header_quoted)
+            }
+            None => Evidence::of(text, start, self.dialect).quoting(is_header_quoted),
         };
         let mut first_row = self.rows[row].clone();
         if is_header_quoted && self.has_row_names(row) {
             first_row.insert(0, String::new());
         }
+        let titles = filled_rows(&self.rows[..row]);
         Layout {
             dialect: Dialect { quoting, ..self.dialect },
-            above: self.rows[..row].to_vec(),
+            titles: titles + rules,
+            blanks: row - titles,
             first_row,
+            below: self.rows[row + 1 + rules..].to_vec(),
             is_header,
             start,
         }

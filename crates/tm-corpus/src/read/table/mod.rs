@@ -15,6 +15,7 @@ use std::fs::File;
 
 pub(super) use self::columns::Columns;
 pub(super) use self::delimited::Delimited;
+pub(crate) use self::dialect::cells_of;
 pub(super) use self::layout::Layout;
 use super::bytes::{Bytes, Kind};
 use super::{ReadError, ReadOptions, ReadSummary, Records};

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use parquet::basic::Type::{BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY};
 use parquet::errors::ParquetError;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
@@ -10,7 +11,7 @@ use parquet::record::reader::RowIter;
 use parquet::schema::types::Type;
 
 use super::Columns;
-use crate::read::limits::MAX_RECORD;
+use crate::read::limits::{MAX_RECORD, max_expanded};
 use crate::read::names::USER_NAMES;
 use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records};
 
@@ -20,27 +21,39 @@ pub(super) struct Parquet {
     /// The positions in the file of the columns that `rows` gives, in rising order.
     decoded: Vec<usize>,
     row: u64,
+    /// The bytes of cells that may yet be read. One entry of a dictionary can fill any number of them.
+    budget: u64,
 }
 
 impl Parquet {
     pub fn new(file: File, options: &ReadOptions, summary: &mut ReadSummary) -> Result<Self, ReadError> {
+        let budget = max_expanded(file.metadata()?.len());
         let file = guarded(|| SerializedFileReader::new(file))?;
         let schema = file.metadata().file_metadata().schema_descr().root_schema_ptr();
         let fields = if schema.is_group() { schema.get_fields() } else { &[] };
         let names: Vec<_> = fields.iter().map(|field| field.name().to_owned()).collect();
-        let columns = Columns::new(&names, true, options)?;
+        let is_numeric = |column: usize| {
+            fields[column].is_primitive()
+                && !matches!(fields[column].get_physical_type(), BYTE_ARRAY | FIXED_LEN_BYTE_ARRAY)
+        };
+        let columns = Columns::new(&names, true, is_numeric, options)?;
         summary.format = "Parquet";
         summary.columns.clone_from(&columns.described);
 
         let mut decoded: Vec<_> = columns.in_use().collect();
         decoded.sort_unstable();
         decoded.dedup();
+        let chunks = file.metadata().row_groups().iter().flat_map(|group| group.columns());
+        if chunks.map(|chunk| chunk.uncompressed_size().unsigned_abs()).fold(0, u64::saturating_add) > budget
+        {
+            return Err(ReadError::TooCompressed);
+        }
         let rows = guarded(|| {
             let fields = decoded.iter().map(|&position| fields[position].clone()).collect();
             let projection = Type::group_type_builder(schema.name()).with_fields(fields).build()?;
             RowIter::from_file_into(Box::new(file)).project(Some(projection))
         })?;
-        Ok(Self { rows, columns, decoded, row: 0 })
+        Ok(Self { rows, columns, decoded, row: 0, budget })
     }
 }
 
@@ -65,6 +78,7 @@ impl Records for Parquet {
             if bytes > MAX_RECORD {
                 return Err(ReadError::TooLong { line: self.row });
             }
+            self.budget = self.budget.checked_sub(bytes as u64 + 1).ok_or(ReadError::TooCompressed)?;
         }
         let field = |position| fields.get(self.decoded.binary_search(&position).ok()?);
         Ok(Some(

@@ -38,7 +38,8 @@ impl Workbook {
         let Some((start, is_header)) = named.or_else(|| header::find_by_shape(&sample, options)) else {
             return Err(ReadError::NoTextColumn { found: Vec::new() });
         };
-        let columns = Columns::new(&sample[start], is_header, options)?;
+        let is_numeric = |column| header::is_numeric(&sample[start + 1..], column);
+        let columns = Columns::new(&sample[start], is_header, is_numeric, options)?;
         summary.format = "xlsx";
         summary.columns.clone_from(&columns.described);
         summary.skip(Skipped::Title, filled_rows(&sample[..start]) as u64);
