@@ -1,5 +1,5 @@
 /// One post as its author wrote it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Post {
     /// The source's id, digit for digit. Readers give a post without one its row number.
     pub id: String,

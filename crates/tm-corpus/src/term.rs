@@ -1,5 +1,5 @@
 /// A token after cleanup.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Term<'a> {
     /// The cleaned text. A hashtag keeps its `#`.
     pub text: &'a str,

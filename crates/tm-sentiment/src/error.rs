@@ -1,5 +1,5 @@
-/// Why evidence could not be learned or loaded.
-#[derive(Debug, thiserror::Error)]
+/// Why evidence could not be learned, or a sentiment parsed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The caller's own lexicon has no term of the corpus.
@@ -18,7 +18,4 @@ pub enum Error {
     /// A text does not name a [`Sentiment`](crate::Sentiment).
     #[error("{0:?} is not a sentiment: write negative, neutral or positive")]
     UnknownSentiment(String),
-    /// Saved evidence holds what learning cannot have put there.
-    #[error("the saved sentiment evidence is damaged: {0}")]
-    Damaged(&'static str),
 }

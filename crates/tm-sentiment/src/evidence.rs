@@ -156,7 +156,9 @@ impl Serialize for Evidence {
 impl<'de> Deserialize<'de> for Evidence {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let table = Table::deserialize(deserializer)?;
-        table.check().map_err(de::Error::custom)?;
+        table.check().map_err(|fault| {
+            de::Error::custom(format!("the saved sentiment evidence is damaged: {fault}"))
+        })?;
         Ok(Self::new(table))
     }
 }

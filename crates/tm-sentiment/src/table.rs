@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Lexicon, RawKind, Vocabulary, tokenize};
 
-use crate::Error;
 use crate::company::Company;
 use crate::grammar::Role;
 use crate::labels::{Lesson, Shared};
@@ -73,15 +72,16 @@ impl Table {
         id
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    /// Names what a saved table holds that learning cannot have put there.
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
         let is_sound = |entry: &Entry| {
             let mut lessons = entry.lessons.iter().flat_map(|lessons| lessons.iter());
             entry.company.iter().all(Company::is_sound) && lessons.all(Lesson::is_sound)
         };
         if self.terms.len() != self.entries.len() {
-            Err(Error::Damaged("its terms and their weights differ in number"))
+            Err("its terms and their weights differ in number")
         } else if !(self.total.is_sound() && self.shared.is_sound() && self.entries.iter().all(is_sound)) {
-            Err(Error::Damaged("a weight is out of range"))
+            Err("a weight is out of range")
         } else {
             Ok(())
         }

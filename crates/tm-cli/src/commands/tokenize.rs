@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use tm_corpus::{Cleaner, Post, Scratch, TermKind, decode_entities, tokenize};
+use tm_corpus::{Cleaner, Scratch, Term, TermKind, decode_entities, tokenize};
 
 use crate::cleanup::CleanupArgs;
 use crate::input::InputArgs;
-use crate::output::Output;
+use crate::output::{Output, json_line};
 
 /// Show each post's words and hashtags as training sees them
 ///
@@ -37,41 +37,42 @@ struct CleanLine<'a> {
     hashtags: Vec<&'a str>,
 }
 
+impl<'a> CleanLine<'a> {
+    fn new(id: &'a str, author: Option<&'a str>, terms: impl Iterator<Item = Term<'a>> + Clone) -> Self {
+        let of_kind = |kind| terms.clone().filter(|term| term.kind == kind).map(|term| term.text).collect();
+        Self { id, author, words: of_kind(TermKind::Word), hashtags: of_kind(TermKind::Hashtag) }
+    }
+}
+
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let Args { raw, input, cleanup } = args;
     if *raw {
         print_raw(input, out)
     } else if cleanup.phrases {
         // Phrases are learnt from all posts before the first can be shown.
-        let posts = input.posts().collect::<Result<Vec<_>>>()?;
-        let corpus = cleanup.builder(&input.read)?.build(posts.iter().cloned())?;
-        print_clean(posts.into_iter().map(Ok), corpus.cleaner(), out)
+        let corpus = cleanup.builder(&input.read)?.try_build(input.posts())?;
+        corpus.posts().try_for_each(|post| {
+            let author = Some(corpus.authors().name(post.author())).filter(|name| !name.is_empty());
+            Ok(out.json_line(&CleanLine::new(post.id(), author, post.terms()))?)
+        })
     } else {
-        print_clean(input.posts(), &Cleaner::new(cleanup.cleanup(&input.read)?), out)
+        let cleaner = Cleaner::new(cleanup.cleanup(&input.read)?);
+        input.posts().write_rows(out, Scratch::default, |scratch, post, rows| {
+            json_line(
+                rows,
+                &CleanLine::new(&post.id, post.author.as_deref(), cleaner.clean(&post.text, scratch)),
+            )
+        })
     }
 }
 
 fn print_raw(input: &InputArgs, out: &mut Output) -> Result<()> {
-    for post in input.posts() {
-        let post = post?;
+    input.posts().write_rows(out, <()>::default, |(), post, rows| {
         let decoded = decode_entities(&post.text);
         let tokens = match input.read.pretokenized {
             true => post.text.split_whitespace().collect(),
             false => tokenize(&decoded).map(|token| token.text).collect(),
         };
-        out.json_line(&RawLine { id: &post.id, tokens })?;
-    }
-    Ok(())
-}
-
-fn print_clean(posts: impl Iterator<Item = Result<Post>>, cleaner: &Cleaner, out: &mut Output) -> Result<()> {
-    let mut scratch = Scratch::default();
-    for post in posts {
-        let post = post?;
-        let terms = cleaner.clean(&post.text, &mut scratch);
-        let of_kind = |kind| terms.clone().filter(|term| term.kind == kind).map(|term| term.text).collect();
-        let (words, hashtags) = (of_kind(TermKind::Word), of_kind(TermKind::Hashtag));
-        out.json_line(&CleanLine { id: &post.id, author: post.author.as_deref(), words, hashtags })?;
-    }
-    Ok(())
+        json_line(rows, &RawLine { id: &post.id, tokens })
+    })
 }

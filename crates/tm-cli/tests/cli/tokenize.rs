@@ -82,3 +82,21 @@ fn a_closed_pipe_ends_the_run_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn lines_keep_their_order_and_come_before_a_later_error() {
+    let rows: String = (1..=10_000).map(|id| format!("{id},new york\n")).collect();
+    let folder = Folder::new().with_file("a.csv", format!("id,text\n{rows}cut\n"));
+    let printed = folder.fails("tokenize a.csv", "");
+    let ids: Vec<_> = printed.json_lines().iter_mut().map(|line| line["id"].take()).collect();
+    assert_eq!(ids, (1..=10_000).map(|id| id.to_string()).collect::<Vec<_>>());
+    assert!(printed.stderr.contains("line 10002"), "{}", printed.stderr);
+}
+
+#[test]
+fn flags_settle_what_quotes_mean() {
+    let (folder, file) = (Folder::new(), "id,text\n1,\"opens\n2,closes\"\n");
+    assert!(folder.fails("tokenize -", file).stderr.contains("--unquoted"));
+    assert_eq!(folder.succeeds("tokenize - --quoted", file).json_lines().len(), 1);
+    assert_eq!(folder.succeeds("tokenize - --unquoted", file).json_lines().len(), 2);
+}

@@ -6,6 +6,7 @@ mod rules;
 mod spelling;
 mod step;
 
+use std::iter::FusedIterator;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -191,3 +192,5 @@ impl<'a> Iterator for Terms<'a> {
 }
 
 impl ExactSizeIterator for Terms<'_> {}
+
+impl FusedIterator for Terms<'_> {}

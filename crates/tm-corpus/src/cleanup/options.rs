@@ -46,7 +46,8 @@ pub struct Cleanup {
 }
 
 /// A Unicode normalisation form.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Normalization {
     /// Characters stay as typed.
     None,

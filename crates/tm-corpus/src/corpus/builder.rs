@@ -16,7 +16,7 @@ use crate::{Cleaner, Cleanup, Post};
 /// assert_eq!(corpus.token_count(), 4);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct CorpusBuilder {
     cleaner: Option<Cleaner>,

@@ -14,7 +14,6 @@ use prefetch_index::prefetch_index;
 use super::names::{Names, NewTerms};
 use super::stream::Code;
 use crate::cleanup::Seam;
-
 use crate::{Cleaner, Scratch};
 
 /// The bytes of a key. Longer pieces, mostly links, are not remembered.

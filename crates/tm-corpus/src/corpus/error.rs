@@ -18,7 +18,7 @@ pub enum CorpusError {
         value: String,
     },
     /// A post is longer than [`Corpus::MAX_POST_BYTES`].
-    #[error("post {number} has {bytes} bytes, over the limit of {}: split it", Corpus::MAX_POST_BYTES)]
+    #[error("post {number} has {bytes} bytes, over the limit of {} MiB: split it", Corpus::MAX_POST_BYTES >> 20)]
     PostTooLong {
         /// Its place in the input, from 1.
         number: usize,

@@ -168,6 +168,15 @@ impl Corpus {
     }
 }
 
+impl<'a> IntoIterator for &'a Corpus {
+    type Item = PostView<'a>;
+    type IntoIter = Posts<'a>;
+
+    fn into_iter(self) -> Posts<'a> {
+        self.posts()
+    }
+}
+
 impl fmt::Debug for Corpus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Corpus")

@@ -148,7 +148,7 @@ impl Lexicon {
         self.words.iter().zip(self.scores.iter().copied())
     }
 
-    /// Whether this is [`Lexicon::vader`], cleaned or not.
+    /// Whether it comes from [`Lexicon::vader`] or [`Lexicon::vader_for`], cleaned or not.
     pub fn is_built_in(&self) -> bool {
         self.built_in
     }

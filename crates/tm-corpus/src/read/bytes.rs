@@ -88,6 +88,10 @@ impl Read for Expanded<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.decoder.read(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::Interrupted => error,
+            io::ErrorKind::OutOfMemory => io::Error::other(ReadError::Unsupported {
+                kind: "packed with a window that does not fit in memory",
+                advice: "decompress it first",
+            }),
             _ if error.raw_os_error().is_some() => error,
             _ => io::Error::other(ReadError::Damaged { format: self.format, cause: error.to_string() }),
         })?;

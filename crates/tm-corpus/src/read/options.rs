@@ -27,6 +27,12 @@ impl From<&str> for Column {
     }
 }
 
+impl From<String> for Column {
+    fn from(name: String) -> Self {
+        name.as_str().into()
+    }
+}
+
 impl From<usize> for Column {
     fn from(number: usize) -> Self {
         Self::Number(number)
@@ -44,6 +50,7 @@ impl fmt::Display for Column {
 
 /// How to read a date such as `01/02/2024`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum DateOrder {
     /// The first of February.
     DayFirst,
@@ -52,6 +59,8 @@ pub enum DateOrder {
 }
 
 /// What to tell a [`Reader`](crate::Reader) where it should not find out by itself.
+///
+/// Later versions may add fields, so end each literal with `..ReadOptions::default()`.
 ///
 /// Error messages name these fields as the command line spells them: `--text-column` is [`text`](Self::text).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -35,7 +35,8 @@ pub fn tokenize(text: &str) -> RawTokens<'_> {
 }
 
 /// A piece of a post, as typed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct RawToken<'a> {
     /// The token's text.
     pub text: &'a str,

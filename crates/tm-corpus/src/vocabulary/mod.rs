@@ -17,6 +17,10 @@ use crate::strings::Strings;
 /// assert_eq!(vocabulary.id("dog"), Some(1));
 /// assert_eq!(vocabulary.intern("axolotl"), 2);
 /// assert_eq!(vocabulary.name(2), "axolotl");
+///
+/// let before = vocabulary.clone();
+/// vocabulary.retain(|id| id != 0);
+/// assert_eq!((vocabulary.id("dog"), before.id("dog")), (Some(0), Some(1)));
 /// ```
 #[derive(Clone, Default)]
 pub struct Vocabulary(Arc<Shared>);
@@ -126,13 +130,17 @@ impl Vocabulary {
     }
 }
 
-impl<S: AsRef<str>> FromIterator<S> for Vocabulary {
+impl<S: AsRef<str>> Extend<S> for Vocabulary {
     /// A name that repeats keeps its first id.
+    fn extend<I: IntoIterator<Item = S>>(&mut self, names: I) {
+        names.into_iter().for_each(|name| _ = self.intern(name.as_ref()));
+    }
+}
+
+impl<S: AsRef<str>> FromIterator<S> for Vocabulary {
     fn from_iter<I: IntoIterator<Item = S>>(names: I) -> Self {
         let mut vocabulary = Self::new();
-        for name in names {
-            vocabulary.intern(name.as_ref());
-        }
+        vocabulary.extend(names);
         vocabulary
     }
 }

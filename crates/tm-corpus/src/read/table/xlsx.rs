@@ -13,6 +13,8 @@ use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped}
 
 /// Excel's own limit.
 const MAX_COLUMNS: usize = 16_384;
+/// About what it takes to hold a cell, besides its text.
+const CELL_BYTES: usize = 64;
 
 /// The cells of a row that are not empty, with their columns from 0.
 struct Row {
@@ -94,7 +96,8 @@ impl Book {
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
             let (row, column) = cell.get_position();
             let (number, column, text) = (u64::from(row) + 1, column as usize, cell_text(cell.get_value()));
-            self.budget = self.budget.checked_sub(text.len() as u64).ok_or(ReadError::TooCompressed)?;
+            let bytes = if text.is_empty() { 0 } else { CELL_BYTES + text.len() };
+            self.budget = self.budget.checked_sub(bytes as u64).ok_or(ReadError::TooCompressed)?;
             if text.len() > MAX_RECORD {
                 return Err(ReadError::TooLong { line: number });
             } else if column >= MAX_COLUMNS {
