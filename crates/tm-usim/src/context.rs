@@ -7,6 +7,7 @@ const REACH: usize = 100;
 
 /// The terms round one use of a target.
 pub(crate) struct Context<'a> {
+    pub(crate) target: &'a Target,
     /// Which of the target's forms is used.
     pub(crate) form: usize,
     pub(crate) neighbours: Vec<Neighbour<'a>>,
@@ -22,7 +23,7 @@ pub(crate) struct Neighbour<'a> {
 
 impl<'a> Context<'a> {
     /// The context of the term at `position`.
-    pub(crate) fn new(target: &Target, terms: &[Term<'a>], position: usize) -> Self {
+    pub(crate) fn new(target: &'a Target, terms: &[Term<'a>], position: usize) -> Self {
         let near = terms.iter().enumerate().take(position + REACH + 1).skip(position.saturating_sub(REACH));
         let neighbours = near.filter(|(_, term)| !target.matches(term.text)).map(|(at, term)| Neighbour {
             offset: at as isize - position as isize,
@@ -30,7 +31,7 @@ impl<'a> Context<'a> {
             is_stop: term.kind == TermKind::Stop,
         });
         let form = terms.get(position).and_then(|term| target.form_of(term.text));
-        Self { form: form.unwrap_or(0), neighbours: neighbours.collect() }
+        Self { target, form: form.unwrap_or(0), neighbours: neighbours.collect() }
     }
 
     /// The bag of words that the paper's methods see.

@@ -23,6 +23,8 @@ pub use params::{Method, UsimParams};
 pub use similarity::{Similarity, Usage, UsageModel};
 pub use tagger::{PartOfSpeech, RuleTagger, Tagger};
 pub use target::Target;
+/// The type of [`Score::spearman`].
+pub use tm_eval::Correlation;
 pub use wtmf::{Wtmf, WtmfParams, WtmfTrainer};
 
 /// The most dimensions that a dense matrix may have.

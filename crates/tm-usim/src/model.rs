@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Cleaner, SavedCleaner, Scratch, Step, Term};
-use tm_models::file::{FileError, Format};
+use tm_models::file::Format;
 
 use crate::context::Context;
 use crate::methods::Fitted;
@@ -39,6 +39,22 @@ struct Parts {
     /// The lemmas with too little background, in order, and how many posts use each.
     lacking: Vec<(String, usize)>,
     fitted: Fitted,
+}
+
+/// Parts from a file, which fit together.
+#[derive(Deserialize)]
+#[serde(try_from = "Parts")]
+struct Checked(Parts);
+
+impl TryFrom<Parts> for Checked {
+    type Error = &'static str;
+
+    fn try_from(parts: Parts) -> Result<Self, Self::Error> {
+        let is_sound = parts.targets.is_sorted_by(|a, b| a.lemma() < b.lemma())
+            && parts.lacking.is_sorted()
+            && parts.fitted.embedding().is_sound(parts.targets.len());
+        if is_sound { Ok(Self(parts)) } else { Err("its tables do not fit together") }
+    }
 }
 
 impl Usim {
@@ -101,13 +117,10 @@ impl Usim {
         Self::restore(FORMAT.read(reader)?, Some(step))
     }
 
-    fn restore((cleaner, parts): (SavedCleaner, Parts), step: Option<Step>) -> Result<Self, Error> {
-        let is_sound = parts.targets.is_sorted_by(|a, b| a.lemma() < b.lemma())
-            && parts.lacking.is_sorted()
-            && parts.fitted.embedding().is_sound(parts.targets.len());
-        if !is_sound {
-            return Err(FileError::Damaged("its tables do not fit together".into()).into());
-        }
+    fn restore(
+        (cleaner, Checked(parts)): (SavedCleaner, Checked),
+        step: Option<Step>,
+    ) -> Result<Self, Error> {
         Ok(Self { cleaner: cleaner.restore(step)?, parts })
     }
 

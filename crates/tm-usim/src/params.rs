@@ -1,16 +1,8 @@
-use std::collections::HashSet;
-
 use rayon::prelude::*;
 use tm_corpus::Corpus;
 
-use crate::context::Context;
-use crate::methods::Fitted;
-use crate::{Background, Error, Selection, Target, Usim, WtmfParams};
-
-/// The fewest posts from which a model of a target's own is fitted.
-const MIN_POSTS: usize = 10;
-/// How many of a target's uses [`Method::Best`] keeps. Fitting takes time in the square of this.
-const MAX_USES: usize = 2000;
+use crate::methods::{Fitted, Uses, hdp, lda};
+use crate::{Error, Selection, Target, Usim, WtmfParams};
 
 /// How a use becomes a vector.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -46,8 +38,8 @@ pub enum Method {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct UsimParams {
-    pub(crate) method: Method,
-    pub(crate) seed: u64,
+    method: Method,
+    seed: u64,
     selection: Selection,
 }
 
@@ -75,42 +67,42 @@ impl UsimParams {
     /// # Errors
     /// If a setting is out of range, or the corpus has hardly any words.
     pub fn fit(&self, corpus: &Corpus, targets: &[Target]) -> Result<Usim, Error> {
-        if let Method::Wtmf(wtmf) = self.method {
-            wtmf.check()?;
-        }
+        self.check()?;
         let mut targets = targets.to_vec();
         targets.sort_by(|a, b| a.lemma().cmp(b.lemma()));
         targets.dedup_by(|a, b| a.lemma() == b.lemma());
         let backgrounds = self.selection.backgrounds(corpus, &targets, self.seed)?;
 
-        let prepare = |(target, Background { original, added }): (&Target, &Background)| {
-            let target = target.cleaned(corpus.cleaner());
-            let context = |&post: &usize| self.selection.context(&target, corpus.post(post));
-            let posts = [&original[..], added].concat();
-            if self.method == Method::Best {
-                let count = posts.len().min(MAX_USES);
-                let evenly_spread = (0..count).map(|i| &posts[i * posts.len() / count]);
-                let contexts: Vec<Context> = evenly_spread.map(context).collect();
-                return (count > 0).then_some((target, contexts));
-            }
-            let contexts: Vec<Context> = posts.iter().map(context).collect();
-            is_enough(&contexts[..original.len()]).then_some((target, contexts))
-        };
-        let prepared: Vec<_> = targets.par_iter().zip(&backgrounds).map(prepare).collect();
-        let (mut ready, mut lacking) = (Vec::new(), Vec::new());
-        for ((target, background), prepared) in targets.iter().zip(&backgrounds).zip(prepared) {
-            match prepared {
-                Some(prepared) => ready.push(prepared),
-                None => lacking.push((target.lemma().to_owned(), background.original.len())),
-            }
-        }
-        let fitted = Fitted::new(self, corpus, &ready)?;
-        let targets = ready.into_iter().map(|(target, _)| target).collect();
-        Ok(Usim::new(corpus.cleaner().clone(), targets, lacking, fitted))
+        let selection = &self.selection;
+        let uses = targets.into_par_iter().zip(backgrounds).map(|(target, background)| Uses {
+            target: target.cleaned(corpus.cleaner()),
+            background,
+            corpus,
+            selection,
+        });
+        let (ready, lacking): (Vec<_>, Vec<_>) = uses.partition(|uses| uses.are_enough_for(self.method));
+        let fitted = Fitted::new(self.method, self.seed, corpus, &ready)?;
+        let size = |uses: Uses<'_>| (uses.target.lemma().to_owned(), uses.background.original.len());
+        let lacking = lacking.into_iter().map(size).collect();
+        Ok(Usim::new(
+            corpus.cleaner().clone(),
+            ready.into_iter().map(|uses| uses.target).collect(),
+            lacking,
+            fitted,
+        ))
     }
-}
 
-fn is_enough(uses: &[Context]) -> bool {
-    let mut seen = HashSet::new();
-    uses.len() >= MIN_POSTS && uses.iter().flat_map(Context::content_words).any(|word| !seen.insert(word))
+    /// Checks the settings, which [`fit`](Self::fit) does too, without waiting for a corpus.
+    ///
+    /// # Errors
+    /// If one is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        self.selection.check()?;
+        match self.method {
+            Method::Best | Method::Cooccurrence => Ok(()),
+            Method::Wtmf(wtmf) => wtmf.check(),
+            Method::Lda { topics } | Method::SharedLda { topics } => Ok(lda(topics).check()?),
+            Method::Hdp { max_topics } => Ok(hdp(max_topics).check()?),
+        }
+    }
 }

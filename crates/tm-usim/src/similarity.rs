@@ -1,15 +1,17 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use crate::algebra::dot;
-use crate::{Error, Pair};
+use crate::{Error, Pair, target};
 
 /// Pairs whose vectors are held at one time.
 const PAIRS_AT_ONCE: usize = 2048;
 
 /// One use of a word in a post.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Usage<'a> {
     /// The word's dictionary form.
     pub lemma: &'a str,
@@ -21,7 +23,7 @@ pub struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     /// The first use of `lemma` in `text`.
-    pub fn new(lemma: &'a str, text: &'a str) -> Self {
+    pub const fn new(lemma: &'a str, text: &'a str) -> Self {
         Self { lemma, text, occurrence: 0 }
     }
 
@@ -38,7 +40,7 @@ impl<'a> Usage<'a> {
 /// let similarity = tm_usim::Similarity::between(&[3.0, 4.0], &[1.0, 0.0]);
 /// assert_eq!((similarity.cosine, similarity.rating()), (0.6, 3.4));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Similarity {
     /// From -1 to 1.
@@ -78,7 +80,7 @@ pub trait UsageModel: Sync {
     /// # Errors
     /// If the lemmas differ, or as [`vector`](Self::vector).
     fn compare_usages(&self, a: Usage, b: Usage) -> Result<Similarity, Error> {
-        let is_same = a.lemma.to_lowercase() == b.lemma.to_lowercase();
+        let is_same = target::key(a.lemma) == target::key(b.lemma);
         crate::error::require(is_same, "the second use's lemma", "that of the first", b.lemma)?;
         Ok(Similarity::between(&self.vector(a)?, &self.vector(b)?))
     }

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Cleaner, Scratch, Vocabulary};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::inflection;
 
@@ -47,7 +48,12 @@ impl Target {
 
     /// The number of the form that a term uses.
     pub(crate) fn form_of(&self, term: &str) -> Option<usize> {
-        parts(&term.to_lowercase()).find_map(|part| self.forms.id(part)).map(|id| id as usize)
+        let is_plain = term.bytes().all(|byte| byte.is_ascii_lowercase());
+        let id = match is_plain && !term.is_empty() {
+            true => self.forms.id(term),
+            false => parts(&term.to_lowercase()).find_map(|part| self.forms.id(part)),
+        };
+        id.map(|id| id as usize)
     }
 
     /// This target with one more form, if the cleaner respells or stems its first.
@@ -62,7 +68,7 @@ impl Target {
 
 /// The spelling by which lemmas and forms are compared.
 pub(crate) fn key(word: &str) -> String {
-    word.trim().to_lowercase()
+    word.trim().to_lowercase().nfc().collect()
 }
 
 /// What in a lower-case term may be a form: the whole of it, and each word of it.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use tm_eval::Correlation;
-use tm_usim::{Evaluation, Expansion, Method, Selection, Sweep, Usim, UsimParams, Wtmf};
+use tm_usim::{Evaluation, Expansion, Method, Sweep, Usim, UsimParams, Wtmf};
 
 use crate::sets::Set;
 use crate::{heading, rho};
@@ -54,7 +54,7 @@ pub fn run(set: &Set) -> Result<Vec<Vec<f64>>> {
 pub fn expansion_over_seeds(set: &Set) -> Result<()> {
     heading("LDA with 8 topics at three seeds, with 50% added", &["Background", "Rho"]);
     for (name, expansion) in BACKGROUNDS {
-        let selection = Selection { expansion, added_share: 0.5, ..set.selection.clone() };
+        let selection = set.selection.clone().expansion(expansion).added_share(0.5);
         let params = Usim::params().selection(selection).method(Method::Lda { topics: PAPERS_TOPICS });
         let sweep =
             set.pairs.sweep(&set.corpus, &set.targets, &[1, 2, 3], |seed| params.clone().seed(seed))?;
@@ -64,7 +64,7 @@ pub fn expansion_over_seeds(set: &Set) -> Result<()> {
 }
 
 fn params(set: &Set, expansion: Expansion) -> UsimParams {
-    Usim::params().selection(Selection { expansion, ..set.selection.clone() })
+    Usim::params().selection(set.selection.clone().expansion(expansion))
 }
 
 fn evaluate(set: &Set, params: UsimParams) -> Result<Evaluation> {
@@ -73,7 +73,7 @@ fn evaluate(set: &Set, params: UsimParams) -> Result<Evaluation> {
 
 fn sizes(set: &Set) -> Result<()> {
     heading("Table 1: posts in each background", &["Word", "ORIGINAL", "EXPANDED and RANDEXPANDED"]);
-    let selection = Selection { expansion: Expansion::Hashtags, ..set.selection.clone() };
+    let selection = set.selection.clone().expansion(Expansion::Hashtags);
     for (target, background) in set.targets.iter().zip(selection.backgrounds(&set.corpus, &set.targets, 0)?) {
         let original = background.original.len();
         println!("| {} | {original} | {} |", target.lemma(), original + background.added.len());

@@ -27,13 +27,7 @@ pub fn rated(name: &'static str, file: &str) -> Result<Set> {
     let pairs = Pairs::from_path(data(file)?, &ReadOptions::default())?;
     let tweets = Reader::open(data("tweets/general.tsv.gz")?, &ReadOptions::default())?;
     let corpus = Corpus::builder().try_build(tweets.chain(pairs.texts().map(|text| Ok(text.into()))))?;
-    Ok(Set {
-        name,
-        targets: pairs.targets(),
-        pairs,
-        corpus,
-        selection: Selection { max_posts: 300, ..Selection::default() },
-    })
+    Ok(Set { name, targets: pairs.targets(), pairs, corpus, selection: Selection::default().max_posts(300) })
 }
 
 /// Pairs of congress tweets, alike if their pseudo-word came from the same noun, prepared as in the paper.
@@ -55,17 +49,11 @@ pub fn pseudo_words() -> Result<Set> {
     // The frequent words stand in for a spelling dictionary.
     let dictionary =
         corpus.words().iter().take(20_000).map(String::from).chain(Cleanup::english_stop_words());
-    let selection = Selection {
-        nouns_only: true,
-        filter: Some(PostFilter::new(dictionary)),
-        max_posts: 1000,
-        // These 519 accounts write about 25 tweets an hour in all, so no hashtag reaches the paper's band.
-        uses_an_hour: 0.001..=0.02,
-        ..Selection::default()
-    };
+    let selection = Selection::default().nouns_only(true).filter(PostFilter::new(dictionary)).max_posts(1000);
+    // These 519 accounts write about 25 tweets an hour in all, so no hashtag reaches the paper's band.
+    let selection = selection.uses_an_hour(0.001..=0.02);
     let targets = NOUNS.map(|nouns| Target::with_forms(&nouns.concat(), [nouns.concat()])).to_vec();
-    let eligible =
-        Selection { max_posts: usize::MAX, ..selection.clone() }.backgrounds(&corpus, &targets, 0)?;
+    let eligible = selection.clone().max_posts(usize::MAX).backgrounds(&corpus, &targets, 0)?;
 
     let (mut pairs, mut rng) = (Pairs::default(), Xoshiro256PlusPlus::seed_from_u64(1));
     for (nouns, mut background) in NOUNS.into_iter().zip(eligible) {
@@ -77,7 +65,9 @@ pub fn pseudo_words() -> Result<Set> {
             // A noun that survives in a hashtag or a longer word would give the answer away.
             let merged = nouns.concat();
             let survives = |term: &str| term != merged && nouns.iter().any(|noun| term.contains(noun));
-            if found[0] != found[1] && !corpus.post(post).terms().any(|term| survives(term.text)) {
+            if found[0] != found[1]
+                && !corpus.get(post).context("no such post")?.terms().any(|term| survives(term.text))
+            {
                 by_noun[usize::from(found[1])].push(&posts[post].text);
             }
         }

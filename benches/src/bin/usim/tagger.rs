@@ -21,7 +21,8 @@ pub fn run() -> Result<()> {
         for (token, tag) in tokens.iter().zip(&tags) {
             gold.extend(cleaner.clean(token, &mut scratch).map(|_| NOUN_TAGS.contains(&tag.as_str())));
         }
-        let guesses = tagger.tag(Corpus::from_texts([tokens.join(" ")])?.post(0));
+        let guesses =
+            Vec::from_iter(Corpus::from_texts([tokens.join(" ")])?.posts().flat_map(|post| tagger.tag(post)));
         if guesses.len() != gold.len() {
             unaligned += 1;
             continue;

@@ -10,7 +10,10 @@ const PAIRS: &str = "lemma,text1,text2,annotator,rating\n\
 fn folder() -> Folder {
     let posts =
         "beer wine pub bar\nbar with vodka wine beer\nchocolate nuts bar snack\nsugar chocolate nuts bar\n";
-    Folder::new().with_file("pairs.csv", PAIRS).with_file("posts.csv", format!("text\n{}", posts.repeat(100)))
+    Folder::new()
+        .with_file("stop.txt", "with")
+        .with_file("pairs.csv", PAIRS)
+        .with_file("posts.csv", format!("text\n{}", posts.repeat(100)))
 }
 
 #[test]
@@ -49,6 +52,9 @@ fn mistakes_are_named() {
     for (flags, cause) in [
         ("--out ./posts.csv", "would overwrite"),
         ("--out pairs.csv", "would overwrite"),
+        ("--stop-words stop.txt --out stop.txt", "would overwrite"),
+        ("--max-posts 0", "1 or more"),
+        ("--expand hashtags --hashtag-band 9 2", "not 9 to 2"),
         ("--topics 5", "--method lda"),
         ("--method lda --topics 2,3", "--evaluate"),
         ("--method lda --topics 0", "number of topics"),

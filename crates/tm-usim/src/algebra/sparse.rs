@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Dense, kernel};
 
+/// How many entries before its turn a dense row is asked for from memory.
+const AHEAD: usize = 8;
+
 /// Rows of `(column, value)` entries.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Sparse {
@@ -34,6 +37,23 @@ impl Sparse {
             && self.entries.iter().all(|&(j, value)| (j as usize) < size && value.abs() <= 1e9)
     }
 
+    /// Gives each entry, in place, what `change` makes of its row, column and value, and drops those with `None`.
+    pub(crate) fn filter_map(&mut self, change: impl Fn(usize, usize, f32) -> Option<f32>) {
+        let (mut start, mut kept) = (0, 0);
+        for (i, end) in self.ends.iter_mut().enumerate() {
+            for at in std::mem::replace(&mut start, *end)..*end {
+                let (j, value) = self.entries[at];
+                if let Some(value) = change(i, j as usize, value) {
+                    self.entries[kept] = (j, value);
+                    kept += 1;
+                }
+            }
+            *end = kept;
+        }
+        self.entries.truncate(kept);
+        self.entries.shrink_to_fit();
+    }
+
     pub(crate) fn transposed(&self, columns: usize) -> Self {
         let mut lengths = vec![0_usize; columns];
         self.entries.iter().for_each(|&(j, _)| lengths[j as usize] += 1);
@@ -52,7 +72,10 @@ impl Sparse {
         let mut product = Dense::zeros(self.rows(), dense.columns());
         product.par_rows_mut().enumerate().for_each(|(i, sum)| {
             dispatch!(Level::new(), simd => {
+                let mut ahead = self.row(i).iter().skip(AHEAD);
+                dense.prefetch(self.row(i).iter().take(AHEAD));
                 for &(j, value) in self.row(i) {
+                    dense.prefetch(ahead.next());
                     kernel::add_scaled(simd, sum, value, dense.row(j as usize));
                 }
             });

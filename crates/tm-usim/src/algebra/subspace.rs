@@ -5,12 +5,13 @@ use rayon::prelude::*;
 use super::{Dense, Sparse};
 
 /// `U sqrt(S)` of a square matrix's truncated SVD, more exactly with more rounds.
-pub(crate) fn embed_rows(matrix: &Sparse, dimensions: usize, rounds: usize, seed: u64) -> Dense {
+pub(crate) fn embed_rows(matrix: Sparse, dimensions: usize, rounds: usize, seed: u64) -> Dense {
     let transposed = matrix.transposed(matrix.rows());
     let mut left = Dense::random(matrix.rows(), dimensions, 1.0, seed);
     let mut stretches = Vec::new();
     for _ in 0..rounds {
         let mut right = transposed.times(&left);
+        drop(left);
         orthonormalise(&mut right);
         left = matrix.times(&right);
         stretches = orthonormalise(&mut left);
@@ -56,7 +57,7 @@ mod tests {
     #[test]
     fn rows_get_the_roots_of_the_leading_singular_values() {
         let shifted: Sparse = (0..40).map(|i| [((i as u32 + 1) % 40, value(i))]).collect();
-        let rows = embed_rows(&shifted, 4, 30, 1);
+        let rows = embed_rows(shifted, 4, 30, 1);
         for i in 0..40 {
             let expected = if value(i) > 1.0 { f64::from(value(i)) } else { 0.0 };
             assert!((dot(rows.row(i), rows.row(i)) - expected).abs() < 0.01, "row {i}");

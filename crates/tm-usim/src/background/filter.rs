@@ -15,12 +15,11 @@ use crate::{PartOfSpeech, Tagger};
 /// assert_eq!(accepted, [true, false]);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
 pub struct PostFilter {
-    /// The fewest nouns, verbs, adjectives and adverbs. The default is 4.
-    pub content_words: usize,
-    /// The least share of the post's words that the dictionary has. The default is 0.7.
-    pub dictionary_share: f64,
+    content_words: usize,
+    dictionary_share: f64,
     dictionary: HashSet<String>,
 }
 
@@ -29,6 +28,16 @@ impl PostFilter {
     pub fn new(dictionary: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let dictionary = dictionary.into_iter().map(|word| crate::target::key(word.as_ref())).collect();
         Self { content_words: 4, dictionary_share: 0.7, dictionary }
+    }
+
+    /// The fewest nouns, verbs, adjectives and adverbs. The default is 4.
+    pub fn content_words(self, content_words: usize) -> Self {
+        Self { content_words, ..self }
+    }
+
+    /// The least share of the post's words that the dictionary has. The default is 0.7.
+    pub fn dictionary_share(self, dictionary_share: f64) -> Self {
+        Self { dictionary_share, ..self }
     }
 
     /// Whether the post passes. Hashtags, emoji and punctuation do not count towards the dictionary share.

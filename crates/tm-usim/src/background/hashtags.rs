@@ -26,10 +26,13 @@ impl MediumHashtags {
 
     /// The other posts that share such a hashtag with one of `original`, which is sorted.
     pub(super) fn related(&self, corpus: &Corpus, original: &[usize]) -> Vec<usize> {
-        let attested: BTreeSet<usize> =
-            original.iter().flat_map(|&post| hashtags(corpus.post(post))).collect();
-        let posts: BTreeSet<usize> = attested.into_iter().flat_map(|id| &self.0[id]).copied().collect();
-        posts.into_iter().filter(|post| original.binary_search(post).is_err()).collect()
+        let attested: BTreeSet<_> =
+            original.iter().filter_map(|&post| corpus.get(post)).flat_map(hashtags).collect();
+        let mut posts: Vec<_> = attested.into_iter().flat_map(|id| &self.0[id]).copied().collect();
+        posts.sort_unstable();
+        posts.dedup();
+        posts.retain(|post| original.binary_search(post).is_err());
+        posts
     }
 }
 
@@ -37,9 +40,15 @@ fn hashtags(post: PostView) -> impl Iterator<Item = usize> {
     post.tokens().filter(|token| token.kind == TokenKind::Hashtag).map(|token| token.id as usize)
 }
 
-/// From the first post to the last, but at least 1, if most posts have times.
+/// The hours that the posts span, but at least 1, if most have times. They are scaled up from the middle 98% of
+/// the posts, so that a stray date does not make every hashtag rare.
 fn hours_spanned(corpus: &Corpus) -> Option<f64> {
-    let times = corpus.posts().filter_map(|post| post.time());
-    let seconds = times.clone().max()?.abs_diff(times.clone().min()?);
-    (times.count() * 2 > corpus.len()).then_some((seconds as f64 / 3600.0).max(1.0))
+    let mut times: Vec<_> = corpus.posts().filter_map(|post| post.time()).collect();
+    let count = times.len();
+    if count * 2 <= corpus.len() {
+        return None;
+    }
+    let strays = count / 100;
+    let [first, last] = [strays, count - 1 - strays].map(|rank| *times.select_nth_unstable(rank).1);
+    Some((last.abs_diff(first) as f64 / 3600.0 * count as f64 / (count - 2 * strays) as f64).max(1.0))
 }

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tm_corpus::Corpus;
 use tm_eval::Correlation;
 
@@ -17,11 +18,23 @@ pub struct Score {
     pub spearman: Option<Correlation>,
 }
 
+/// As `pairs`, `spearman` and `p_value`.
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Score", 3)?;
+        fields.serialize_field("pairs", &self.pairs)?;
+        fields.serialize_field("spearman", &self.spearman.map(|rho| rho.coefficient))?;
+        fields.serialize_field("p_value", &self.spearman.map(|rho| rho.p_value))?;
+        fields.end()
+    }
+}
+
 /// What [`Pairs::evaluate`] finds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// Over the pairs of all lemmas together.
+    #[serde(flatten)]
     pub overall: Score,
     /// Over each lemma's own pairs.
     pub lemmas: BTreeMap<String, Score>,
@@ -56,6 +69,19 @@ impl<T> Sweep<T> {
 
 impl Pairs {
     /// Sets a model's cosines against the mean ratings.
+    ///
+    /// ```
+    /// use tm_usim::{Pair, Pairs, Usim};
+    ///
+    /// let mut pairs = Pairs::default();
+    /// for (other, rating) in [("beer at the bar", 5.0), ("a bar with nuts", 1.0), ("chocolate bar", 1.0)] {
+    ///     pairs.rate(Pair::new("bar", "wine at the bar", other), rating)?;
+    /// }
+    /// let posts = ["cold beer and wine at the bar", "a bar of dark chocolate with nuts"];
+    /// let model = Usim::params().fit(&tm_corpus::Corpus::from_texts(posts.repeat(10))?, &pairs.targets())?;
+    /// assert!(pairs.evaluate(&model).overall.spearman.is_some_and(|rho| rho.coefficient > 0.8));
+    /// # Ok::<(), tm_usim::Error>(())
+    /// ```
     pub fn evaluate(&self, model: &(impl UsageModel + ?Sized)) -> Evaluation {
         let (mut by_lemma, mut skipped) = (BTreeMap::<String, Vec<(f64, f64)>>::new(), 0);
         let results = model.compare_pairs(&self.pairs);

@@ -13,8 +13,12 @@ use tm_corpus::{Post, ReadError, ReadOptions, Reader, Vocabulary};
 use crate::error::require;
 use crate::{Error, Target, Usage, target};
 
+/// What people and their tools write in place of a rating.
+const NO_RATING: [&str; 5] = ["na", "n/a", "#n/a", "nan", "null"];
+
 /// Two posts that use one word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Pair {
     /// The word's dictionary form.
     pub lemma: String,
@@ -83,8 +87,8 @@ pub struct Pairs {
 
 impl Pairs {
     /// Reads a table with the columns `lemma`, `text1` and `text2`, and perhaps `rating`, `annotator` and
-    /// `batch`, in any format that [`Reader`] knows. A rating that is empty or `NA` is none. The columns that `options`
-    /// names are ignored.
+    /// `batch`, in any format that [`Reader`] knows. A rating that is empty, `NA`, `N/A`, `#N/A`, `NaN` or `null` is
+    /// none. The columns that `options` names are ignored.
     ///
     /// # Errors
     /// If the file cannot be read, lacks a column, or has a rating that is no number.
@@ -107,7 +111,7 @@ impl Pairs {
             let cell =
                 |column: usize| extra.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
             let pair = Pair::new(cell(0).unwrap_or_default(), text.trim(), cell(1).unwrap_or_default());
-            if let Some(rating) = cell(2).filter(|cell| !["na", "n/a"].contains(&&*cell.to_lowercase())) {
+            if let Some(rating) = cell(2).filter(|cell| !NO_RATING.contains(&&*cell.to_lowercase())) {
                 let refusal = || Error::Rating { row, found: rating.chars().take(40).collect() };
                 let value = rating.replace(',', ".").parse().map_err(|_| refusal())?;
                 pairs

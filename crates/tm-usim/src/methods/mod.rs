@@ -4,6 +4,7 @@ mod best;
 mod cooccurrence;
 mod ppmi;
 mod topics;
+mod uses;
 
 use best::Best;
 use cooccurrence::Cooccurrence;
@@ -11,9 +12,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use tm_models::{Model, Params};
+pub(crate) use topics::{hdp, lda};
+pub(crate) use uses::Uses;
 
 use crate::context::Context;
-use crate::{Error, Method, Target, UsimParams, Wtmf};
+use crate::wtmf::Space;
+use crate::{Error, Method};
 
 /// A fitted method.
 pub(crate) trait Embedding {
@@ -37,9 +41,9 @@ impl<E: Embedding> Embedding for Vec<E> {
     }
 }
 
-impl Embedding for Wtmf {
+impl Embedding for Space {
     fn vector(&self, _: usize, context: &Context) -> Vec<f32> {
-        self.vector(&context.content_words().join(" "))
+        self.vector(context.content_words().into_iter())
     }
 }
 
@@ -48,30 +52,29 @@ impl Embedding for Wtmf {
 pub(crate) enum Fitted {
     Best(Best),
     Cooccurrence(Vec<Cooccurrence>),
-    Wtmf(Vec<Wtmf>),
+    Wtmf(Vec<Space>),
     Topics(Vec<Model>),
     SharedTopics(Model),
 }
 
 impl Fitted {
     pub(crate) fn new(
-        params: &UsimParams,
+        method: Method,
+        seed: u64,
         corpus: &Corpus,
-        targets: &[(Target, Vec<Context>)],
+        targets: &[Uses<'_>],
     ) -> Result<Self, Error> {
-        let seed = params.seed;
         let topics_of_each = |params: Params| each(targets, |bags| Ok(params.fit(bags)?)).map(Self::Topics);
-        Ok(match params.method {
+        Ok(match method {
             Method::Best => Self::Best(Best::fit(corpus, targets, seed)?),
             Method::Cooccurrence => Self::Cooccurrence(each(targets, |bags| Ok(Cooccurrence::fit(bags)))?),
-            Method::Wtmf(wtmf) => Self::Wtmf(each(targets, |bags| wtmf.seed(seed).fit(bags))?),
-            Method::Lda { topics } => topics_of_each(topics::lda(topics, seed))?,
-            Method::Hdp { max_topics } => topics_of_each(topics::hdp(max_topics, seed))?,
-            Method::SharedLda { .. } if targets.is_empty() => Self::Topics(Vec::new()),
-            Method::SharedLda { topics } => {
-                let bags = bags(targets.iter().flat_map(|(_, contexts)| contexts))?;
-                Self::SharedTopics(topics::lda(topics, seed).fit(&bags)?)
+            Method::Wtmf(wtmf) => {
+                Self::Wtmf(each(targets, |bags| Ok(wtmf.seed(seed).fit(bags)?.into_space()))?)
             }
+            Method::Lda { topics } => topics_of_each(lda(topics).seed(seed))?,
+            Method::Hdp { max_topics } => topics_of_each(hdp(max_topics).seed(seed))?,
+            Method::SharedLda { .. } if targets.is_empty() => Self::Topics(Vec::new()),
+            Method::SharedLda { topics } => Self::SharedTopics(lda(topics).seed(seed).fit(&bags(targets)?)?),
         })
     }
 
@@ -88,13 +91,14 @@ impl Fitted {
 
 /// Fits a model to each target's contexts, in parallel.
 fn each<E: Send>(
-    targets: &[(Target, Vec<Context>)],
+    targets: &[Uses<'_>],
     fit: impl Fn(&Corpus) -> Result<E, Error> + Sync,
 ) -> Result<Vec<E>, Error> {
-    targets.par_iter().with_max_len(1).map(|(_, contexts)| fit(&bags(contexts)?)).collect()
+    targets.par_chunks(1).with_max_len(1).map(|one| fit(&bags(one)?)).collect()
 }
 
-/// A corpus of the contexts' content words.
-fn bags<'a>(contexts: impl IntoIterator<Item = &'a Context<'a>>) -> Result<Corpus, Error> {
-    Ok(Corpus::builder().build_from_tokens(contexts.into_iter().map(Context::content_words))?)
+/// A corpus of the content words of the targets' contexts.
+fn bags(targets: &[Uses<'_>]) -> Result<Corpus, Error> {
+    let contexts = targets.iter().flat_map(|uses| uses.contexts(usize::MAX));
+    Ok(Corpus::builder().build_from_tokens(contexts.map(|context| context.content_words()))?)
 }

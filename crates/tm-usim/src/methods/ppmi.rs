@@ -13,51 +13,64 @@ pub(super) struct Words(Vec<u32>);
 const BREAK: u32 = u32::MAX;
 /// Keeps the place of a word that is outside the vocabulary.
 const UNKNOWN: u32 = u32::MAX - 1;
+/// A place in [`Words`] has 32 bits.
+const MAX_PLACES: usize = u32::MAX as usize;
+/// The rows that are counted before they join the matrix.
+const ROWS_AT_ONCE: usize = 512;
 
 impl Words {
+    /// Words past the first four billion are left out.
     pub(super) fn push_post(&mut self, ids: impl IntoIterator<Item = Option<u32>>) {
-        self.0.extend(ids.into_iter().map(|id| id.unwrap_or(UNKNOWN)).chain([BREAK]));
+        let room = MAX_PLACES - self.0.len();
+        self.0.extend(ids.into_iter().map(|id| id.unwrap_or(UNKNOWN)).chain([BREAK]).take(room));
     }
 
     /// Positive pointwise mutual information between each two of `size` words.
     ///
     /// Two words of a post that are `d` apart count `weights[d - 1]` times. The columns' frequencies are
     /// raised to the power `smoothing`: under 1, it curbs the measure's liking for rare words.
-    pub(super) fn ppmi(&self, size: usize, weights: &[u64], smoothing: f64) -> Sparse {
-        let counts = self.counts(size, weights);
-        let totals: Vec<f64> =
-            counts.iter().map(|row| row.iter().map(|&(_, n)| f64::from(n)).sum()).collect();
+    pub(super) fn ppmi(self, size: usize, weights: &[u64], smoothing: f64) -> Sparse {
+        let mut matrix = self.counts(size, weights);
+        let total = |word| matrix.row(word).iter().map(|&(_, count)| f64::from(count)).sum();
+        let totals: Vec<f64> = (0..size).map(total).collect();
         let smoothed: Vec<f64> = totals.iter().map(|total| total.powf(smoothing)).collect();
-        let (smoothed, sum) = (&smoothed, smoothed.iter().sum::<f64>());
-        let rows = counts.into_iter().zip(totals).map(|(row, total)| {
-            row.into_iter().filter_map(move |(j, count)| {
-                let ratio = f64::from(count) * sum / (total * smoothed[j as usize]);
-                (ratio > 1.0).then(|| (j, ratio.ln() as f32))
-            })
+        let sum: f64 = smoothed.iter().sum();
+        matrix.filter_map(|i, j, count| {
+            let ratio = f64::from(count) * sum / (totals[i] * smoothed[j]);
+            (ratio > 1.0).then(|| ratio.ln() as f32)
         });
-        rows.collect()
+        matrix
     }
 
     /// Counts a row at a time, so that the sums stay in the cache and no pair is ever hashed.
-    fn counts(&self, size: usize, weights: &[u64]) -> Vec<Vec<(u32, f32)>> {
-        let mut places = vec![Vec::new(); size];
-        for (at, &id) in self.0.iter().enumerate().filter(|(_, id)| **id < UNKNOWN) {
-            places[id as usize].push(at);
-        }
-        let count_row = |sums: &mut Vec<u64>, places: Vec<usize>| {
+    fn counts(self, size: usize, weights: &[u64]) -> Sparse {
+        let words = self.0.as_slice();
+        let count_row = |sums: &mut Vec<u64>, places: &Vec<u32>| {
             let mut met = Vec::new();
-            for (i, &at) in places.iter().enumerate() {
-                if let Some(&ahead) = places.get(i + 8) {
-                    prefetch_index(&self.0, ahead.saturating_sub(weights.len()));
-                    prefetch_index(&self.0, ahead + weights.len().min(self.0.len() - 1 - ahead));
+            for (i, at) in places.iter().map(|&at| at as usize).enumerate() {
+                if let Some(ahead) = places.get(i + 8).map(|&ahead| ahead as usize) {
+                    prefetch_index(words, ahead.saturating_sub(weights.len()));
+                    prefetch_index(words, (ahead + weights.len()).min(words.len() - 1));
                 }
-                add(self.0[..at].iter().rev().zip(weights), sums, &mut met);
-                add(self.0[at + 1..].iter().zip(weights), sums, &mut met);
+                add(words[..at].iter().rev().zip(weights), sums, &mut met);
+                add(words[at + 1..].iter().zip(weights), sums, &mut met);
             }
             met.sort_unstable();
-            met.into_iter().map(|id| (id, std::mem::take(&mut sums[id as usize]) as f32)).collect()
+            Vec::from_iter(met.into_iter().map(|id| (id, std::mem::take(&mut sums[id as usize]) as f32)))
         };
-        places.into_par_iter().map_init(|| vec![0; size], count_row).collect()
+        let count_rows =
+            |places: &[Vec<u32>]| places.par_iter().map_init(|| vec![0; size], count_row).collect::<Vec<_>>();
+        self.places(size).chunks(ROWS_AT_ONCE).flat_map(count_rows).collect()
+    }
+
+    /// Where each word stands.
+    fn places(&self, size: usize) -> Vec<Vec<u32>> {
+        let known = || self.0.iter().enumerate().filter(|(_, id)| **id < UNKNOWN);
+        let mut uses = vec![0; size];
+        known().for_each(|(_, &id)| uses[id as usize] += 1);
+        let mut places: Vec<_> = uses.into_iter().map(Vec::with_capacity).collect();
+        known().for_each(|(at, &id)| places[id as usize].push(at as u32));
+        places
     }
 }
 

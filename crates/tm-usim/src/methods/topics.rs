@@ -8,16 +8,13 @@ use crate::context::Context;
 const SWEEPS: u64 = 800;
 
 /// The paper's schedule: priors are refitted every 20 sweeps after the first 200.
-pub(super) fn lda(topics: usize, seed: u64) -> Params {
+pub(crate) fn lda(topics: usize) -> Params {
     let learning = Learning { alpha: Learn::Each, tokens: Learn::Scale, ..Learning::default() };
-    Lda::paper(topics)
-        .sweeps(SWEEPS)
-        .learn_priors(PriorLearning { learning, after: 200, every: 20 })
-        .seed(seed)
+    Lda::paper(topics).sweeps(SWEEPS).learn_priors(PriorLearning { learning, after: 200, every: 20 })
 }
 
-pub(super) fn hdp(max_topics: usize, seed: u64) -> Params {
-    Hdp::paper(max_topics).sweeps(SWEEPS).seed(seed)
+pub(crate) fn hdp(max_topics: usize) -> Params {
+    Hdp::paper(max_topics).sweeps(SWEEPS)
 }
 
 impl Embedding for Model {

@@ -7,6 +7,7 @@ use tm_corpus::PostView;
 
 /// The classes of content words, and the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum PartOfSpeech {
     /// A common or proper noun.
     Noun,
@@ -33,7 +34,7 @@ pub enum PartOfSpeech {
 ///     let tags = post.extra(0).unwrap_or("").split(' ');
 ///     tags.map(|tag| if tag == "N" { PartOfSpeech::Noun } else { PartOfSpeech::Other }).collect()
 /// };
-/// let selection = Selection { nouns_only: true, tagger: std::sync::Arc::new(from_column), ..Selection::default() };
+/// let selection = Selection::default().nouns_only(true).tagger(from_column);
 /// assert_eq!(selection.backgrounds(&corpus, &[Target::new("match")], 0)?[0].original, [1]);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```

@@ -49,10 +49,11 @@ const LISTS: [(Class, &str); 12] = [
 /// use tm_usim::{PartOfSpeech::*, RuleTagger, Tagger};
 ///
 /// let corpus = tm_corpus::Corpus::from_texts(["They charge a small charge"])?;
-/// assert_eq!(RuleTagger::new().tag(corpus.post(0)), [Other, Verb, Other, Adjective, Noun]);
+/// let tags: Vec<_> = corpus.posts().flat_map(|post| RuleTagger::new().tag(post)).collect();
+/// assert_eq!(tags, [Other, Verb, Other, Adjective, Noun]);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RuleTagger {
     classes: HashMap<String, Class>,
 }

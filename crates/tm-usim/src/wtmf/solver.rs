@@ -9,7 +9,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
-use super::Weights;
+use super::space::Weights;
 use crate::algebra::kernel::{self, LANES, PANEL, TILE};
 use crate::algebra::{Dense, Sparse, Systems};
 

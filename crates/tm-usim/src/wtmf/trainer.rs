@@ -1,6 +1,8 @@
 use tm_corpus::{Cleaner, Corpus, PostView, TokenKind, Vocabulary};
 
-use super::{Parts, Solver, Weights, Wtmf, tf_idf};
+use super::Wtmf;
+use super::solver::Solver;
+use super::space::{Parts, Space, Weights, tf_idf};
 use crate::algebra::{Dense, Sparse, dot};
 use crate::error::require;
 use crate::{Error, MAX_DIMENSIONS};
@@ -83,12 +85,13 @@ impl WtmfParams {
             ids.collect()
         });
         let ones = vec![1.0; words.len()];
-        let counts: Sparse = posts.clone().map(|ids| tf_idf(ids, &ones)).collect();
-        let with_word = counts.transposed(words.len());
+        let mut by_post: Sparse = posts.map(|ids| tf_idf(ids, &ones)).collect();
+        let mut with_word = vec![0_usize; words.len()];
+        by_post.entries().for_each(|(_, word, _)| with_word[word] += 1);
         // One post more than there are, so that a word in every post still has an entry.
-        let idf = |word| ((counts.rows() + 1) as f32 / with_word.row(word).len().max(1) as f32).ln();
-        let idf: Vec<f32> = (0..words.len()).map(idf).collect();
-        let by_post: Sparse = posts.map(|ids| tf_idf(ids, &idf)).collect();
+        let idf = |posts: usize| ((by_post.rows() + 1) as f32 / posts.max(1) as f32).ln();
+        let idf: Vec<f32> = with_word.into_iter().map(idf).collect();
+        by_post.filter_map(|_, word, count| Some(count * idf[word]));
         Ok(WtmfTrainer {
             cleaner: corpus.cleaner().clone(),
             weights: self.weights,
@@ -167,7 +170,7 @@ impl WtmfTrainer {
     /// The model as it stands.
     pub fn finish(self) -> Wtmf {
         let Self { cleaner, words, idf, weights, word_vectors: vectors, .. } = self;
-        Wtmf::new(Parts { cleaner, words, idf, vectors, weights })
+        Wtmf { cleaner, space: Space::new(Parts { words, idf, vectors, weights }) }
     }
 }
 

@@ -54,7 +54,7 @@ impl UsageModel for Angles {
 #[test]
 fn evaluation_ranks_overall_and_by_lemma() {
     let table = "Lemma;Text1;Text2;Rating\nup;0;10;6\nup;0;20;5\nUp;0;30;4,0\n\
-                 down;0;40;1\ndown;0;50;2\ndown;0;60;3\ndown;0;x;3\ndown;0;70;\ndown;0;80;NA\n";
+                 down;0;40;1\ndown;0;50;2\ndown;0;60;3\ndown;0;x;3\ndown;0;70;\ndown;0;80;NA\ndown;0;90;NaN\n";
     let evaluation = Pairs::read(table.as_bytes(), &Default::default()).unwrap().evaluate(&Angles);
     let rho = |score: tm_usim::Score| score.spearman.unwrap().coefficient;
     assert_eq!([rho(evaluation.lemmas["up"]), rho(evaluation.lemmas["down"])], [1.0, -1.0]);
@@ -66,7 +66,7 @@ fn evaluation_ranks_overall_and_by_lemma() {
 fn a_bad_table_is_refused_with_its_cause() {
     for (table, cause) in [
         ("lemma,text1,text2,rating\nbar,a,b,1\nbar,a,c,high\n", "\"high\" in data row 2"),
-        ("lemma,text1,text2,rating\nbar,a,b,NaN\n", "\"NaN\" in data row 1"),
+        ("lemma,text1,text2,rating\nbar,a,b,inf\n", "\"inf\" in data row 1"),
         ("lemma,text1\nbar,a\n", "text2"),
     ] {
         let error = Pairs::read(table.as_bytes(), &Default::default()).unwrap_err().to_string();

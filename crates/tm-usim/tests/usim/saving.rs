@@ -6,7 +6,7 @@ use tm_usim::{Target, Usage, UsageModel, Usim, Wtmf};
 use crate::methods::every_method;
 use crate::{corpus, posts};
 
-const USAGE: Usage = Usage { lemma: "bar", text: "wine at the bar with nuts", occurrence: 0 };
+const USAGE: Usage = Usage::new("bar", "wine at the bar with nuts");
 
 fn bytes(model: &Usim) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -39,9 +39,31 @@ fn a_model_with_a_step_opens_only_with_it() {
     let model = Usim::params().fit(&corpus, &[Target::new("bar")]).unwrap();
     assert!(Usim::read_from(&bytes(&model)[..]).is_err());
     assert_eq!(
-        Usim::read_with_step(&bytes(&model)[..], step).unwrap().vector(USAGE).unwrap(),
+        Usim::read_with_step(&bytes(&model)[..], step.clone()).unwrap().vector(USAGE).unwrap(),
         model.vector(USAGE).unwrap()
     );
+
+    let (model, mut bytes) =
+        (Wtmf::params().dimensions(3).regularisation(1.0).fit(&corpus).unwrap(), Vec::new());
+    model.write_to(&mut bytes).unwrap();
+    assert!(Wtmf::read_from(&bytes[..]).is_err());
+    assert_eq!(Wtmf::read_with_step(&bytes[..], step).unwrap().vector("wine"), model.vector("wine"));
+}
+
+#[test]
+fn a_damaged_file_is_refused_with_its_name_and_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bar.usim");
+    let sound = bytes(&Usim::params().fit(&corpus(), &[Target::new("bar")]).unwrap());
+    let mut flipped = sound.clone();
+    flipped[sound.len() / 2] ^= 1;
+    for (bytes, cause) in
+        [(&sound[..sound.len() / 2], "cut short"), (&flipped, "checksum"), (b"lemma,", "not a")]
+    {
+        std::fs::write(&path, bytes).unwrap();
+        let error = Usim::load(&path).unwrap_err().to_string();
+        assert!(error.contains("bar.usim") && error.contains(cause), "{error}");
+    }
 }
 
 /// The checksum is made right again, so that the damage reaches the checks behind it.
@@ -77,14 +99,15 @@ fn saved(name: &str, write: impl FnOnce(&Path) -> Vec<f32>) -> Option<(PathBuf, 
     Some((path, serde_json::from_slice(&std::fs::read(vector).unwrap()).unwrap()))
 }
 
-/// The other methods save a `tm_models::Model`, whose layout is that crate's to keep.
 #[test]
 fn the_files_of_earlier_releases_still_open() {
     let corpus = Corpus::from_texts(posts(60, 1)).unwrap();
     let is_close =
         |a: &[f32], b: &[f32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
     let mut results = Vec::new();
-    for (name, params) in ["best", "cooccurrence", "wtmf"].into_iter().zip(every_method()) {
+    for (name, params) in
+        ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method())
+    {
         let file = saved(&format!("{name}.usim"), |path| {
             let model = params.fit(&corpus, &[Target::new("bar")]).unwrap();
             model.save(path).and_then(|()| model.vector(USAGE)).unwrap()
@@ -97,5 +120,5 @@ fn the_files_of_earlier_releases_still_open() {
         model.save(path).map(|()| model.vector(USAGE.text)).unwrap()
     });
     results.push(file.map(|(path, old)| is_close(&Wtmf::load(path).unwrap().vector(USAGE.text), &old)));
-    assert_eq!(results, [Some(true); 4]);
+    assert_eq!(results, [Some(true); 7]);
 }

@@ -19,6 +19,7 @@ fn inflections_follow_english_spelling() {
         ("submit", "submitted", "sub"),
         ("panic", "panicked", "panicing"),
         ("Café", "cafés CAFÉ", "caf"),
+        ("Cafe\u{301}", "café cafés", "cafe"),
         ("can", "can's #can tin-can", "can't @can"),
     ] {
         let target = Target::new(lemma);
@@ -50,7 +51,7 @@ fn the_tagger_tells_nouns_from_verbs_by_their_neighbours() {
         ("he matched", false),
     ] {
         let corpus = Corpus::from_texts([text]).unwrap();
-        let at = corpus.post(0).terms().position(|term| term.text.starts_with("match")).unwrap();
-        assert_eq!(tagger.tag(corpus.post(0))[at] == PartOfSpeech::Noun, is_noun, "{text}");
+        let at = corpus.get(0).unwrap().terms().position(|term| term.text.starts_with("match")).unwrap();
+        assert_eq!(tagger.tag(corpus.get(0).unwrap())[at] == PartOfSpeech::Noun, is_noun, "{text}");
     }
 }

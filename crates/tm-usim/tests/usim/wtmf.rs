@@ -17,8 +17,11 @@ fn the_objective_never_rises_at_the_papers_weights() {
 #[test]
 fn threads_do_not_change_a_bit() {
     let corpus = Corpus::from_texts(sample::generate(3000, 2)).unwrap();
-    let fit =
-        || serde_json::to_string(&Wtmf::params().dimensions(20).iterations(2).fit(&corpus).unwrap()).unwrap();
+    let fit = || {
+        let mut bytes = Vec::new();
+        Wtmf::params().dimensions(20).iterations(2).fit(&corpus).unwrap().write_to(&mut bytes).unwrap();
+        bytes
+    };
     assert!(on_threads(1, fit) == on_threads(5, fit));
 }
 

@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use words::WordVectors;
 
-use super::Embedding;
+use super::{Embedding, Uses};
+use crate::Error;
 use crate::algebra::{Dense, add_scaled, dot, set_length};
 use crate::context::Context;
-use crate::{Error, Target};
 
+/// How many of a target's uses are kept. Fitting takes time in the square of this.
+const MAX_USES: usize = 2000;
 /// How many of its nearest background uses a use is smoothed over.
 const NEAREST: usize = 20;
 /// A word's weight is multiplied by `exp(AFFINITY cos(word, target))`, for a target that is not too common.
@@ -40,7 +42,6 @@ pub(crate) struct Best {
 /// What the background says about one target.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Profile {
-    target: Target,
     /// The topic of each use.
     topics: Dense,
     /// The same, each smoothed over its nearest.
@@ -50,16 +51,17 @@ struct Profile {
 }
 
 impl Best {
-    pub(crate) fn fit(corpus: &Corpus, targets: &[(Target, Vec<Context>)], seed: u64) -> Result<Self, Error> {
+    pub(crate) fn fit(corpus: &Corpus, targets: &[Uses<'_>], seed: u64) -> Result<Self, Error> {
         let words = WordVectors::fit(corpus, seed)?;
-        let profiles = targets.par_iter().map(|(target, uses)| Profile::fit(&words, target, uses)).collect();
+        let profiles = targets.par_iter().map(|uses| Profile::fit(&words, uses)).collect();
         Ok(Self { words, profiles })
     }
 }
 
 impl Profile {
-    fn fit(words: &WordVectors, target: &Target, uses: &[Context]) -> Self {
-        let mut topics: Vec<_> = uses.iter().filter_map(|context| topic(words, target, context)).collect();
+    fn fit(words: &WordVectors, uses: &Uses<'_>) -> Self {
+        let mut topics: Vec<_> =
+            uses.contexts(MAX_USES).filter_map(|context| topic(words, &context)).collect();
         // Copies of one advert would be each other's nearest, and make the word look unambiguous.
         let mut seen = HashSet::new();
         topics.retain(|topic| seen.insert(topic.iter().map(|value| value.to_bits()).collect::<Vec<_>>()));
@@ -69,7 +71,7 @@ impl Profile {
         let smoothed = Dense::from_rows(words.dimensions(), smoothed.iter());
         let coherence = coherence(&topics);
         let floor = (coherence / (coherence + HALF_FLOOR_COHERENCE)) as f32;
-        Self { target: target.clone(), topics, smoothed, floor }
+        Self { topics, smoothed, floor }
     }
 }
 
@@ -78,7 +80,7 @@ impl Embedding for Best {
         let (words, profile) = (&self.words, &self.profiles[target]);
         let size = words.dimensions();
         // With nothing to go by, the best guess is a typical use.
-        let topic = topic(words, &profile.target, context).unwrap_or_else(|| sum_of_rows(&profile.topics));
+        let topic = topic(words, context).unwrap_or_else(|| sum_of_rows(&profile.topics));
         let smoothed = smooth(&topic, &profile.topics, &profile.smoothed);
         let mut adjacent = vec![0.0; 2 * size];
         for neighbour in context.neighbours.iter().filter(|neighbour| neighbour.offset.abs() == 1) {
@@ -86,7 +88,7 @@ impl Embedding for Best {
                 adjacent[usize::from(neighbour.offset > 0) * size..][..size].copy_from_slice(vector);
             }
         }
-        let form = (0..profile.target.forms().len()).map(|form| f32::from(form == context.form)).collect();
+        let form = (0..context.target.forms().len()).map(|form| f32::from(form == context.form)).collect();
 
         let parts = [
             (topic, TOPIC_WEIGHT),
@@ -105,7 +107,7 @@ impl Embedding for Best {
     }
 
     fn is_sound(&self, targets: usize) -> bool {
-        let is_sound = |Profile { topics, smoothed, floor, .. }: &Profile| {
+        let is_sound = |Profile { topics, smoothed, floor }: &Profile| {
             [topics.columns(), smoothed.columns()] == [self.words.dimensions(); 2]
                 && topics.rows() == smoothed.rows()
                 && (0.0..=1.0).contains(floor)
@@ -115,9 +117,9 @@ impl Embedding for Best {
 }
 
 /// The direction of a context's words. Rare words, near words and words akin to the target count most.
-fn topic(words: &WordVectors, target: &Target, context: &Context) -> Option<Vec<f32>> {
+fn topic(words: &WordVectors, context: &Context) -> Option<Vec<f32>> {
     // A target that stands in most posts, as in a background gathered for it, is akin only to `the`.
-    let (target_rarity, target) = target.forms().find_map(|form| words.get(form)).unwrap_or_default();
+    let (target_rarity, target) = context.target.forms().find_map(|form| words.get(form)).unwrap_or_default();
     let mut sum = vec![0.0; words.dimensions()];
     for neighbour in
         context.neighbours.iter().filter(|neighbour| neighbour.word.starts_with(char::is_alphanumeric))

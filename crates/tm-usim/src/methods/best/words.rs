@@ -43,7 +43,7 @@ impl WordVectors {
             posts.push_post(post.tokens().map(|token| *ids.get(token)));
         }
         let ppmi = posts.ppmi(words.len(), &WINDOW, SMOOTHING);
-        let mut vectors = embed_rows(&ppmi, dimensions, ROUNDS, seed);
+        let mut vectors = embed_rows(ppmi, dimensions, ROUNDS, seed);
 
         let weights: Vec<f32> =
             shares.iter().map(|share| (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + share)) as f32).collect();
