@@ -1,12 +1,17 @@
 //! Sentiments that are known for some posts, from a column of their file.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use tm_corpus::{Column, Corpus, ReadOptions};
+use tm_eval::{EvaluationError, Labels};
 use tm_models::{Params, Sentiment};
 
 use crate::input::{InputArgs, Posts};
 use crate::output::note;
+
+/// What to do about labels that were not taken for sentiments.
+pub const ADVICE: &str =
+    "say how the column writes negative, neutral and positive, as in --label-values 0,2,4";
 
 /// Where the known sentiments are, and how they are written.
 #[derive(Args)]
@@ -34,14 +39,16 @@ pub struct LabelValues {
 }
 
 impl LabelValues {
-    /// Each value with its sentiment. There are none if the flag was not given.
-    pub fn pairs(&self) -> Result<Vec<(&str, Sentiment)>> {
+    /// The labels in the first extra column of `posts`.
+    pub fn of(&self, posts: &Corpus) -> Result<Labels> {
+        let labels = Labels::from_column(posts, 0);
         let sentiments: &[_] = match self.label_values.len() {
-            0 | 3 => &Sentiment::ALL,
+            0 => return Ok(labels),
             2 => &[Sentiment::Negative, Sentiment::Positive],
+            3 => &Sentiment::ALL,
             _ => bail!("--label-values takes two values or three"),
         };
-        Ok(self.label_values.iter().map(String::as_str).zip(sentiments.iter().copied()).collect())
+        labels.sentiments(self.label_values.iter().zip(sentiments.iter().copied())).context("--label-values")
     }
 }
 
@@ -55,34 +62,14 @@ impl LabelArgs {
     /// `params`, with the labels of a `corpus` that was made of [`posts`](Self::posts).
     pub fn apply(&self, params: Params, corpus: &Corpus) -> Result<Params> {
         let Some(column) = &self.label_column else { return Ok(params) };
-        let values = &self.values.pairs()?;
-        let mut labels = Vec::with_capacity(corpus.len());
-        for post in corpus.posts() {
-            let label = post.extra(0).map(str::trim).filter(|label| !label.is_empty());
-            let parse = |label| {
-                parse(label, values).with_context(|| {
-                    format!(
-                        "post {} has the label {label:?}: say with --label-values how the column {column} writes \
-                         negative, neutral and positive, as in --label-values 0,2,4",
-                        post.id()
-                    )
-                })
-            };
-            labels.push(label.map(parse).transpose()?);
-        }
-        let known = labels.iter().flatten().count();
-        ensure!(known > 0, "the --label-column {column} is empty");
-        note(format_args!("{known} posts have a label"));
+        let labels = match self.values.of(corpus)?.known_sentiments() {
+            Err(error @ EvaluationError::NotASentiment { post, .. }) => {
+                let id = corpus.get(post).map(|post| post.id()).filter(|id| !id.is_empty());
+                bail!("post {}: {error}: {ADVICE}", id.map_or_else(|| (post + 1).to_string(), String::from))
+            }
+            other => other.with_context(|| format!("--label-column {column}"))?,
+        };
+        note(format_args!("{} posts have a label", labels.iter().flatten().count()));
         Ok(params.known_sentiments(labels))
     }
-}
-
-/// The sentiment that `label` names, in the user's `values` if there are any.
-fn parse(label: &str, values: &[(&str, Sentiment)]) -> Option<Sentiment> {
-    // A column with gaps comes out of pandas as 4.0 for 4.
-    let is_label = |value: &str| {
-        value.eq_ignore_ascii_case(label)
-            || value.parse::<f64>().is_ok_and(|number| label.parse() == Ok(number))
-    };
-    values.iter().find(|(value, _)| is_label(value.trim())).map(|pair| pair.1).or_else(|| label.parse().ok())
 }

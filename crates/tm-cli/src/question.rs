@@ -6,13 +6,53 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use tm_corpus::{Column, ReadOptions};
 use tm_models::{Listing, Model, Ranking};
-use tm_report::{Error, Period, Report};
+use tm_report::{Error, Period, Report, Tally, TopicShare};
 
 use crate::cleanup::cleaner_for;
+use crate::destination;
 use crate::input::{Posts, ReadArgs};
 use crate::output::note;
-use crate::table::{Row, Value, text};
+use crate::table::{Format, FormatArgs, Table, Value};
 use crate::training::note_if_all_neutral;
+
+/// The model that a command reads.
+#[derive(Args)]
+pub struct ModelFile {
+    /// A file that train or update wrote
+    pub model: PathBuf,
+}
+
+impl ModelFile {
+    pub fn load(&self) -> Result<Model> {
+        destination::check_stdout(&self.model)?;
+        Ok(Model::load(&self.model)?)
+    }
+}
+
+/// A question to a model.
+#[derive(Args)]
+pub struct Question {
+    #[command(flatten)]
+    model: ModelFile,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl Question {
+    /// The model, and the format of the answer.
+    pub fn open(&self) -> Result<(Model, Format)> {
+        Ok((self.model.load()?, self.format.get()))
+    }
+}
+
+/// A question to a model about posts.
+#[derive(Args)]
+pub struct PostQuestion {
+    #[command(flatten)]
+    pub question: Question,
+    #[command(flatten)]
+    pub posts: PostArgs,
+}
 
 /// The posts that a question is about.
 #[derive(Args)]
@@ -117,14 +157,22 @@ pub fn chosen_topics(model: &Model, topic: Option<usize>) -> Result<std::ops::Ra
     }
 }
 
-/// The columns that name a topic, and then `others`.
-pub fn topic_row<'a>(
-    report: &'a Report<'_>,
-    topic: usize,
-    others: impl IntoIterator<Item = (&'static str, Value<'a>)>,
-) -> Row<'a> {
-    [("topic", Value::Count(topic as u64)), ("label", text(report.label(topic)))]
-        .into_iter()
-        .chain(others)
-        .collect()
+/// Topics with their labels and shares.
+pub fn share_table<'a>(report: &'a Report<'_>, shares: &'a [TopicShare]) -> Table<'a> {
+    let row = |it: &TopicShare| [it.topic.into(), report.label(it.topic).into(), Value::Share(it.share)];
+    Table::new(["topic", "label", "share"], shares.iter().map(row))
+}
+
+/// `table` with the sentiments of each row's tally, if the model has any.
+pub fn with_sentiments<'a>(
+    table: Table<'a>,
+    tallies: impl Iterator<Item = Tally> + 'a,
+    model: &Model,
+) -> Table<'a> {
+    let rows = tallies.map(|tally| {
+        let [negative, neutral, positive] = [tally.negative, tally.neutral, tally.positive].map(Value::Count);
+        [negative, neutral, positive, tally.net_sentiment().into()]
+    });
+    let sentiments = Table::new(["negative", "neutral", "positive", "net_sentiment"], rows);
+    if model.family().has_sentiment() { table.beside(sentiments) } else { table }
 }

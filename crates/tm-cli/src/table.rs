@@ -1,12 +1,13 @@
 //! Answers as rows and columns, in text, JSON or CSV.
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::mem::take;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::{Serialize, Serializer};
-use tm_report::Tally;
 
 use crate::output::{Output, cell, printable};
 
@@ -35,6 +36,8 @@ impl FormatArgs {
 }
 
 /// One value of a row.
+#[derive(Default, Serialize)]
+#[serde(untagged)]
 pub enum Value<'a> {
     Text(Cow<'a, str>),
     Count(u64),
@@ -42,97 +45,32 @@ pub enum Value<'a> {
     /// A number that people read as a percentage.
     Share(f64),
     Flag(bool),
+    #[default]
     Missing,
 }
 
-/// Values with the names of their columns. All rows of a table have the same names.
-pub type Row<'a> = Vec<(&'static str, Value<'a>)>;
-
-pub fn text<'a>(text: impl Into<Cow<'a, str>>) -> Value<'a> {
-    Value::Text(text.into())
-}
-
-/// The columns of a tally's sentiments, if the model has any.
-pub fn sentiment_columns(tally: Tally, has_sentiment: bool) -> Row<'static> {
-    let columns = [
-        ("negative", Value::Count(tally.negative)),
-        ("neutral", Value::Count(tally.neutral)),
-        ("positive", Value::Count(tally.positive)),
-        ("net_sentiment", tally.net_sentiment().map_or(Value::Missing, Value::Number)),
-    ];
-    if has_sentiment { columns.into() } else { Row::new() }
-}
-
-/// Prints aligned columns, an array of objects, or CSV with a header. The last two stream.
-pub fn print<'a>(rows: impl IntoIterator<Item = Row<'a>>, format: Format, out: &mut Output) -> Result<()> {
-    let mut rows = rows.into_iter().peekable();
-    let header: Row<'_> = rows.peek().into_iter().flatten().map(|&(name, _)| (name, text(name))).collect();
-    match format {
-        _ if header.is_empty() && format != Format::Json => {}
-        Format::Text => print_text(header, &rows.collect::<Vec<_>>(), out)?,
-        Format::Json => out.json_line(&Objects(rows.into()))?,
-        Format::Csv => {
-            let mut writer = csv::Writer::from_writer(out);
-            for row in [header].into_iter().chain(rows) {
-                let guard = |(_, value)| match value {
-                    Value::Text(text) => Value::Text(cell(&text).into_owned().into()),
-                    other => other,
-                };
-                writer.serialize(row.into_iter().map(guard).collect::<Vec<_>>())?;
-            }
-            writer.flush()?;
-        }
-    }
-    Ok(())
-}
-
-/// Prints an answer that has two tables. In JSON it is `whole`; in CSV it is one table with the columns of both.
-pub fn print_two<'a>(
-    whole: &impl Serialize,
-    tables: [Vec<Row<'a>>; 2],
-    format: Format,
-    out: &mut Output,
-) -> Result<()> {
-    match format {
-        Format::Json => Ok(out.json_line(whole)?),
-        Format::Text => {
-            let [first, second] = tables;
-            print(first, format, out)?;
-            if !second.is_empty() {
-                writeln!(out)?;
-            }
-            print(second, format, out)
-        }
-        Format::Csv => {
-            let mut names = Vec::new();
-            for &(name, _) in tables.iter().filter_map(|rows| rows.first()).flatten() {
-                names.extend((!names.contains(&name)).then_some(name));
-            }
-            let widen = |mut row: Row<'a>| -> Row<'a> {
-                let mut take = |name| row.extract_if(.., |(own, _)| *own == name).next();
-                names.iter().map(|&name| take(name).unwrap_or((name, Value::Missing))).collect()
-            };
-            print(tables.into_iter().flatten().map(widen), format, out)
-        }
+impl<'a> From<&'a str> for Value<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.into())
     }
 }
 
-fn print_text(header: Row<'_>, rows: &[Row<'_>], out: &mut Output) -> Result<()> {
-    /// One long value does not push all rows apart.
-    const WIDEST: usize = 48;
-    let spell = |row: &Row<'_>| -> Vec<String> { row.iter().map(|(_, value)| value.for_people()).collect() };
-    let lines: Vec<_> = [&header].into_iter().chain(rows).map(spell).collect();
-    let width = |at: usize| lines.iter().map(|line| line[at].chars().count()).fold(0, usize::max).min(WIDEST);
-    let widths: Vec<_> = (0..header.len()).map(width).collect();
-    for line in &lines {
-        let pad = |((value, width), (_, kind)): ((&String, &usize), &(_, Value<'_>))| match kind {
-            Value::Text(_) => format!("{value:<width$}"),
-            _ => format!("{value:>width$}"),
-        };
-        let padded: Vec<_> = line.iter().zip(&widths).zip(&rows[0]).map(pad).collect();
-        writeln!(out, "{}", padded.join("  ").trim_end())?;
+impl From<String> for Value<'_> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
     }
-    Ok(())
+}
+
+impl From<usize> for Value<'_> {
+    fn from(count: usize) -> Self {
+        Self::Count(count as u64)
+    }
+}
+
+impl From<Option<f64>> for Value<'_> {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Missing, Self::Number)
+    }
 }
 
 impl Value<'_> {
@@ -146,33 +84,128 @@ impl Value<'_> {
             Self::Missing => "-".into(),
         }
     }
+
+    fn for_spreadsheets(self) -> Self {
+        if let Self::Text(text) = &self { cell(text).into_owned().into() } else { self }
+    }
 }
 
-impl Serialize for Value<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Text(text) => text.serialize(serializer),
-            Self::Count(count) => count.serialize(serializer),
-            Self::Number(number) | Self::Share(number) => number.serialize(serializer),
-            Self::Flag(flag) => flag.serialize(serializer),
-            Self::Missing => serializer.serialize_none(),
+/// Named columns, and rows that are made as they are printed.
+pub struct Table<'a> {
+    names: Vec<&'static str>,
+    rows: Box<dyn Iterator<Item = Vec<Value<'a>>> + 'a>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new<const N: usize>(
+        names: [&'static str; N],
+        rows: impl Iterator<Item = [Value<'a>; N]> + 'a,
+    ) -> Self {
+        Self { names: names.into(), rows: Box::new(rows.map(Vec::from)) }
+    }
+
+    /// This table with the columns of `other`, which has as many rows, after its own.
+    pub fn beside(self, other: Self) -> Self {
+        let rows = self.rows.zip(other.rows).map(|(own, others)| own.into_iter().chain(others).collect());
+        Self { names: [self.names, other.names].concat(), rows: Box::new(rows) }
+    }
+
+    /// This table without the columns that are empty throughout.
+    pub fn without_empty(self) -> Self {
+        let rows: Vec<_> = self.rows.collect();
+        let is_filled = |&at: &usize| rows.iter().any(|row| !matches!(row[at], Value::Missing));
+        let kept = (0..self.names.len()).filter(is_filled).map(|at| self.names[at]).collect();
+        Self { names: self.names, rows: Box::new(rows.into_iter()) }.with_columns(kept)
+    }
+
+    /// The same rows under these columns, of which the new ones are empty.
+    fn with_columns(self, names: Vec<&'static str>) -> Self {
+        let sources: Vec<_> =
+            names.iter().map(|name| self.names.iter().position(|own| own == name)).collect();
+        let rearrange = move |mut row: Vec<Value<'a>>| {
+            sources.iter().map(|source| source.map(|at| take(&mut row[at])).unwrap_or_default()).collect()
+        };
+        Self { names, rows: Box::new(self.rows.map(rearrange)) }
+    }
+
+    /// Prints aligned columns, an array of objects, or CSV with a header. The last two stream.
+    pub fn print(self, format: Format, out: &mut Output) -> Result<()> {
+        match format {
+            Format::Text => self.print_text(out)?,
+            Format::Json => out.json_line(&Objects(&self.names, self.rows.into()))?,
+            Format::Csv => {
+                let mut writer = csv::Writer::from_writer(out);
+                writer.write_record(&self.names)?;
+                for row in self.rows {
+                    writer.serialize(Vec::from_iter(row.into_iter().map(Value::for_spreadsheets)))?;
+                }
+                writer.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints an answer that has a `second` table. In JSON it is `whole`; in CSV, one table with the columns of both.
+    pub fn print_with(
+        self,
+        second: Self,
+        whole: &impl Serialize,
+        format: Format,
+        out: &mut Output,
+    ) -> Result<()> {
+        match format {
+            Format::Json => Ok(out.json_line(whole)?),
+            Format::Text => {
+                self.print_text(out)?;
+                let mut rows = second.rows.peekable();
+                if rows.peek().is_some() {
+                    writeln!(out)?;
+                }
+                Ok(Self { names: second.names, rows: Box::new(rows) }.print_text(out)?)
+            }
+            Format::Csv => {
+                let mut names = self.names.clone();
+                names.extend(second.names.iter().filter(|name| !self.names.contains(name)));
+                let [first, second] = [self, second].map(|table| table.with_columns(names.clone()).rows);
+                Self { names, rows: Box::new(first.chain(second)) }.print(format, out)
+            }
         }
     }
-}
 
-/// Rows that are made as they are serialised.
-struct Objects<I>(std::cell::RefCell<I>);
+    fn print_text(self, out: &mut Output) -> io::Result<()> {
+        /// One long value does not push all rows apart.
+        const WIDEST: usize = 48;
+        let mut rows = self.rows.peekable();
+        let Some(first) = rows.peek() else { return Ok(()) };
+        let is_text: Vec<_> = first.iter().map(|value| matches!(value, Value::Text(_))).collect();
+        let mut lines = vec![Vec::from_iter(self.names.into_iter().map(String::from))];
+        lines.extend(rows.map(|row| row.iter().map(Value::for_people).collect()));
 
-impl<'a, I: Iterator<Item = Row<'a>>> Serialize for Objects<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.borrow_mut().by_ref().map(Object))
+        let width = |at: usize| lines.iter().map(|line| line[at].chars().count()).fold(0, usize::max);
+        let widths: Vec<_> = (0..is_text.len()).map(|at| width(at).min(WIDEST)).collect();
+        let pad = |(at, value): (usize, &String)| match widths[at] {
+            width if is_text[at] => format!("{value:<width$}"),
+            width => format!("{value:>width$}"),
+        };
+        lines.iter().try_for_each(|line| {
+            writeln!(out, "{}", Vec::from_iter(line.iter().enumerate().map(pad)).join("  ").trim_end())
+        })
     }
 }
 
-struct Object<'a>(Row<'a>);
+/// The names of the columns, and rows that are made as they are serialised.
+struct Objects<'n, I>(&'n [&'n str], RefCell<I>);
 
-impl Serialize for Object<'_> {
+impl<'a, I: Iterator<Item = Vec<Value<'a>>>> Serialize for Objects<'_, I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+        serializer.collect_seq(self.1.borrow_mut().by_ref().map(|row| Object(self.0, row)))
+    }
+}
+
+struct Object<'n, 'a>(&'n [&'n str], Vec<Value<'a>>);
+
+impl Serialize for Object<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().zip(&self.1))
     }
 }

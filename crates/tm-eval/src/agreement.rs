@@ -2,6 +2,8 @@
 
 use std::hash::Hash;
 
+use serde::Serialize;
+
 use crate::assignment::best_columns;
 use crate::error::{Error, at_most};
 use crate::top_words::TopWords;
@@ -10,7 +12,7 @@ use crate::top_words::TopWords;
 const MAX_TOPICS: usize = 5_000;
 
 /// The best one-to-one matching between the topics of two runs.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Agreement {
     /// The mean similarity, from 0 to 1. Where one run has more topics, those left over count as 0.
@@ -20,7 +22,7 @@ pub struct Agreement {
 }
 
 /// A topic and its counterpart in another run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TopicMatch {
     /// The topic's position in the first run.

@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use rand::Rng;
 use rand_distr::{Binomial, Distribution};
+use serde::Serialize;
 
 use crate::bootstrap::{Bootstrap, Interval};
 use crate::contingency::count_pairs;
@@ -27,7 +28,7 @@ pub struct Confusion<L> {
 }
 
 /// Bootstrap intervals for the scores of a [`Confusion`].
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ScoreIntervals {
     /// For [`Confusion::accuracy`].

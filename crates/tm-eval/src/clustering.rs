@@ -2,11 +2,13 @@
 
 use std::hash::Hash;
 
+use serde::Serialize;
+
 use crate::contingency::count_pairs;
 use crate::error::Error;
 
 /// The match between clusters and classes. Each score is 1 when they are the same but for their names.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Clustering {
     /// Mutual information over the arithmetic mean of the two entropies, from 0 to 1.

@@ -3,7 +3,8 @@
 use std::borrow::Borrow;
 use std::hash::Hash;
 
-use tm_corpus::{Corpus, PostView, TokenKind};
+use hashbrown::HashMap;
+use serde::Serialize;
 
 use crate::error::{Error, at_least, at_most};
 use crate::top_words::TopWords;
@@ -12,7 +13,7 @@ use crate::top_words::TopWords;
 const NEVER: f64 = 1e-12;
 
 /// The coherence of a set of topics. Higher is better.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Coherence {
     /// The mean of the topics' NPMI.
@@ -24,7 +25,7 @@ pub struct Coherence {
 }
 
 /// The coherence of one topic: means over all pairs of its top words.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TopicCoherence {
     /// Normalised pointwise mutual information, from -1 through 0 (chance) to 1 (always together).
@@ -66,50 +67,8 @@ pub fn coherence<W: Hash + Eq>(
     Ok(Index::new(numbers.len(), documents)?.score_all(&top_words.topics))
 }
 
-/// [`coherence`] against the posts of a corpus, with top words and hashtags by name.
-///
-/// Names are matched as the corpus spells them, so clean it as the model's training posts were cleaned. A word
-/// counts even if this corpus holds it as rare or as a stop word. Posts that the corpus sets aside, as
-/// duplicates or for their language, do not count.
-///
-/// # Errors
-///
-/// As for [`coherence`].
-///
-/// ```
-/// let corpus = tm_corpus::Corpus::from_texts(["Rain again #weather", "More RAIN! #weather", "Great goal"])?;
-/// let scores = tm_eval::corpus_coherence(&[["rain", "#weather"]], &corpus)?;
-/// assert_eq!(scores.npmi, 1.0);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn corpus_coherence<W: AsRef<str>>(
-    topics: &[impl AsRef<[W]>],
-    corpus: &Corpus,
-) -> Result<Coherence, Error> {
-    let names: Vec<Vec<&str>> =
-        topics.iter().map(|words| words.as_ref().iter().map(W::as_ref).collect()).collect();
-    let top_words = TopWords::new(&names, 2)?;
-
-    // For each kind of token, the number of the top word that each id stands for.
-    let mut numbers: [Vec<Option<usize>>; 4] = Default::default();
-    for kind in [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop] {
-        let vocabulary = corpus.vocabulary(kind);
-        numbers[kind as usize] = vec![None; vocabulary.len()];
-        for (name, &number) in &top_words.numbers {
-            if let Some(id) = vocabulary.id(name) {
-                numbers[kind as usize][id as usize] = Some(number);
-            }
-        }
-    }
-    let documents = corpus
-        .posts()
-        .filter(PostView::is_trained)
-        .map(|post| post.tokens().filter_map(|token| numbers[token.kind as usize][token.id as usize]));
-    Ok(Index::new(top_words.numbers.len(), documents)?.score_all(&top_words.topics))
-}
-
 /// Where the top words occur.
-struct Index {
+pub(crate) struct Index {
     documents: usize,
     /// For each word, the documents that have it, ascending.
     postings: Vec<Vec<u32>>,
@@ -117,7 +76,7 @@ struct Index {
 
 impl Index {
     /// Each document gives the numbers of the top words in it, which are below `words`.
-    fn new(words: usize, documents: impl Iterator<Item: Iterator<Item = usize>>) -> Result<Self, Error> {
+    pub fn new(words: usize, documents: impl Iterator<Item: Iterator<Item = usize>>) -> Result<Self, Error> {
         let mut index = Self { documents: 0, postings: vec![Vec::new(); words] };
         for words in documents {
             let document = index.documents as u32;
@@ -133,42 +92,68 @@ impl Index {
         Ok(index)
     }
 
-    fn score_all(&self, topics: &[Vec<usize>]) -> Coherence {
-        let mut marked = vec![false; self.documents];
-        let topics: Vec<_> = topics.iter().map(|words| self.score(words, &mut marked)).collect();
+    pub fn score_all(&self, topics: &[Vec<usize>]) -> Coherence {
+        // Topics share many words, so each word's documents are marked once for all the places where it stands.
+        let mut places = vec![Vec::new(); self.postings.len()];
+        for (topic, words) in topics.iter().enumerate() {
+            words.iter().enumerate().for_each(|(rank, &word)| places[word].push((topic, rank)));
+        }
+        let mut sums: Vec<_> = topics.iter().map(|words| vec![[0.0; 2]; words.len()]).collect();
+        let mut marked = Marked { bits: vec![0; self.documents.div_ceil(64)], shared: HashMap::new() };
+        for (documents, places) in self.postings.iter().zip(places) {
+            marked.toggle(documents);
+            for (topic, rank) in places {
+                sums[topic][rank] = self.sum_over_rarer(&topics[topic], rank, &mut marked);
+            }
+            marked.toggle(documents);
+        }
+
+        let score = |(words, sums): (&Vec<usize>, Vec<[f64; 2]>)| {
+            let pairs = (words.len() * (words.len() - 1) / 2) as f64;
+            let [npmi, umass] = [0, 1].map(|score| sums.iter().map(|sum| sum[score]).sum::<f64>() / pairs);
+            let missing_words = words.iter().filter(|&&word| self.postings[word].is_empty()).count();
+            TopicCoherence { npmi, umass, missing_words }
+        };
+        let topics: Vec<_> = topics.iter().zip(sums).map(score).collect();
         let mean =
             |score: fn(&TopicCoherence) -> f64| topics.iter().map(score).sum::<f64>() / topics.len() as f64;
         Coherence { npmi: mean(|topic| topic.npmi), umass: mean(|topic| topic.umass), topics }
     }
 
-    /// `marked` is scratch with a flag for each document, all clear before and after.
-    fn score(&self, words: &[usize], marked: &mut [bool]) -> TopicCoherence {
-        let postings = |rank: usize| self.postings[words[rank]].as_slice();
+    /// The sums of NPMI and of UMass between the marked word, which has `rank`, and the topic's rarer words.
+    /// Looking up the rarer word of a pair costs the least.
+    fn sum_over_rarer(&self, words: &[usize], rank: usize, marked: &mut Marked) -> [f64; 2] {
+        let size = |rank: usize| self.postings[words[rank]].len();
         let share = |documents: usize| documents as f64 / self.documents as f64;
+        let rarer = (0..words.len()).filter(|&other| (size(other), other) < (size(rank), rank));
+        rarer.fold([0.0; 2], |[npmi, umass], other| {
+            let pair = Pair {
+                higher: share(size(rank.min(other))),
+                lower: share(size(rank.max(other))),
+                both: share(marked.shared_with(words[other], &self.postings[words[other]])),
+            };
+            [npmi + pair.npmi(), umass + pair.umass()]
+        })
+    }
+}
 
-        // Marking the commoner word of a pair and looking up the rarer one costs the least.
-        let mut rarest_first: Vec<usize> = (0..words.len()).collect();
-        rarest_first.sort_by_key(|&rank| postings(rank).len());
+/// The documents of one word.
+struct Marked {
+    bits: Vec<u64>,
+    /// How many of them each other word is in, as far as that has been asked.
+    shared: HashMap<usize, usize>,
+}
 
-        let (mut npmi_sum, mut umass_sum) = (0.0, 0.0);
-        for (position, &common) in rarest_first.iter().enumerate().skip(1) {
-            postings(common).iter().for_each(|&document| marked[document as usize] = true);
-            for &rare in &rarest_first[..position] {
-                let both = postings(rare).iter().filter(|&&document| marked[document as usize]).count();
-                let pair = Pair {
-                    higher: share(postings(common.min(rare)).len()),
-                    lower: share(postings(common.max(rare)).len()),
-                    both: share(both),
-                };
-                npmi_sum += pair.npmi();
-                umass_sum += pair.umass();
-            }
-            postings(common).iter().for_each(|&document| marked[document as usize] = false);
-        }
+impl Marked {
+    /// Marks a word's documents, or clears them again.
+    fn toggle(&mut self, documents: &[u32]) {
+        documents.iter().for_each(|&document| self.bits[document as usize / 64] ^= 1 << (document % 64));
+        self.shared.clear();
+    }
 
-        let pairs = (words.len() * (words.len() - 1) / 2) as f64;
-        let missing_words = (0..words.len()).filter(|&rank| postings(rank).is_empty()).count();
-        TopicCoherence { npmi: npmi_sum / pairs, umass: umass_sum / pairs, missing_words }
+    fn shared_with(&mut self, word: usize, documents: &[u32]) -> usize {
+        let is_marked = |&&document: &&u32| self.bits[document as usize / 64] >> (document % 64) & 1 == 1;
+        *self.shared.entry(word).or_insert_with(|| documents.iter().filter(is_marked).count())
     }
 }
 

@@ -22,13 +22,13 @@ pub use agreement::{Agreement, TopicMatch, agreement};
 pub use bootstrap::{Bootstrap, Interval};
 pub use classification::{Confusion, ScoreIntervals};
 pub use clustering::{Clustering, clustering};
-pub use coherence::{Coherence, TopicCoherence, coherence, corpus_coherence};
+pub use coherence::{Coherence, TopicCoherence, coherence};
 pub use correlation::{Correlation, pearson, spearman};
 pub use distinctness::{diversity, exclusivity};
 pub use error::Error;
 #[cfg(feature = "models")]
 pub use models::{
     Candidate, Comparison, Evaluation, EvaluationError, Evaluator, LabelScores, Labels, Run, Spread,
-    TopicAuthor, TopicQuality, topic_authors,
+    TopicAuthor, TopicQuality, corpus_coherence, topic_authors,
 };
 pub use perplexity::{Estimator, Perplexity};

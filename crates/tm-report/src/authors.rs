@@ -4,7 +4,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tm_corpus::Vocabulary;
 
-use crate::signature::highest;
+use crate::ranking::highest;
+use crate::tally::ByTopic;
 use crate::{Error, Report, TopicShare};
 
 /// An author's topics, and the authors with the most similar ones.
@@ -32,12 +33,22 @@ pub struct SimilarAuthor<'a> {
 impl Report<'_> {
     /// An author's topics, and the `similar` authors most like them.
     ///
-    /// Shares are those of the report's posts or, if no post has an author, the model's own. Letter case and a
+    /// Shares are those of the report's posts or, if none has an author, of the model's training posts. Letter case and a
     /// leading `@` matter only where they tell two authors apart.
     ///
     /// # Errors
     ///
     /// Neither the posts nor the model have authors, or none has that name.
+    ///
+    /// ```
+    /// # use tm_corpus::{Corpus, Post, sample};
+    /// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(1_000, 1))?)?;
+    /// let posts = [("ann", "espresso"), ("bo", "my flight"), ("cy", "an espresso")];
+    /// let posts = posts.map(|(author, text)| Post::from(text).by(author));
+    /// let report = tm_report::Report::builder(&model).read(posts)?;
+    /// assert_eq!(report.author("@Ann", 5)?.similar[0].author, "cy");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn author(&self, name: &str, similar: usize) -> Result<AuthorProfile<'_>, Error> {
         let names = self.author_names();
         if names.iter().all(str::is_empty) {
@@ -48,15 +59,19 @@ impl Report<'_> {
         let found = names
             .id(name)
             .or_else(|| (0..).zip(names.iter()).find(|it| plain(it.1) == wanted).map(|it| it.0));
-        let id = found.ok_or_else(|| Error::UnknownAuthor(name.into()))?;
+        // The model's anonymous author is nobody.
+        let id = found
+            .filter(|&id| !names.name(id).is_empty())
+            .ok_or_else(|| Error::UnknownAuthor(name.into()))?;
 
         let mut own = vec![0.0; self.model.topic_count()];
-        self.author_shares(id).into_iter().for_each(|(topic, share)| own[topic] = share);
-        let similarity = |other: u32| -> f64 {
-            if other == id || names.name(other).is_empty() {
-                return 0.0;
-            }
-            self.author_shares(other).into_iter().map(|(topic, share)| (share * own[topic]).sqrt()).sum()
+        self.author_posts(id).iter().for_each(|(topic, posts)| own[topic] = posts);
+        let own_total: f64 = own.iter().sum();
+        let similarity = |other: u32| {
+            let posts = self.author_posts(other);
+            let shared: f64 = posts.iter().map(|(topic, posts)| (posts * own[topic]).sqrt()).sum();
+            let is_other = other != id && !names.name(other).is_empty();
+            if is_other && shared > 0.0 { shared / (own_total * posts.total()).sqrt() } else { 0.0 }
         };
         let similarities: Vec<_> = (0..names.len() as u32).into_par_iter().map(similarity).collect();
         let similar = highest(similarities, similar).into_iter().map(|(other, similarity)| SimilarAuthor {
@@ -75,18 +90,16 @@ impl Report<'_> {
         if self.survey.authors.rows.is_empty() { self.model.authors() } else { &self.survey.authors.names }
     }
 
-    /// The topics and shares of one of [`author_names`](Self::author_names).
-    pub(crate) fn author_shares(&self, id: u32) -> Vec<(usize, f64)> {
-        let Some(row) = self.survey.authors.rows.get(id as usize) else {
-            return self
-                .model
-                .theta(self.model.authors().name(id))
-                .into_iter()
-                .flatten()
-                .enumerate()
-                .collect();
-        };
-        let total = row.total();
-        row.iter().map(|(topic, tally)| (topic, tally.share_of(&total))).collect()
+    /// The posts in each topic of one of [`author_names`](Self::author_names). A model's own counts are means over
+    /// its samples, and are of tokens where those take topics.
+    pub(crate) fn author_posts(&self, id: u32) -> ByTopic<f64> {
+        let mut posts = ByTopic::default();
+        match self.survey.authors.rows.get(id as usize) {
+            Some(row) => row.iter().for_each(|(topic, count)| posts.add(topic, count as f64)),
+            None => self.model.estimates().group_occurrences(id as usize, |column, count| {
+                posts.add(column % self.model.topic_count(), count);
+            }),
+        }
+        posts
     }
 }

@@ -1,9 +1,11 @@
 //! What is bursting?
 
+use std::collections::BTreeMap;
+
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{Error, Moment, Report};
+use crate::{Moment, Trends};
 
 /// A period is held against so many before it; one of the first, against the first so many others.
 const WINDOW: usize = 28;
@@ -33,28 +35,27 @@ pub struct Burst {
     pub score: f64,
 }
 
-impl Report<'_> {
+impl Trends {
     /// The bursts of all topics, the strongest first. A busy day for every topic is no burst, nor is slow growth.
-    ///
-    /// # Errors
-    ///
-    /// No post has a time.
-    pub fn bursts(&self) -> Result<Vec<Burst>, Error> {
-        let moments = self.trends()?.moments;
-        let topics = (0..self.model.topic_count()).into_par_iter();
-        let mut bursts: Vec<_> = topics.flat_map_iter(|topic| bursts_of(topic, &moments)).collect();
+    pub fn bursts(&self) -> Vec<Burst> {
+        // Most topics are too small in most periods, and a short period may come a million times.
+        let mut candidates = BTreeMap::<usize, Vec<usize>>::new();
+        for (at, moment) in self.moments.iter().enumerate() {
+            let large = moment.topics().filter(|(_, tally)| tally.posts >= MIN_POSTS);
+            large.for_each(|(topic, _)| candidates.entry(topic).or_default().push(at));
+        }
+        let of_topic = |(topic, candidates)| bursts_of(topic, candidates, &self.moments);
+        let mut bursts: Vec<_> = candidates.into_par_iter().flat_map_iter(of_topic).collect();
         bursts.sort_by(|a, b| b.score.total_cmp(&a.score));
-        Ok(bursts)
+        bursts
     }
 }
 
-fn bursts_of(topic: usize, moments: &[Moment]) -> Vec<Burst> {
+fn bursts_of(topic: usize, candidates: Vec<usize>, moments: &[Moment]) -> Vec<Burst> {
     let mut bursts: Vec<Burst> = Vec::new();
-    for (at, moment) in moments.iter().enumerate() {
+    for at in candidates {
+        let moment = &moments[at];
         let posts = moment.topic(topic).posts;
-        if posts < MIN_POSTS {
-            continue;
-        }
         let window = (at.saturating_sub(WINDOW)..moments.len()).filter(|&other| other != at).take(WINDOW);
         let counts = window.map(|other| (moments[other].topic(topic).posts, moments[other].total.posts));
         let Some((share, window_posts)) = usual_share(counts.collect()) else { continue };

@@ -8,6 +8,9 @@ pub enum Error {
     /// The source of the posts failed.
     #[error(transparent)]
     Read(Box<dyn std::error::Error + Send + Sync>),
+    /// The source has no posts.
+    #[error("there are no posts to read")]
+    NoPosts,
     /// Posts were given, and the model can place none of them.
     #[error("none of the {0} posts has a word or hashtag that the model knows")]
     NothingKnown(u64),
@@ -21,7 +24,7 @@ pub enum Error {
     #[error("the posts have more than {MAX_GROUPS} different groups: choose a column with fewer values")]
     TooManyGroups,
     /// The question is about authors.
-    #[error("the model holds no authors: give posts that have them")]
+    #[error("neither the model nor the posts have authors")]
     NoAuthors,
     /// Nobody has that name.
     #[error("there is no author {0:?}")]

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tm_corpus::{Scratch, Vocabulary};
 use tm_models::Model;
 
-use crate::signature::highest;
+use crate::ranking::highest;
 use crate::{Error, TopicShare};
 
 /// A hashtag for a text.

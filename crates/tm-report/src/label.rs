@@ -25,7 +25,7 @@ pub(crate) fn label(topic: &Topic<'_>, allowed: impl Fn(&str) -> bool) -> String
             chosen.push(token);
         }
     }
-    if chosen.is_empty() { "(no words)".into() } else { chosen.join(", ") }
+    if chosen.is_empty() { "(no distinctive words)".into() } else { chosen.join(", ") }
 }
 
 fn same_stem(a: &str, b: &str) -> bool {

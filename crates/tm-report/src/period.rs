@@ -19,6 +19,7 @@ pub(crate) const TIMES: std::ops::Range<i64> = -62_135_596_800..253_370_764_800;
 /// The step of a trend. Periods are those of UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Period {
     /// Named as `2024-03-11T09:30`.
     Minute,

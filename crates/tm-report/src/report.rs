@@ -1,11 +1,10 @@
 //! A model, and what was counted in some posts under it.
 
-use serde::Serialize;
 use tm_corpus::{Cleaner, Post};
 use tm_models::Model;
 
 use crate::label::label;
-use crate::signature::{Signatures, highest};
+use crate::signature::Signatures;
 use crate::survey::{Plan, Survey};
 use crate::{Error, Period, Tally};
 
@@ -13,7 +12,7 @@ use crate::{Error, Period, Tally};
 ///
 /// Each post counts once, for its most probable topic and sentiment. A post with no word or hashtag that the model
 /// knows counts for none. A report keeps counts and a few typical posts, and no other text.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Report<'m> {
     pub(crate) model: &'m Model,
     pub(crate) signatures: Signatures<'m>,
@@ -27,25 +26,6 @@ pub struct Report<'m> {
 pub struct ReportBuilder<'m> {
     model: &'m Model,
     plan: Plan,
-}
-
-/// A topic's part of an author's posts, or of a hashtag's uses.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct TopicShare {
-    /// Its number.
-    pub topic: usize,
-    /// Its share.
-    pub share: f64,
-}
-
-impl TopicShare {
-    /// The topics that have any of `weights`, largest first.
-    pub(crate) fn rank(weights: &[f64]) -> Vec<Self> {
-        let sum: f64 = weights.iter().sum();
-        let ranked = highest(weights.iter().copied(), usize::MAX);
-        ranked.into_iter().map(|(topic, weight)| Self { topic, share: weight / sum }).collect()
-    }
 }
 
 impl<'m> Report<'m> {
@@ -111,7 +91,7 @@ impl<'m> ReportBuilder<'m> {
     ///
     /// # Errors
     ///
-    /// The model can place none of them, or they have too many groups.
+    /// There are none, the model can place none of them, or they have more than 10,000 groups.
     pub fn read<I>(self, posts: I) -> Result<Report<'m>, Error>
     where
         I: IntoIterator<Item: Into<Post>, IntoIter: Send>,
@@ -132,9 +112,10 @@ impl<'m> ReportBuilder<'m> {
         let mut report = Report::planned(self.model, &self.plan);
         let posts = posts.into_iter().map(|post| post.map_err(|error| Error::Read(error.into())));
         report.survey.read(self.model, &self.plan, &report.signatures, posts)?;
-        if report.total().posts == 0 {
-            return Err(Error::NothingKnown(report.unplaced()));
+        match (report.total().posts, report.unplaced()) {
+            (0, 0) => Err(Error::NoPosts),
+            (0, unplaced) => Err(Error::NothingKnown(unplaced)),
+            _ => Ok(report),
         }
-        Ok(report)
     }
 }

@@ -5,6 +5,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tm_models::{Listing, Model, Ranking, Topic};
 
+use crate::ranking::highest;
+
 /// The words, and the hashtags, that stand for a topic.
 const TOKENS: usize = 200;
 /// A post with fewer terms is scored as if it had so many, or a bare hashtag would be the most typical of all.
@@ -20,7 +22,7 @@ pub struct Neighbour {
     pub similarity: f64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Signatures<'m> {
     /// The topics, with their tokens by distinctiveness.
     pub topics: Vec<Topic<'m>>,
@@ -71,16 +73,4 @@ fn vector<'m>(topic: &Topic<'m>, model: &Model) -> impl Iterator<Item = (&'m str
     let tokens = words.chain(topic.hashtags.iter().map(move |tag| (tag.token, per_word * tag.probability)));
     let sum = tokens.clone().map(|(_, mass)| mass).sum::<f64>().max(f64::MIN_POSITIVE);
     tokens.map(move |(token, mass)| (token, (mass / sum).sqrt()))
-}
-
-/// The places and values of the `n` highest scores above 0, highest first. Of equals, the first leads.
-pub(crate) fn highest(scores: impl IntoIterator<Item = f64>, n: usize) -> Vec<(usize, f64)> {
-    let order = |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
-    let mut scored: Vec<_> = scores.into_iter().enumerate().filter(|&(_, score)| score > 0.0).collect();
-    if n < scored.len() {
-        scored.select_nth_unstable_by(n, order);
-        scored.truncate(n);
-    }
-    scored.sort_unstable_by(order);
-    scored
 }

@@ -65,25 +65,14 @@ impl Report<'_> {
 
         let names = self.author_names();
         let account = |id: u32| {
-            let mut shares = self.author_shares(id);
-            shares.retain(|&(topic, _)| is_abnormal[topic]);
-            let (topic, _) = shares.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))?;
-            let (share, posts) = match self.survey.authors.rows.get(id as usize) {
-                Some(row) => {
-                    let posts: u64 = shares.iter().map(|&(topic, _)| row.get(topic).posts).sum();
-                    (posts as f64 / row.total().posts as f64, Some(posts))
-                }
-                None => (shares.iter().map(|(_, share)| share).sum::<f64>().min(1.0), None),
-            };
-            let size = posts
-                .unwrap_or_else(|| (share * self.model.estimates().group_size(id as usize)).round() as u64);
-            let author = names.name(id);
-            (share >= MIN_SHARE && size >= MIN_POSTS && !author.is_empty()).then_some(SpamAccount {
-                author,
-                topic,
-                share,
-                posts,
-            })
+            let posts = self.author_posts(id);
+            let abnormal = || posts.iter().filter(|&(topic, _)| is_abnormal[topic]);
+            let (topic, _) = abnormal().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            let there: f64 = abnormal().map(|(_, posts)| posts).sum();
+            let (author, share, there) = (names.name(id), there / posts.total(), there.round() as u64);
+            let is_listed = share >= MIN_SHARE && there >= MIN_POSTS && !author.is_empty();
+            let posts = (!self.survey.authors.rows.is_empty()).then_some(there);
+            is_listed.then_some(SpamAccount { author, topic, share, posts })
         };
         let mut accounts: Vec<_> = (0..names.len() as u32).into_par_iter().filter_map(account).collect();
         accounts.sort_by(|a, b| b.share.total_cmp(&a.share).then(b.posts.cmp(&a.posts)));

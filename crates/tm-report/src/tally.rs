@@ -55,32 +55,36 @@ impl Sum for Tally {
     }
 }
 
-/// A tally for each topic that has posts, in the order of their numbers. Most authors and hours have few topics.
+/// A tally, or only a count, for each topic that has posts, in the order of their numbers. Most authors and hours
+/// have few topics.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct ByTopic(Vec<(usize, Tally)>);
+pub(crate) struct ByTopic<T = Tally>(Vec<(usize, T)>);
 
-impl ByTopic {
-    pub fn add(&mut self, topic: usize, tally: Tally) {
+impl<T: Copy + Default + AddAssign + Sum> ByTopic<T> {
+    pub fn add(&mut self, topic: usize, posts: T) {
         match self.find(topic) {
-            Ok(at) => self.0[at].1 += tally,
+            Ok(at) => self.0[at].1 += posts,
             Err(at) => {
-                // A vector would start with room for four, and most authors of a large corpus have one post.
-                self.0.reserve_exact(self.0.is_empty().into());
-                self.0.insert(at, (topic, tally));
+                // A vector would start with room for four and then double, and there may be one for each of
+                // millions of authors.
+                if self.0.len() == self.0.capacity() {
+                    self.0.reserve_exact(1 + self.0.len() / 4);
+                }
+                self.0.insert(at, (topic, posts));
             }
         }
     }
 
-    pub fn get(&self, topic: usize) -> Tally {
-        self.find(topic).map_or_else(|_| Tally::default(), |at| self.0[at].1)
+    pub fn get(&self, topic: usize) -> T {
+        self.find(topic).map_or_else(|_| T::default(), |at| self.0[at].1)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (usize, Tally)> {
+    pub fn iter(&self) -> impl Iterator<Item = (usize, T)> {
         self.0.iter().copied()
     }
 
-    pub fn total(&self) -> Tally {
-        self.iter().map(|(_, tally)| tally).sum()
+    pub fn total(&self) -> T {
+        self.iter().map(|(_, posts)| posts).sum()
     }
 
     fn find(&self, topic: usize) -> Result<usize, usize> {

@@ -33,6 +33,11 @@ impl Moment {
     pub fn topic(&self, topic: usize) -> Tally {
         self.topics.get(topic)
     }
+
+    /// The topics that it has posts in, in the order of their numbers.
+    pub fn topics(&self) -> impl Iterator<Item = (usize, Tally)> {
+        self.topics.iter()
+    }
 }
 
 impl Report<'_> {
@@ -41,6 +46,18 @@ impl Report<'_> {
     /// # Errors
     ///
     /// No post has a time.
+    ///
+    /// ```
+    /// # use tm_corpus::{Corpus, sample};
+    /// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(1_000, 1))?)?;
+    /// use tm_report::{Period, Report};
+    ///
+    /// let trends = Report::builder(&model).period(Period::Month).read(sample::generate(1_000, 1))?.trends()?;
+    /// let january = &trends.moments[0];
+    /// let coffee = january.topic(model.infer("espresso").topic);
+    /// assert!(january.name == "2024-01" && coffee.share_of(&january.total) > 0.05);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn trends(&self) -> Result<Trends, Error> {
         let (period, bins) = self.survey.timeline.periods();
         let mut next = *bins.keys().next().ok_or(Error::NoTimes)?;

@@ -1,50 +1,46 @@
 //! `microtopic bursts`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use tm_models::Model;
-use tm_report::Burst;
 
 use crate::output::{Output, note};
-use crate::question::{Needs, PeriodArgs, PostArgs, topic_row, with_time_hint};
-use crate::table::{self, FormatArgs, Value, text};
+use crate::question::{Needs, PeriodArgs, PostQuestion, with_time_hint};
+use crate::table::{Table, Value};
 
 /// Show when topics rose far above their usual share
 ///
 /// The strongest burst comes first. A burst is ongoing if it reaches the posts' last period.
 #[derive(clap::Args)]
+#[command(after_help = "Example: microtopic bursts posts.model posts.csv --period day --ongoing")]
 #[command(mut_arg("files", |files| files.required(true)))]
 pub struct Args {
-    /// A file that train or update wrote
-    model: PathBuf,
     /// Only the bursts that are ongoing
     #[arg(long)]
     ongoing: bool,
     #[command(flatten)]
     period: PeriodArgs,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
-    posts: PostArgs,
+    about: PostQuestion,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let model = Model::load(&args.model)?;
-    let report = args.posts.report(&model, &Needs { times: Some(&args.period), ..Needs::default() })?;
-    let mut bursts = with_time_hint(report.bursts())?;
+    let (model, format) = args.about.question.open()?;
+    let report = args.about.posts.report(&model, &Needs { times: Some(&args.period), ..Needs::default() })?;
+    let trends = with_time_hint(report.trends())?;
+    let mut bursts = trends.bursts();
     bursts.retain(|burst| burst.ongoing || !args.ongoing);
-    note(format_args!("bursts by {}: {}", report.trends()?.period, bursts.len()));
-    let row = |burst: Burst| {
-        let columns = [
-            ("first", text(burst.first)),
-            ("last", text(burst.last)),
-            ("ongoing", Value::Flag(burst.ongoing)),
-            ("posts", Value::Count(burst.posts)),
-            ("expected", Value::Number(burst.expected)),
-            ("score", Value::Number(burst.score)),
-        ];
-        topic_row(&report, burst.topic, columns)
-    };
-    table::print(bursts.into_iter().map(row), args.format.get(), out)
+    note(format_args!("bursts by {}: {}", trends.period, bursts.len()));
+    let names = ["topic", "label", "first", "last", "ongoing", "posts", "expected", "score"];
+    let rows = bursts.into_iter().map(|burst| {
+        [
+            burst.topic.into(),
+            report.label(burst.topic).into(),
+            burst.first.into(),
+            burst.last.into(),
+            Value::Flag(burst.ongoing),
+            Value::Count(burst.posts),
+            Value::Number(burst.expected),
+            Value::Number(burst.score),
+        ]
+    });
+    Table::new(names, rows).print(format, out)
 }

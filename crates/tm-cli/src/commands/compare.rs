@@ -1,27 +1,26 @@
 //! `microtopic compare`
 
-use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use serde::Serialize;
 use tm_corpus::{Corpus, PostView};
-use tm_eval::{Candidate, Comparison, Evaluation, LabelScores};
+use tm_eval::{Candidate, Comparison, Evaluation};
 use tm_models::Family;
 
 use crate::cleanup::CorpusArgs;
-use crate::input::{InputArgs, Posts};
+use crate::input::InputArgs;
 use crate::model::{ModelArgs, count_parser, default_topics, family_parser};
 use crate::output::{Output, note};
-use crate::scoring::{Scores, ScoringArgs};
-use crate::table::{self, Format, FormatArgs, Value, text};
+use crate::scoring::{ScoringArgs, note_label_doubts};
+use crate::table::{Format, FormatArgs, Table, Value};
 
 /// Compare models, numbers of topics and seeds on one split of the posts
 ///
 /// All are trained on the same posts and scored on the same held-out tokens; coherence is measured on the training
 /// posts. For each model it recommends the fewest topics whose perplexity is within 2% of the lowest.
 #[derive(clap::Args)]
+#[command(after_help = "Example: microtopic compare posts.csv --models mtm,lda --topics 20,50,100")]
 pub struct Args {
     /// The models, separated by commas
     #[arg(long = "models", visible_alias = "model", value_name = "NAMES", default_value = "mstm")]
@@ -89,28 +88,30 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     }
 
     let (candidates, format) = (comparison.candidates(), args.format.get());
-    let recommended: Vec<_> =
-        families.iter().filter_map(|family| comparison.recommended(family.name())).collect();
-    if format == Format::Json {
-        return Ok(out.json_line(&Json::new(&train, candidates, &recommended))?);
+    if let Some(&family) = families.iter().find(|family| family.has_sentiment())
+        && let Some(candidate) = comparison.recommended(family.name())
+    {
+        note_label_doubts(&candidate.runs[0].evaluation, family);
     }
-    table::print(rows(candidates), format, out)?;
+    if format == Format::Json {
+        return Ok(out.json_line(&comparison)?);
+    }
+    Table::new(COLUMNS, candidates.iter().map(row)).without_empty().print(format, out)?;
     if format == Format::Text {
         let Evaluation { tokens, unknown_tokens, .. } = candidates[0].runs[0].evaluation;
         writeln!(
             out,
             "\nEvery run scored the same {tokens} tokens, and left out {unknown_tokens} unknown ones."
         )?;
-        recommended.iter().try_for_each(|best| print_recommendation(best, candidates, out))?;
+        let mut recommended = families.iter().filter_map(|family| comparison.recommended(family.name()));
+        recommended.try_for_each(|best| print_recommendation(best, candidates, out))?;
     }
     Ok(())
 }
 
 fn split(args: &Args) -> Result<(Corpus, Corpus)> {
     let Args { input, test_share, split_seed, .. } = args;
-    let mut options = args.scoring.read_options(input);
-    options.ignore_time &= args.split != Split::Time;
-    let mut corpus = args.corpus.build(&input.read, Posts::new(&input.files, options).with_progress())?;
+    let mut corpus = args.corpus.build(&input.read, args.scoring.posts(input, args.split == Split::Time))?;
     // Posts that are set aside are not scored either, so no duplicate is on both sides.
     if !corpus.posts().all(|post| post.is_trained()) {
         corpus = corpus.select(corpus.posts().filter(PostView::is_trained).map(|post| post.index()));
@@ -126,85 +127,35 @@ fn distinct<T: Copy + PartialEq>(values: &[T]) -> Vec<T> {
     (0..values.len()).filter(|&at| !values[..at].contains(&values[at])).map(|at| values[at]).collect()
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    training_posts: usize,
-    results: Vec<Row<'a>>,
-    /// The number of topics for each model.
-    recommended: BTreeMap<&'a str, usize>,
-}
+const COLUMNS: [&str; 11] = [
+    "model",
+    "topics",
+    "perplexity",
+    "deviation",
+    "coherence",
+    "diversity",
+    "agreement",
+    "accuracy",
+    "nmi",
+    "author_known",
+    "estimator",
+];
 
-#[derive(Serialize)]
-struct Row<'a> {
-    model: &'a str,
-    topics: usize,
-    perplexity: f64,
-    perplexity_deviation: Option<f64>,
-    agreement: Option<f64>,
-    runs: Vec<Run>,
-}
-
-#[derive(Serialize)]
-struct Run {
-    seed: u64,
-    sweeps: usize,
-    #[serde(flatten)]
-    scores: Scores,
-}
-
-impl<'a> Json<'a> {
-    fn new(train: &Corpus, candidates: &'a [Candidate], recommended: &[&'a Candidate]) -> Self {
-        let run =
-            |run: &tm_eval::Run| Run { seed: run.seed, sweeps: run.sweeps, scores: (&run.evaluation).into() };
-        let row = |candidate: &'a Candidate| Row {
-            model: &candidate.name,
-            topics: candidate.topics,
-            perplexity: candidate.perplexity.mean,
-            perplexity_deviation: candidate.perplexity.deviation,
-            agreement: candidate.agreement,
-            runs: candidate.runs.iter().map(run).collect(),
-        };
-        Self {
-            training_posts: train.len(),
-            results: candidates.iter().map(row).collect(),
-            recommended: recommended.iter().map(|best| (best.name.as_str(), best.topics)).collect(),
-        }
-    }
-}
-
-/// A row for each candidate, without the columns that are empty throughout.
-fn rows(candidates: &[Candidate]) -> Vec<table::Row<'_>> {
-    let mut rows: Vec<_> = candidates.iter().map(row).collect();
-    let filled = rows.iter().flatten().filter(|(_, value)| !matches!(value, Value::Missing));
-    let names: Vec<_> = filled.map(|&(name, _)| name).collect();
-    rows.iter_mut().for_each(|row| row.retain(|(name, _)| names.contains(name)));
-    rows
-}
-
-fn row(candidate: &Candidate) -> table::Row<'_> {
-    let number = |number: Option<f64>| number.map_or(Value::Missing, Value::Number);
+fn row(candidate: &Candidate) -> [Value<'_>; 11] {
     let mean = |score: fn(&Evaluation) -> Option<f64>| candidate.spread(score).map(|spread| spread.mean);
-    let accuracy = mean(|scores| match scores.labels.as_ref()? {
-        LabelScores::Sentiments { confusion, .. } => Some(confusion.accuracy()),
-        LabelScores::Classes { .. } => None,
-    });
-    let nmi = mean(|scores| match scores.labels.as_ref()? {
-        LabelScores::Classes { clustering, .. } => Some(clustering.nmi),
-        LabelScores::Sentiments { .. } => None,
-    });
     let first = &candidate.runs[0].evaluation;
-    vec![
-        ("model", text(&candidate.name)),
-        ("topics", Value::Count(candidate.topics as u64)),
-        ("perplexity", Value::Number(candidate.perplexity.mean)),
-        ("deviation", number(candidate.perplexity.deviation)),
-        ("coherence", number(mean(|scores| Some(scores.quality.as_ref()?.coherence.npmi)))),
-        ("diversity", number(mean(|scores| Some(scores.quality.as_ref()?.diversity)))),
-        ("agreement", number(candidate.agreement)),
-        ("accuracy", accuracy.map_or(Value::Missing, Value::Share)),
-        ("nmi", number(nmi)),
-        ("author_known", Value::Share(first.known_author_posts.unwrap_or(0) as f64 / first.posts as f64)),
-        ("estimator", text(first.estimator.to_string())),
+    [
+        candidate.name.as_str().into(),
+        candidate.topics.into(),
+        Value::Number(candidate.perplexity.mean),
+        candidate.perplexity.deviation.into(),
+        mean(Evaluation::coherence).into(),
+        mean(Evaluation::diversity).into(),
+        candidate.agreement.into(),
+        mean(Evaluation::accuracy).map_or(Value::Missing, Value::Share),
+        mean(Evaluation::nmi).into(),
+        Value::Share(first.known_author_posts.unwrap_or(0) as f64 / first.posts as f64),
+        first.estimator.to_string().into(),
     ]
 }
 

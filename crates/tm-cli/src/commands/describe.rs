@@ -1,23 +1,21 @@
 //! `microtopic describe`
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use anyhow::Result;
-use tm_models::{Entry, Model};
+use tm_models::{Entry, TopicSentiment};
 use tm_report::{Report, TopicProfile};
 
 use crate::output::{Output, printable};
-use crate::question::{ListingArgs, Needs, PostArgs, chosen_topics, topic_row};
-use crate::table::{self, Format, FormatArgs, Row, Value, text};
+use crate::question::{ListingArgs, Needs, PostQuestion, chosen_topics};
+use crate::table::{Format, Table, Value};
 
 /// Describe each topic: its label, words, sentiment, nearest topics and typical posts
 ///
 /// Shares and words are the model's. Typical posts and counts of posts need FILE.
 #[derive(clap::Args)]
+#[command(after_help = "Example: microtopic describe posts.model posts.csv --topic 7")]
 pub struct Args {
-    /// A file that train or update wrote
-    model: PathBuf,
     /// Only the topic with this number
     #[arg(long, value_name = "N")]
     topic: Option<usize>,
@@ -27,35 +25,37 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(..=100))]
     examples: u8,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
-    posts: PostArgs,
+    about: PostQuestion,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let model = Model::load(&args.model)?;
+    let (model, format) = args.about.question.open()?;
     let chosen = chosen_topics(&model, args.topic)?;
     let examples = args.examples.into();
-    let report = args.posts.report(&model, &Needs { examples, ..Needs::default() })?;
+    let report = args.about.posts.report(&model, &Needs { examples, ..Needs::default() })?;
     let topics = &mut report.topics(args.listing.of(&model))[chosen];
     topics.iter_mut().for_each(|topic| topic.examples.truncate(examples));
-    match args.format.get() {
+    match format {
         Format::Text => topics.iter().try_for_each(|topic| print_text(topic, &report, out)),
         Format::Json => Ok(out.json_line(&topics)?),
-        Format::Csv => table::print(topics.iter().map(|topic| row(topic, &report)), Format::Csv, out),
+        Format::Csv => {
+            let names = ["topic", "label", "share", "posts", "words", "hashtags", "nearest", "examples"];
+            let has_posts = report.total().posts > 0;
+            let mut table = Table::new(names, topics.iter().map(|topic| row(topic, has_posts)));
+            if model.family().has_sentiment() {
+                let rows = topics.iter().flat_map(|profile| &profile.topic.sentiment).map(sentiment_row);
+                table = table.beside(Table::new(["polarity", "negative", "neutral", "positive"], rows));
+            }
+            table.print(format, out)
+        }
     }
 }
 
 fn print_text(profile: &TopicProfile<'_>, report: &Report<'_>, out: &mut Output) -> Result<()> {
     writeln!(out, "{}\n{}", printable(profile.label), profile.topic)?;
     for near in profile.nearest.iter().take(3) {
-        writeln!(
-            out,
-            "  near {} ({:.2}): {}",
-            near.topic,
-            near.similarity,
-            printable(report.label(near.topic))
-        )?;
+        let label = printable(report.label(near.topic));
+        writeln!(out, "  near {} ({:.2}): {label}", near.topic, near.similarity)?;
     }
     for example in &profile.examples {
         writeln!(out, "  > {}", printable(&example.text))?;
@@ -63,23 +63,23 @@ fn print_text(profile: &TopicProfile<'_>, report: &Report<'_>, out: &mut Output)
     Ok(writeln!(out)?)
 }
 
-fn row<'a>(profile: &TopicProfile<'a>, report: &'a Report<'_>) -> Row<'a> {
-    let TopicProfile { topic, tally, nearest, examples, .. } = profile;
-    let list = |entries: &[Entry<'_>]| text(entries.iter().map(|it| it.token).collect::<Vec<_>>().join(" "));
-    let mut columns = vec![
-        ("share", Value::Share(topic.share)),
-        ("posts", if report.total().posts > 0 { Value::Count(tally.posts) } else { Value::Missing }),
-        ("words", list(&topic.words)),
-        ("hashtags", list(&topic.hashtags)),
-        ("nearest", text(nearest.iter().map(|near| near.topic.to_string()).collect::<Vec<_>>().join(" "))),
-        ("examples", text(examples.iter().map(|example| &*example.text).collect::<Vec<_>>().join("\n"))),
-    ];
-    if let Some(sentiment) = &topic.sentiment {
-        columns.push(("polarity", text(sentiment.polarity.to_string())));
-        let parts = [&sentiment.negative, &sentiment.neutral, &sentiment.positive];
-        columns.extend(
-            ["negative", "neutral", "positive"].into_iter().zip(parts.map(|it| Value::Share(it.share))),
-        );
-    }
-    topic_row(report, topic.topic, columns)
+fn row<'a>(profile: &TopicProfile<'a>, has_posts: bool) -> [Value<'a>; 8] {
+    let TopicProfile { label, topic, tally, nearest, examples, .. } = profile;
+    let list = |entries: &[Entry<'_>]| Vec::from_iter(entries.iter().map(|it| it.token)).join(" ").into();
+    [
+        topic.topic.into(),
+        (*label).into(),
+        Value::Share(topic.share),
+        if has_posts { Value::Count(tally.posts) } else { Value::Missing },
+        list(&topic.words),
+        list(&topic.hashtags),
+        Vec::from_iter(nearest.iter().map(|near| near.topic.to_string())).join(" ").into(),
+        Vec::from_iter(examples.iter().map(|example| &*example.text)).join("\n").into(),
+    ]
+}
+
+fn sentiment_row<'a>(of: &TopicSentiment<'a>) -> [Value<'a>; 4] {
+    let [negative, neutral, positive] =
+        [&of.negative, &of.neutral, &of.positive].map(|it| Value::Share(it.share));
+    [of.polarity.to_string().into(), negative, neutral, positive]
 }

@@ -3,14 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tm_eval::{Bootstrap, Confusion, Evaluation, LabelScores};
 use tm_models::{Model, Sentiment};
 
 use crate::cleanup::corpus_builder_for;
-use crate::input::{InputArgs, Posts};
+use crate::input::InputArgs;
 use crate::output::{Output, note};
-use crate::scoring::{Scores, ScoringArgs};
+use crate::question::ModelFile;
+use crate::scoring::{ScoringArgs, note_label_doubts, unnamed};
 use crate::training::note_if_all_neutral;
 
 /// Score a model on posts that it was not trained on
@@ -18,13 +19,16 @@ use crate::training::note_if_all_neutral;
 /// Prints perplexity, and the coherence and diversity of the topics. With --label-column it also prints the
 /// accuracy of the sentiments, or how well the topics match the labels.
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example: microtopic eval posts.model new.csv --reference posts.csv --label-column label"
+)]
 pub struct Args {
-    /// A file that train or update wrote
-    model: PathBuf,
+    #[command(flatten)]
+    file: ModelFile,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    /// Measure coherence on these posts, such as the training posts [default: the scored posts]
+    /// Measure coherence on these posts, such as the training posts. Repeat it for more files [default: the scored posts]
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
     #[command(flatten)]
@@ -35,19 +39,17 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let Args { scoring, input, .. } = args;
-    let model = Model::load(&args.model)?;
+    let model = args.file.load()?;
     let builder = corpus_builder_for(&model, &input.read)?;
-    let read = |files, options| builder.try_build(Posts::new(files, options).with_progress());
-    let posts = read(&input.files, scoring.read_options(input))?;
-    ensure!(!posts.is_empty(), "there are no posts to score");
-    let reference =
-        (!args.reference.is_empty()).then(|| read(&args.reference, input.read.options())).transpose()?;
+    let posts = builder.try_build(scoring.posts(input, false))?;
+    let read_reference = || builder.try_build(unnamed(&args.reference, input.read.options()));
+    let reference = (!args.reference.is_empty()).then(read_reference).transpose()?;
 
     let evaluation =
         scoring.evaluator(&posts)?.reference(reference.as_ref().unwrap_or(&posts)).evaluate(&model)?;
     note_doubts(&evaluation, &model);
     if args.json {
-        out.json_line(&Scores::from(&evaluation))?;
+        out.json_line(&evaluation)?;
     } else {
         print(&evaluation, out)?;
     }
@@ -60,14 +62,10 @@ fn note_doubts(evaluation: &Evaluation, model: &Model) {
             "{missing} top words are in none of the posts, which lowers coherence: give more posts with --reference"
         ));
     }
-    match evaluation.labels {
-        Some(LabelScores::Sentiments { .. }) => note_if_all_neutral(model),
-        Some(LabelScores::Classes { .. }) if model.family().has_sentiment() => note(
-            "the labels were scored against the topics: if they are sentiments, say how they are written, as in \
-             --label-values 0,2,4",
-        ),
-        _ => {}
+    if evaluation.accuracy().is_some() {
+        note_if_all_neutral(model);
     }
+    note_label_doubts(evaluation, model.family());
 }
 
 fn print(evaluation: &Evaluation, out: &mut Output) -> io::Result<()> {

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tm_corpus::Column;
-use tm_models::Model;
 use tm_report::PageOptions;
 
 use crate::destination;
 use crate::output::note;
-use crate::question::{Needs, PeriodArgs, PostArgs};
+use crate::question::{ModelFile, Needs, PeriodArgs, PostArgs};
 
 /// Write one HTML page about a model and its posts
 ///
@@ -17,14 +16,17 @@ use crate::question::{Needs, PeriodArgs, PostArgs};
 /// bursts, groups, hashtag ratios and the training trace; and search. It names no author and has no mention or
 /// link, unless you ask. Without FILE it shows the model alone.
 #[derive(clap::Args)]
+#[command(
+    after_help = "Example: microtopic report posts.model posts.csv --group-column party --out page.html"
+)]
 pub struct Args {
-    /// A file that train or update wrote
-    model: PathBuf,
+    #[command(flatten)]
+    file: ModelFile,
     /// The page to write
     #[arg(long, short, value_name = "PAGE.html")]
     out: PathBuf,
     /// The page's heading
-    #[arg(long, value_name = "TEXT", default_value_t = PageOptions::default().title)]
+    #[arg(long, value_name = "TEXT", default_value = "Topic report")]
     title: String,
     /// Compare the groups in this column, such as parties or brands
     #[arg(long, value_name = "COLUMN", requires = "files")]
@@ -45,15 +47,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    destination::check("--out", &args.out, args.posts.files.iter().chain([&args.model]))?;
-    let model = Model::load(&args.model)?;
+    destination::check("--out", &args.out, args.posts.files.iter().chain([&args.file.model]))?;
+    let model = args.file.load()?;
     let needs = Needs {
         times: (!args.no_times).then_some(&args.period),
         groups: args.group_column.as_ref(),
         examples: if args.no_examples { 0 } else { 3 },
     };
     let options =
-        PageOptions { title: args.title.clone(), names: args.show_names, examples: !args.no_examples };
+        PageOptions::default().title(&args.title).names(args.show_names).examples(!args.no_examples);
     let name = args.out.display();
     let report = args.posts.report(&model, &needs)?;
     if args.group_column.is_some() {

@@ -1,14 +1,10 @@
 //! `microtopic spam`
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use tm_models::Model;
-use tm_report::{SpamAccount, SpamTopic};
 
 use crate::output::{Output, note};
-use crate::question::{Needs, PostArgs, topic_row};
-use crate::table::{self, FormatArgs, Value, text};
+use crate::question::{Needs, PostQuestion};
+use crate::table::{Table, Value};
 
 /// Show the topics and accounts that look like spam
 ///
@@ -16,18 +12,15 @@ use crate::table::{self, FormatArgs, Value, text};
 /// posts there: those of FILE or, without any, the model's own. Read them before you act, since a hashtag game
 /// stands out just as an advert does.
 #[derive(clap::Args)]
+#[command(after_help = "Example: microtopic spam posts.model posts.csv --format csv")]
 pub struct Args {
-    /// A file that train or update wrote
-    model: PathBuf,
     #[command(flatten)]
-    format: FormatArgs,
-    #[command(flatten)]
-    posts: PostArgs,
+    about: PostQuestion,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    let model = Model::load(&args.model)?;
-    let report = args.posts.report(&model, &Needs::default())?;
+    let (model, format) = args.about.question.open()?;
+    let report = args.about.posts.report(&model, &Needs::default())?;
     let spam = report.spam()?;
     note(format_args!(
         "the median topic has {:.3} hashtags a word; topics above {:.3}: {}; accounts: {}",
@@ -36,14 +29,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         spam.topics.len(),
         spam.accounts.len()
     ));
-    let topic =
-        |it: &SpamTopic| topic_row(&report, it.topic, [("hashtag_ratio", Value::Number(it.hashtag_ratio))]);
-    let account = |it: &SpamAccount<'_>| {
+    let label = |topic| report.label(topic).into();
+    let topics =
+        spam.topics.iter().map(|it| [it.topic.into(), label(it.topic), Value::Number(it.hashtag_ratio)]);
+    let accounts = spam.accounts.iter().map(|it| {
         let posts = it.posts.map_or(Value::Missing, Value::Count);
-        let columns =
-            [("author", text(it.author.to_owned())), ("share", Value::Share(it.share)), ("posts", posts)];
-        topic_row(&report, it.topic, columns)
-    };
-    let tables = [spam.topics.iter().map(topic).collect(), spam.accounts.iter().map(account).collect()];
-    table::print_two(&spam, tables, args.format.get(), out)
+        [it.topic.into(), label(it.topic), it.author.into(), Value::Share(it.share), posts]
+    });
+    let accounts = Table::new(["topic", "label", "author", "share", "posts"], accounts);
+    Table::new(["topic", "label", "hashtag_ratio"], topics).print_with(accounts, &spam, format, out)
 }

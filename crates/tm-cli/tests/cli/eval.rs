@@ -79,7 +79,7 @@ fn sentiments_are_scored_by_name_or_by_the_values_given() {
     let unsaid = folder.succeeds("eval pets.model - --label-column label", numbered);
     assert!(unsaid.stderr.contains("--label-values") && unsaid.stdout.contains("NMI"));
     let wrong = folder.fails("eval pets.model - --label-column label --label-values 0,4", numbered);
-    assert!(wrong.stderr.contains("labels given for the sentiments"));
+    assert!(wrong.stderr.contains("is not a sentiment"));
 }
 
 #[test]

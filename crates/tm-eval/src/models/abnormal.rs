@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use serde::Serialize;
 use tm_corpus::Corpus;
 use tm_models::{Listing, Model};
 
@@ -30,7 +31,7 @@ impl AbnormalTopics {
 }
 
 /// An author's part in a topic.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TopicAuthor<'a> {
     /// The author's name.
@@ -69,13 +70,13 @@ pub fn topic_authors<'a>(
     n: usize,
 ) -> Result<Vec<Vec<TopicAuthor<'a>>>, EvaluationError> {
     let topics =
-        infer_all(model, posts, |inference| (inference.known_tokens > 0).then_some(inference.topic))?;
+        infer_all(model, posts, |inference| (inference.known_tokens > 0).then_some(inference.topic as u32))?;
     let mut totals = vec![0_usize; posts.authors().len()];
     let mut by_topic = vec![Vec::new(); model.topic_count()];
     for (post, topic) in posts.posts().zip(topics) {
         totals[post.author() as usize] += 1;
         if let Some(topic) = topic {
-            by_topic[topic].push(post.author());
+            by_topic[topic as usize].push(post.author());
         }
     }
     let leaders = |mut authors: Vec<u32>| {
@@ -89,6 +90,7 @@ pub fn topic_authors<'a>(
             authors.chunk_by(u32::eq).map(part).filter(|part| !part.author.is_empty()).collect();
         parts.sort_by_key(|part| Reverse(part.posts));
         parts.truncate(n);
+        parts.shrink_to_fit();
         parts
     };
     Ok(by_topic.into_iter().map(leaders).collect())

@@ -1,5 +1,6 @@
 //! Models, topic counts and seeds on one split.
 
+use serde::Serialize;
 use tm_corpus::Corpus;
 use tm_models::Params;
 
@@ -10,7 +11,8 @@ use crate::error::at_least;
 /// More topics must lower the perplexity by more than this share to be worth reading.
 const WORTHWHILE: f64 = 0.02;
 
-/// Trains models on one corpus and scores them all on the same tokens of another. It keeps scores, not models.
+/// Trains models on one corpus and scores them all on the same tokens of another. It keeps scores, not models,
+/// and serialises as `microtopic compare --json` prints them.
 ///
 /// ```
 /// use tm_corpus::{Corpus, sample};
@@ -26,7 +28,7 @@ const WORTHWHILE: f64 = 0.02;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Comparison<'a> {
-    train: &'a Corpus,
+    pub(super) train: &'a Corpus,
     evaluator: Evaluator<'a>,
     candidates: Vec<Candidate>,
 }
@@ -43,12 +45,12 @@ pub struct Candidate {
     pub runs: Vec<Run>,
     /// The perplexity of its runs.
     pub perplexity: Spread,
-    /// The mean [`agreement`] of each run's top words with the next one's, if there are two to compare.
+    /// The mean [`agreement`](agreement()) of each run's top words with the next one's, if there are two to compare.
     pub agreement: Option<f64>,
 }
 
 /// One seed of a [`Candidate`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The seed.
@@ -56,11 +58,12 @@ pub struct Run {
     /// The sweeps that training made.
     pub sweeps: usize,
     /// The scores.
+    #[serde(flatten)]
     pub evaluation: Evaluation,
 }
 
 /// A score over several seeds.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Spread {
     /// The mean.
@@ -104,6 +107,7 @@ impl<'a> Comparison<'a> {
         params: &Params,
         seeds: impl IntoIterator<Item = u64>,
     ) -> Result<&Candidate, EvaluationError> {
+        self.evaluator.check()?;
         let (mut runs, mut topics) = (Vec::new(), 0);
         for seed in seeds {
             let model = params.clone().seed(seed).fit(self.train)?;

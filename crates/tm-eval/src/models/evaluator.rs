@@ -4,6 +4,7 @@ use tm_corpus::Corpus;
 use tm_models::{Document, Likelihood, Model};
 
 use super::{EvaluationError, LabelScores, Labels, TopicQuality};
+use crate::error::at_least;
 use crate::{Error, Estimator, Perplexity};
 
 /// Scores models on posts that they were not trained on.
@@ -30,7 +31,7 @@ pub struct Evaluator<'a> {
     particles: usize,
 }
 
-/// How well a model does on some posts.
+/// How well a model does on some posts. It serialises as the flat object that `microtopic eval --json` prints.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
@@ -51,6 +52,31 @@ pub struct Evaluation {
     pub quality: Option<TopicQuality>,
     /// The match with the labels, if any were given.
     pub labels: Option<LabelScores>,
+}
+
+/// The main scores, where there are any. Each suits [`Candidate::spread`](crate::Candidate::spread).
+impl Evaluation {
+    /// The mean NPMI of the topics.
+    pub fn coherence(&self) -> Option<f64> {
+        Some(self.quality.as_ref()?.coherence.npmi)
+    }
+
+    /// The diversity of their top words.
+    pub fn diversity(&self) -> Option<f64> {
+        Some(self.quality.as_ref()?.diversity)
+    }
+
+    /// The accuracy of the sentiments, if the labels are sentiments.
+    pub fn accuracy(&self) -> Option<f64> {
+        let Some(LabelScores::Sentiments { confusion, .. }) = &self.labels else { return None };
+        Some(confusion.accuracy())
+    }
+
+    /// The NMI of the topics, if the labels are classes.
+    pub fn nmi(&self) -> Option<f64> {
+        let Some(LabelScores::Classes { clustering, .. }) = &self.labels else { return None };
+        Some(clustering.nmi)
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -88,9 +114,10 @@ impl<'a> Evaluator<'a> {
     ///
     /// # Errors
     ///
-    /// A setting is out of range, the posts were not cleaned as the model's were, the model knows none of their
+    /// A setting is out of range, there are no posts, they were not cleaned as the model's were, the model knows none of their
     /// tokens, or as for [`Labels::score`].
     pub fn evaluate(&self, model: &Model) -> Result<Evaluation, EvaluationError> {
+        self.check()?;
         let posts = self.posts;
         let perplexity = Perplexity::try_from(model.likelihood_with(posts, self.particles, 0)?)?;
         if perplexity.tokens() == 0 {
@@ -107,6 +134,13 @@ impl<'a> Evaluator<'a> {
             quality: TopicQuality::of(model, self.reference, self.top_words)?,
             labels: self.labels.as_ref().map(|labels| labels.score(model, posts)).transpose()?,
         })
+    }
+
+    /// Refuses what no model could be scored on, so that none is trained in vain.
+    pub(super) fn check(&self) -> Result<(), EvaluationError> {
+        at_least(1, "posts to score", self.posts.len())?;
+        at_least(1, "reference posts", self.reference.len())?;
+        self.labels.as_ref().map_or(Ok(()), Labels::check)
     }
 }
 

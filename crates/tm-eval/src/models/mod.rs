@@ -3,6 +3,7 @@
 mod abnormal;
 mod comparison;
 mod evaluator;
+mod fields;
 mod labels;
 mod quality;
 
@@ -14,9 +15,12 @@ pub use abnormal::{TopicAuthor, topic_authors};
 pub use comparison::{Candidate, Comparison, Run, Spread};
 pub use evaluator::{Evaluation, Evaluator};
 pub use labels::{LabelScores, Labels};
-pub use quality::TopicQuality;
+pub use quality::{TopicQuality, corpus_coherence};
 
-/// Why a model could not be scored or compared.
+/// A thread takes so many posts at a time, to pay for its working memory.
+const TASK_POSTS: usize = 1_024;
+
+/// Why a model could not be scored or compared, or labels could not be read.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum EvaluationError {
@@ -32,9 +36,20 @@ pub enum EvaluationError {
         /// How many posts there are.
         posts: usize,
     },
-    /// Every label is blank, or none is among the names given for the sentiments.
-    #[error("none of the posts to score has {0}")]
-    NoLabels(&'static str),
+    /// Every label is blank.
+    #[error("no post has a label")]
+    NoLabels,
+    /// Only sentiments will do, and a label is none.
+    #[error("the label {label:?} is not a sentiment")]
+    NotASentiment {
+        /// The first post with such a label, from 0.
+        post: usize,
+        /// Its label, in lower case.
+        label: String,
+    },
+    /// [`Labels::sentiments`] was given one label for two sentiments.
+    #[error("the label {0:?} cannot stand for two sentiments")]
+    AmbiguousLabel(String),
     /// A model in a comparison knows other words than the training posts have, as an updated one may.
     #[error("{name} scores {tokens} tokens and the models before it {expected}, so they do not compare")]
     OtherTokens {
@@ -56,12 +71,11 @@ fn infer_all<T: Send>(
     if posts.cleaner() != model.cleaner() {
         return Err(tm_models::Error::OtherCleanup.into());
     }
-    let views = (0..posts.len()).into_par_iter().map(|index| posts.post(index));
-    let kept = views.map_init(
-        || model.inferencer(),
-        |inferencer, post| {
+    let task = |first: usize| {
+        let (mut inferencer, keep) = (model.inferencer(), &keep);
+        posts.posts().skip(first).take(TASK_POSTS).map(move |post| {
             keep(inferencer.infer_terms(post.terms(), Some(posts.authors().name(post.author()))))
-        },
-    );
-    Ok(kept.collect())
+        })
+    };
+    Ok((0..posts.len()).into_par_iter().step_by(TASK_POSTS).flat_map_iter(task).collect())
 }

@@ -1,5 +1,6 @@
 //! The metrics against other libraries, against their definitions, and on input that has no answer.
 
+#[cfg(feature = "models")]
 mod corpus;
 mod definitions;
 #[cfg(feature = "models")]

@@ -99,7 +99,7 @@ fn classes_are_scored_against_topics_however_they_are_spelt() {
         panic!("not classes")
     };
     assert_eq!((posts, clustering.adjusted_rand), (4, 1.0));
-    assert!(matches!(score(&[""; 5]), Err(EvaluationError::NoLabels(_))));
+    assert!(matches!(score(&[""; 5]), Err(EvaluationError::NoLabels)));
     assert!(matches!(score(&["pets"]), Err(EvaluationError::Metric(Error::LengthMismatch { .. }))));
 }
 
@@ -116,9 +116,31 @@ fn a_model_may_say_neutral_only_if_a_label_does() {
     assert_eq!(confusion.count(&Neutral, &Neutral), 1);
 
     let (count, confusion, polar) =
-        score(Labels::new(["1", "0", "1", "0"]).sentiments([("0", Negative), ("1", Positive)]));
+        score(Labels::new(["1", "0", "1", "0"]).sentiments([("0", Negative), ("1", Positive)]).unwrap());
     assert_eq!((count, confusion.labels(), polar), (4, &[Negative, Positive][..], None));
     assert_eq!(confusion.count(&Negative, &Positive), 1);
+}
+
+#[test]
+fn learning_and_scoring_read_labels_alike() {
+    let model = Mstm::params(9).fit(&planted(1_000).0).unwrap();
+    let posts = corpus(["wonderful", "I love it", "great", "awful", "rain", "wind"]);
+    let values = [("-1", Negative), ("1", Positive)];
+    for labels in [
+        Labels::new(["+1", "1.00", " 1,0", "-1.0", "NA", "NaN"]).sentiments(values).unwrap(),
+        Labels::new(["POS", "Positive ", "pos", "negative", "", "#N/A"]),
+    ] {
+        let known = [Some(Positive), Some(Positive), Some(Positive), Some(Negative), None, None];
+        assert_eq!(labels.known_sentiments().unwrap(), known);
+        let scores = labels.score(&model, &posts).unwrap();
+        assert!(matches!(scores, LabelScores::Sentiments { posts: 4, others: 0, .. }), "{scores:?}");
+    }
+
+    let stray = Labels::new(["1", "1", "2", "-1", "neutral", ""]).sentiments(values).unwrap();
+    assert!(matches!(stray.known_sentiments(), Err(EvaluationError::NotASentiment { post: 2, .. })));
+    assert!(matches!(stray.score(&model, &posts), Ok(LabelScores::Sentiments { posts: 3, others: 2, .. })));
+    let twice = stray.sentiments([("1", Negative), ("1.0", Positive)]);
+    assert!(matches!(twice, Err(EvaluationError::AmbiguousLabel(_))));
 }
 
 #[test]

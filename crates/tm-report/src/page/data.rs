@@ -7,8 +7,8 @@ use tm_models::{Entry, Listing, Polarity, Sentiment, Wording};
 use super::privacy::Names;
 use super::{MAX_PERIODS, PageOptions, map};
 use crate::label::label;
-use crate::signature::highest;
-use crate::{Burst, Error, Example, Group, Moment, Neighbour, Period, Report, Tally, TopicProfile};
+use crate::ranking::highest;
+use crate::{Burst, Error, Example, Group, Moment, Neighbour, Period, Report, Tally, TopicProfile, Trends};
 
 const WORDS: usize = 12;
 const HASHTAGS: usize = 8;
@@ -84,22 +84,22 @@ struct Spam<'a> {
 }
 
 /// What all topics are drawn from.
-struct Source<'a> {
+struct Source<'a, 't> {
     report: &'a Report<'a>,
     /// The names to hide, unless they were asked for.
-    names: Option<Names>,
+    names: Option<Names<'a>>,
     has_sentiment: bool,
     total: Tally,
     examples_a_sentiment: usize,
-    moments: Vec<Moment>,
+    moments: &'t [Moment],
     groups: Vec<Group<'a>>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(report: &'a Report<'a>, options: &PageOptions) -> Result<Self, Error> {
         let (model, survey) = (report.model, &report.survey);
-        let (period, moments) =
-            report.trends().map(|trends| (Some(trends.period), trends.moments)).unwrap_or_default();
+        let trends = report.trends().ok();
+        let moments = trends.as_ref().map_or(&[][..], |trends| &trends.moments);
         if moments.len() > MAX_PERIODS {
             return Err(Error::TooManyPeriods(moments.len()));
         }
@@ -107,7 +107,7 @@ impl<'a> Data<'a> {
         let lists = model.topic_count() * if has_sentiment { 3 } else { 1 };
         let source = Source {
             report,
-            names: (!options.names).then(|| Names::new(model, survey.authors.names.iter(), &survey.mentions)),
+            names: (!options.names).then(|| Names::new(model, &survey.authors.names, &survey.mentions)),
             has_sentiment,
             total: report.total(),
             examples_a_sentiment: if options.examples { (EXAMPLES / lists).max(1) } else { 0 },
@@ -136,9 +136,9 @@ impl<'a> Data<'a> {
             unplaced: report.unplaced(),
             author_count: report.author_names().iter().filter(|name| !name.is_empty()).count(),
             topics,
-            period,
+            period: trends.as_ref().map(|trends| trends.period),
             moments: source.moments.iter().map(moment).collect(),
-            bursts: report.bursts().unwrap_or_default().into_iter().take(BURSTS).collect(),
+            bursts: trends.iter().flat_map(Trends::bursts).take(BURSTS).collect(),
             group_count: survey.groups.rows.len(),
             groups: source.groups.iter().enumerate().map(group).collect(),
             spam: source.spam(),
@@ -151,7 +151,7 @@ impl<'a> Data<'a> {
     }
 }
 
-impl<'a> Source<'a> {
+impl<'a> Source<'a, '_> {
     fn topic(&self, profile: &TopicProfile<'a>) -> Topic<'a> {
         let TopicProfile { topic: leading, tally, .. } = profile;
         let distinctive = &self.report.signatures.topics[leading.topic];

@@ -24,19 +24,46 @@ const SCRIPT: &str = concat!(
 );
 
 /// What a page shows. The default is safe to share: it has no author's name, no mention and no link.
+///
+/// ```
+/// # use tm_corpus::{Corpus, Post, sample};
+/// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(1_000, 1))?)?;
+/// use tm_report::{PageOptions, Report};
+///
+/// let report = Report::builder(&model).read([Post::from("espresso at the cafe").by("jane_doe")])?;
+/// let options = PageOptions::default().title("Coffee");
+/// assert!(!report.page(&options)?.contains("jane_doe"));
+/// assert!(report.page(&options.names(true))?.contains("jane_doe"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
 pub struct PageOptions {
-    /// Its heading.
-    pub title: String,
-    /// Show authors' names, mentions and links. Off by default.
-    pub names: bool,
-    /// Show the typical posts. On by default. Anyone can search the web for a public post's text.
-    pub examples: bool,
+    title: String,
+    names: bool,
+    examples: bool,
 }
 
 impl Default for PageOptions {
     fn default() -> Self {
         Self { title: "Topic report".into(), names: false, examples: true }
+    }
+}
+
+impl PageOptions {
+    /// Its heading. The default is "Topic report".
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Whether to show authors' names, mentions and links. Off by default.
+    pub fn names(self, names: bool) -> Self {
+        Self { names, ..self }
+    }
+
+    /// Whether to show the typical posts. On by default. Anyone can search the web for a public post's text.
+    pub fn examples(self, examples: bool) -> Self {
+        Self { examples, ..self }
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use hashbrown::{HashMap, HashSet};
-use tm_corpus::{RawKind, decode_entities, tokenize};
+use tm_corpus::{RawKind, Vocabulary, decode_entities, tokenize};
 use tm_models::Model;
 use unicode_normalization::char::decompose_compatible;
 
@@ -21,71 +21,82 @@ const LONGEST_KEY: usize = 64;
 const HIDDEN_NAME: &str = "[name]";
 const HIDDEN_LINK: &str = "[link]";
 
-/// How often each key was mentioned.
-#[derive(Debug, Default)]
-pub(crate) struct Mentions(HashMap<String, u64>);
+/// The keys that were mentioned, and how often.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mentions {
+    keys: Vocabulary,
+    counts: Vec<u64>,
+}
 
 impl Mentions {
     pub fn count(&mut self, text: &str) {
+        // An entity may stand for a sign.
+        if !(text.contains(AT_SIGNS[0]) || text.contains(AT_SIGNS[1]) || text.contains('&')) {
+            return;
+        }
         let text = decode_entities(text);
         for span in mentions(&text) {
-            *self.0.entry(key(handle(&text[span]))).or_default() += 1;
+            let id = self.keys.intern(&key(handle(&text[span])));
+            self.counts.resize(self.keys.len(), 0);
+            self.counts[id as usize] += 1;
         }
     }
 }
 
 /// The keys to hide.
-pub(super) struct Names {
-    /// Each with whether it is an author's.
-    keys: HashMap<String, bool>,
+pub(super) struct Names<'a> {
+    authors: Vocabulary,
+    mentioned: &'a Vocabulary,
+    /// Those of the mentioned that are ordinary words.
+    words: HashSet<u32>,
+    /// The lengths that keys have.
     lengths: BTreeSet<usize>,
-    /// The first and the last word of each author's name that has several.
-    full_names: HashSet<(String, String)>,
+    /// The first and the last word of each author's name that has several, with a space between.
+    full_names: Vocabulary,
 }
 
-impl Names {
+impl<'a> Names<'a> {
     /// A mentioned name is hidden without its `@` too, unless the model has it more often as a word: somebody's
     /// `@home` does not make "home" a name.
-    pub fn new<'a>(model: &'a Model, authors: impl Iterator<Item = &'a str>, mentions: &Mentions) -> Self {
-        let uses = |id| {
-            let mut uses = 0.0;
-            model.estimates().occurrences(0, id, |_, count| uses += count);
-            uses
-        };
-        let mut words = HashSet::new();
+    pub fn new(model: &Model, authors: &Vocabulary, mentions: &'a Mentions) -> Self {
+        let mentioned = |word: &str| mentions.keys.id(&key(word));
+        let mut words: HashSet<_> =
+            model.cleaner().options().stop_words.iter().filter_map(|word| mentioned(word)).collect();
         for (id, word) in (0..).zip(model.words().iter()).filter(|(_, word)| !word.contains(AT_SIGNS)) {
-            let key = key(word);
-            if mentions.0.get(&key).is_some_and(|&mentioned| uses(id) > mentioned as f64) {
-                words.insert(key);
+            if let Some(mention) = mentioned(word) {
+                let mut uses = 0.0;
+                model.estimates().occurrences(0, id, |_, count| uses += count);
+                words.extend((uses > mentions.counts[mention as usize] as f64).then_some(mention));
             }
         }
-        words.extend(model.cleaner().options().stop_words.iter().map(|word| key(word)));
 
-        let mentioned = mentions.0.keys().filter(|key| !words.contains(*key)).map(|key| (key.clone(), false));
-        let mut keys: HashMap<_, _> = mentioned.collect();
-        let mut full_names = HashSet::new();
-        for name in authors.chain(model.authors().iter()) {
-            keys.extend([name, handle(name)].map(|name| (key(name), true)));
-            let mut parts = name.split_whitespace().map(key).filter(|part| !part.is_empty());
-            full_names.extend(parts.next().zip(parts.next_back()));
+        let (mut keys, mut full_names) = (Vocabulary::new(), Vocabulary::new());
+        for name in authors.iter().chain(model.authors().iter()) {
+            keys.intern(&key(name));
+            if handle(name) != name {
+                keys.intern(&key(handle(name)));
+            }
+            if name.contains(char::is_whitespace)
+                && let mut parts = name.split_whitespace().map(key).filter(|part| !part.is_empty())
+                && let Some((first, last)) = parts.next().zip(parts.next_back())
+            {
+                full_names.intern(&format!("{first} {last}"));
+            }
         }
-        Self {
-            lengths: keys.keys().map(String::len).filter(|&length| length > 0).collect(),
-            keys,
-            full_names,
-        }
+        let mut lengths = BTreeSet::new();
+        lengths.extend(keys.iter().chain(mentions.keys.iter()).map(str::len).filter(|&length| length > 0));
+        Self { authors: keys, mentioned: &mentions.keys, words, lengths, full_names }
     }
 
     /// Those of a topic's `words` that end an author's name whose first word is among them too. One alone, such as
     /// the "news" of "Football News", names nobody.
-    pub fn surnames<'a>(&self, words: impl Iterator<Item = &'a str>) -> HashSet<&'a str> {
+    pub fn surnames<'w>(&self, words: impl Iterator<Item = &'w str>) -> HashSet<&'w str> {
         if self.full_names.is_empty() {
             return HashSet::new();
         }
         let keys: HashMap<_, _> = words.map(|word| (word, key(word))).collect();
-        let ends_a_name = |last: &String| {
-            keys.values().any(|first| self.full_names.contains(&(first.clone(), last.clone())))
-        };
+        let ends_a_name =
+            |last: &str| keys.values().any(|first| self.full_names.id(&[first, last].join(" ")).is_some());
         keys.iter().filter(|(_, key)| ends_a_name(key)).map(|(&word, _)| word).collect()
     }
 
@@ -125,8 +136,11 @@ impl Names {
         let mut found = Vec::new();
         for (start, _) in folded.char_indices() {
             for &length in self.lengths.range(..=folded.len() - start) {
-                let key = folded.get(start..start + length);
-                let Some(&is_author) = key.and_then(|key| self.keys.get(key)) else { continue };
+                let Some(key) = folded.get(start..start + length) else { continue };
+                let is_author = self.authors.id(key).is_some();
+                if !is_author && self.mentioned.id(key).is_none_or(|id| self.words.contains(&id)) {
+                    continue;
+                }
                 let span = sources[start].start..sources[start + length - 1].end;
                 let stands_alone = !text[..span.start].ends_with(char::is_alphanumeric)
                     && !text[span.end..].starts_with(char::is_alphanumeric);
@@ -174,6 +188,9 @@ fn key(name: &str) -> String {
 }
 
 fn fold(c: char, key: &mut String) {
+    if c.is_ascii_alphanumeric() {
+        return key.push(c.to_ascii_lowercase());
+    }
     decompose_compatible(c, |part| {
         let is_invisible = matches!(part, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}');
         if !(part.is_whitespace() || part.is_control() || part.is_ascii_punctuation() || is_invisible) {

@@ -27,7 +27,7 @@ pub struct Example {
     pub typicality: f64,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Examples {
     wanted: usize,
     /// By topic and sentiment, the most typical first.
@@ -35,7 +35,7 @@ pub(crate) struct Examples {
     scratch: Scratch,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Kept {
     example: Example,
     terms: Vec<String>,

@@ -40,26 +40,26 @@ impl Plan {
 }
 
 /// What was kept.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Survey {
     pub topics: Vec<Tally>,
     pub unplaced: u64,
-    pub authors: Named,
-    pub groups: Named,
+    pub authors: Named<u64>,
+    pub groups: Named<Tally>,
     pub timeline: Timeline,
     pub examples: Examples,
     pub mentions: Mentions,
 }
 
-/// Tallies by name, in the order in which the names first came.
-#[derive(Debug, Default)]
-pub(crate) struct Named {
+/// Posts by name, in the order in which the names first came.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Named<T> {
     pub names: Vocabulary,
-    pub rows: Vec<ByTopic>,
+    pub rows: Vec<ByTopic<T>>,
 }
 
-impl Named {
-    fn row(&mut self, name: &str) -> &mut ByTopic {
+impl<T: Default> Named<T> {
+    fn row(&mut self, name: &str) -> &mut ByTopic<T> {
         let id = self.names.intern(name) as usize;
         self.rows.resize_with(self.names.len(), ByTopic::default);
         &mut self.rows[id]
@@ -126,7 +126,7 @@ impl Survey {
         };
         let one = Tally::one(sentiment);
         self.topics[topic] += one;
-        author.into_iter().for_each(|author| author.add(topic, one));
+        author.into_iter().for_each(|author| author.add(topic, 1));
         post.time.into_iter().for_each(|time| self.timeline.add(time, topic, one));
         let group = plan.group.and_then(|at| post.extra.get(at)).map_or("", |name| name.trim());
         if !group.is_empty() {

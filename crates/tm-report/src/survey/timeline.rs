@@ -17,7 +17,7 @@ const MOST_BINS: usize = 2_000;
 /// Periods by number: each has a time within it, and its tallies.
 type Bins = BTreeMap<i64, (i64, ByTopic)>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Timeline {
     step: Period,
     is_chosen: bool,

@@ -78,6 +78,7 @@ fn authors_are_compared_by_their_shares() {
     assert_eq!((ann.author, shares), ("Ann", vec![(topic_of(coffee), 0.75), (topic_of(flight), 0.25)]));
     let similar: Vec<_> = ann.similar.iter().map(|it| (it.author, it.similarity)).collect();
     assert_eq!(similar, [("bo", 0.75_f64.sqrt()), ("cy", 0.5)]);
+    assert!(matches!(report.author("@", 5), Err(Error::UnknownAuthor(_))));
     assert!(matches!(report.author("dee", 5), Err(Error::UnknownAuthor(_))));
 }
 
@@ -130,6 +131,13 @@ fn groups_lead_with_what_sets_them_apart() {
     assert!(
         groups[1].total.net_sentiment().unwrap() < -0.4 && groups[0].total.net_sentiment().unwrap() > 0.0
     );
+}
+
+#[test]
+fn a_heavy_prior_does_not_hide_an_advertiser() {
+    let (posts, _) = with_adverts();
+    let model = fit(Mtm::paper(100).sweeps(30).seed_words(0, ["#jobs"]), &posts);
+    assert!(Report::new(&model).spam().unwrap().accounts.iter().any(|account| account.author == "jobs_bot"));
 }
 
 #[test]

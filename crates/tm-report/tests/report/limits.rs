@@ -31,9 +31,11 @@ fn a_thousand_topics_fit_a_page() {
 fn what_is_missing_is_named() {
     let report = Report::builder(&MODEL).groups(3).read(["espresso", "", "axolotl"]).unwrap();
     assert_eq!((report.total().posts, report.unplaced()), (1, 2));
-    assert!(matches!(report.trends(), Err(Error::NoTimes)) && matches!(report.bursts(), Err(Error::NoTimes)));
+    assert!(matches!(report.trends(), Err(Error::NoTimes)));
     assert!(matches!(report.groups(), Err(Error::NoGroups)));
     assert!(matches!(Report::builder(&MODEL).read(["axolotl"]), Err(Error::NothingKnown(1))));
+
+    assert!(matches!(Report::builder(&MODEL).read([""; 0]), Err(Error::NoPosts)));
 
     let failing = Report::builder(&MODEL).try_read([Ok("espresso".into()), Err("row 2 is broken")]);
     assert_eq!(failing.unwrap_err().to_string(), "row 2 is broken");
@@ -74,7 +76,7 @@ proptest! {
                 "{:?}",
                 (
                     report.topics(Listing::default()),
-                    (report.trends(), report.bursts(), report.groups(), report.spam()),
+                    (report.trends().map(|trends| trends.bursts()), report.groups(), report.spam()),
                     report.author(posts[0].author.as_deref().unwrap_or_default(), 3),
                     suggest_hashtags(&model, &posts[0].text, 3),
                 )

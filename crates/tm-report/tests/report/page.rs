@@ -44,7 +44,7 @@ fn no_name_is_in_the_source_unless_asked_for() {
             }
             assert!(page.contains("rt [name]: cake thanks[name]") && page.contains("at [link]"), "{family}");
 
-            let named = report.page(&PageOptions { names: true, ..PageOptions::default() }).unwrap();
+            let named = report.page(&PageOptions::default().names(true)).unwrap();
             assert!(named.contains("RT @zqdora") && named.contains("\"zqjo@example.social\""));
         }
     }
@@ -79,7 +79,7 @@ fn a_common_word_is_no_name_because_somebody_mentioned_it() {
 
 #[test]
 fn examples_can_be_left_out() {
-    let data = data_of(&REPORT.page(&PageOptions { examples: false, ..PageOptions::default() }).unwrap());
+    let data = data_of(&REPORT.page(&PageOptions::default().examples(false)).unwrap());
     assert!(
         data["topics"].as_array().unwrap().iter().all(|topic| topic["examples"] == serde_json::json!([]))
     );
@@ -90,7 +90,7 @@ fn markup_stays_text() {
     let text = "cake </script><!-- <script>alert(1)</script> <img src=x onerror=alert(1)> {data} </noscript>";
     let corpus = Corpus::builder().cleanup(Cleanup::pretokenized()).min_count(1).build([text]).unwrap();
     let model = Mtm::params(1).fit(&corpus).unwrap();
-    let options = PageOptions { title: "</title><img>".into(), ..PageOptions::default() };
+    let options = PageOptions::default().title("</title><img>");
     let page = Report::builder(&model).read([text]).unwrap().page(&options).unwrap();
     assert_eq!(data_of(&page)["topics"][0]["examples"][0][0], text);
     assert_eq!(

@@ -65,7 +65,7 @@ fn the_planted_trend_and_burst_are_found_and_no_other() {
     };
     assert!(running(&moments[90..]) > 2 * running(&moments[..30]));
 
-    let bursts = REPORT.bursts().unwrap();
+    let bursts = REPORT.trends().unwrap().bursts();
     let found: Vec<_> = bursts.iter().map(|it| (it.topic, &*it.first, &*it.last, it.ongoing)).collect();
     assert_eq!(found, [(topic_of("rain"), "2024-03-11", "2024-03-17", false)]);
 }
@@ -78,7 +78,8 @@ fn busy_days_are_no_bursts_and_one_on_the_last_day_is_ongoing() {
         let day = if rng.random_bool(0.5) { 20 } else { rng.random_range(0..40) };
         post.time = Some(START + day * DAY);
     }
-    let bursts = |posts: &[Post]| Report::builder(&MODEL).read(posts.to_vec()).unwrap().bursts().unwrap();
+    let bursts =
+        |posts: &[Post]| Report::builder(&MODEL).read(posts.to_vec()).unwrap().trends().unwrap().bursts();
     assert_eq!(bursts(&posts), []);
 
     posts.extend(vec![at(START + 39 * DAY); 100]);

@@ -87,7 +87,7 @@ fn markup_in_posts_stays_text() {
     let posts = [post(1), post(2)];
     let corpus = Corpus::builder().cleanup(Cleanup::pretokenized()).build(posts.clone()).unwrap();
     let model = Mtm::params(1).fit(&corpus).unwrap();
-    let options = PageOptions { title: "<img src=z>".into(), names: true, examples: true };
+    let options = PageOptions::default().title("<img src=z>").names(true);
     let page = Report::builder(&model).groups(0).read(posts).unwrap().page(&options).unwrap();
 
     let mut browser = Chromium::start();
