@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod counts;
+mod deal;
 mod emission;
 mod error;
 mod estimates;

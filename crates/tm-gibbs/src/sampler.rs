@@ -6,13 +6,17 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::deal::{Hand, deal};
 use crate::kernel::{Kernel, Task};
 use crate::layout::Layout;
 use crate::matrix::{Matrix, Part};
 use crate::row::Row;
-use crate::start::{Starter, count};
+use crate::start::{Starter, first_state, move_in};
 use crate::state::{Changes, State};
 use crate::{Counts, Error, Estimates, Schedule, SimdLevel, Spec, Statistics, Units, random};
+
+/// On so few tokens [`Schedule::Auto`] is exact.
+const EXACT_UP_TO_TOKENS: usize = 2_000;
 
 /// How a [`Sampler`] runs. Threads come from rayon's current pool, and do not change the result.
 #[derive(Clone, Debug, Default)]
@@ -106,57 +110,66 @@ impl Sampler {
         spec.validate()?;
         let Options { seed, schedule, simd, carried } = options;
         carried.iter().try_for_each(|counts| counts.validate(&spec))?;
-        let no_groups = Matrix::default();
-        let carried_groups = carried.as_ref().map_or(&no_groups, |counts| &counts.groups);
-
-        let mut starter = Starter::new(&spec, seed, given);
-        let (mut layout, room) =
-            Layout::new(&spec, units, schedule, carried_groups, |unit, layout, piece| {
-                starter.place(unit, layout, piece)
-            })?;
-        let current = starter.finish()?;
-        let state = count(spec, &mut layout, &room, &current, carried.as_ref())?;
-        Ok(Self { state, layout, current, seed, simd, workers: Vec::new() })
+        let lay_out = |exact| deal(&spec, units, exact, Starter::new(&spec, seed, given));
+        let (Hand { mut layout, assignment: current }, census) = match lay_out(schedule == Schedule::Exact)? {
+            (hand, _) if schedule == Schedule::Auto && hand.layout.tokens.len() <= EXACT_UP_TO_TOKENS => {
+                lay_out(true)?
+            }
+            dealt => dealt,
+        };
+        let state = first_state(spec, &mut layout, census, carried.as_ref())?;
+        let mut sampler = Self { state, layout, current, seed, simd, workers: Vec::new() };
+        sampler.pass(|worker, task, _| move_in(task, &mut worker.changes));
+        // Sweeps need less room for their moves than that took.
+        sampler.workers.clear();
+        Ok(sampler)
     }
 
     /// Draws every bag or token once, and returns the share of them that changed component.
     pub fn sweep(&mut self) -> f64 {
-        let shared = self.layout.blocks().any(|block| self.layout.first_task(&block) != block);
-        let threads = if shared { rayon::current_num_threads() } else { 1 };
-        self.workers.resize(threads, None);
-        if threads > 1 {
-            // Entering the pool once saves putting this thread to sleep and waking it for every block.
-            rayon::scope(|_| self.sweep_blocks());
-        } else {
-            self.sweep_blocks();
-        }
+        let simd = self.simd;
+        self.pass(|Worker { kernel, changes }, task, begins_block| {
+            if begins_block {
+                kernel.begin_block(task.state);
+            }
+            kernel.run(simd, task, changes);
+        });
         self.current.sweeps += 1;
         let moved: usize =
             self.workers.iter_mut().flatten().map(|worker| std::mem::take(&mut worker.changes.moved)).sum();
         moved as f64 / self.current.components.len().max(1) as f64
     }
 
-    fn sweep_blocks(&mut self) {
-        let Self { state, layout, current, seed, simd, workers } = self;
+    /// Goes through the blocks. `work` does a task, and is told if that is its worker's first of a block.
+    fn pass(&mut self, work: impl Fn(&mut Worker, &mut Task<'_>, bool) + Sync) {
+        let shared = self.layout.blocks().flatten().any(|strip| self.layout.tasks(strip).nth(1).is_some());
+        let threads = if shared { rayon::current_num_threads() } else { 1 };
+        self.workers.resize(threads, None);
+        if threads > 1 {
+            // Entering the pool once saves putting this thread to sleep and waking it for every block.
+            rayon::scope(|_| self.pass_blocks(&work));
+        } else {
+            self.pass_blocks(&work);
+        }
+    }
+
+    fn pass_blocks(&mut self, work: &(impl Fn(&mut Worker, &mut Task<'_>, bool) + Sync)) {
+        let Self { state, layout, current, seed, workers, .. } = self;
         let on_threads = workers.len() > 1;
         for block in layout.blocks() {
             let tasks = Mutex::new(tasks(state, layout, current, *seed, block));
             let next_task = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
-            let work = |worker: &mut Option<Box<Worker>>| {
+            let take_tasks = |worker: &mut Option<Box<Worker>>| {
                 for (done, mut task) in std::iter::from_fn(next_task).enumerate() {
                     let new =
                         || Box::new(Worker { kernel: Kernel::new(state), changes: Changes::none(state) });
-                    let Worker { kernel, changes } = &mut **worker.get_or_insert_with(new);
-                    if done == 0 {
-                        kernel.begin_block(state);
-                    }
-                    kernel.run(*simd, &mut task, changes);
+                    work(worker.get_or_insert_with(new), &mut task, done == 0);
                 }
             };
             if on_threads {
-                workers.par_iter_mut().for_each(work);
+                workers.par_iter_mut().for_each(take_tasks);
             } else {
-                workers.iter_mut().for_each(work);
+                workers.iter_mut().for_each(take_tasks);
             }
             drop(tasks);
             state.apply(workers.iter().flatten().map(|worker| &worker.changes), on_threads);
@@ -212,7 +225,9 @@ impl Sampler {
             site.checked_sub(self.layout.sites(piece..piece + 1).len()).map(|later| site = later).is_none()
         })?;
         let mut current = self.current.clone();
-        let mut task = tasks(&self.state, &self.layout, &mut current, self.seed, piece..piece + 1).next()?;
+        let mut task =
+            tasks(&self.state, &self.layout, &mut current, self.seed, std::iter::once(piece..piece + 1))
+                .next()?;
         let mut kernel = Kernel::new(&self.state);
         kernel.begin_block(&self.state);
         Some(kernel.conditional(self.simd, &mut task, site))
@@ -284,27 +299,32 @@ impl Sampler {
     }
 }
 
-/// Cuts `pieces` into tasks, each with its own part of the assignment.
+/// Cuts `strips`, which are in rising order, into tasks that each have their own part of the assignment.
 fn tasks<'a>(
     state: &'a State,
     layout: &'a Layout,
     current: &'a mut Assignment,
     seed: u64,
-    mut pieces: Range<usize>,
+    strips: impl Iterator<Item = Range<usize>>,
 ) -> impl Iterator<Item = Task<'a>> {
-    let sweep = current.sweeps;
-    let mut components = &mut current.components[layout.sites(pieces.clone())];
-    let mut background = current.background.get_mut(layout.span(pieces.clone())).unwrap_or_default();
-    std::iter::from_fn(move || {
-        let task = Some(layout.first_task(&pieces)).filter(|task| !task.is_empty())?;
-        pieces.start = task.end;
-        Some(Task {
+    let (sweep, mut components, mut background) =
+        (current.sweeps, &mut current.components[..], &mut current.background[..]);
+    let mut passed = 0;
+    strips.flat_map(|strip| layout.tasks(strip)).map(move |pieces| {
+        let skipped = std::mem::replace(&mut passed, pieces.end)..pieces.start;
+        Task {
             state,
             layout,
-            components: components.split_off_mut(..layout.sites(task.clone()).len())?,
-            background: background.split_off_mut(..layout.span(task.clone()).len()).unwrap_or_default(),
-            rng: random::stream(seed, sweep, task.start as u64),
-            pieces: task,
-        })
+            components: cut(&mut components, layout.sites(skipped.clone()), layout.sites(pieces.clone())),
+            background: cut(&mut background, layout.span(skipped), layout.span(pieces.clone())),
+            rng: random::stream(seed, sweep, pieces.start as u64),
+            pieces,
+        }
     })
+}
+
+/// Takes `skipped` and then `wanted` off the front of `rest`, unless that is empty, and returns the second.
+fn cut<'a, T>(rest: &mut &'a mut [T], skipped: Range<usize>, wanted: Range<usize>) -> &'a mut [T] {
+    let both = rest.split_off_mut(..skipped.len() + wanted.len());
+    both.map_or(&mut [], |both| &mut both[skipped.len()..])
 }

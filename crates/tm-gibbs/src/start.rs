@@ -2,12 +2,14 @@
 
 use rand::RngExt;
 
+use crate::deal::Census;
 use crate::emission::Emission;
-use crate::layout::{Layout, Room};
+use crate::kernel::Task;
+use crate::layout::Layout;
 use crate::matrix::Matrix;
 use crate::random::{self, Stream};
-use crate::state::{State, Totals};
-use crate::table::Table;
+use crate::state::{Changes, State, Totals};
+use crate::table::{Move, Table};
 use crate::{Assignment, Counts, Error, Grain, MAX_TOKENS, Spec, Unit};
 
 /// Assigns pieces as they are laid out.
@@ -20,7 +22,7 @@ pub(crate) struct Starter<'a> {
     /// For each leaning, the components where it is strongest; and each token's leaning.
     strongest: Vec<Vec<u16>>,
     leaning_of: Vec<Option<u32>>,
-    assignment: Assignment,
+    sweeps: u64,
 }
 
 impl<'a> Starter<'a> {
@@ -44,12 +46,14 @@ impl<'a> Starter<'a> {
             given_fits: true,
             strongest,
             leaning_of,
-            assignment: Assignment { sweeps: given.map_or(0, |given| given.sweeps), ..Assignment::default() },
+            sweeps: given.map_or(0, |given| given.sweeps),
         }
     }
 
-    pub fn place(&mut self, unit: &Unit, layout: &Layout, piece: usize) {
-        let Self { spec, rng, assignment, .. } = self;
+    /// Adds the last `piece` of `layout`, which is of `unit`, to its `assignment`.
+    #[inline]
+    pub fn place(&mut self, unit: &Unit, layout: &Layout, piece: usize, assignment: &mut Assignment) {
+        let Self { spec, rng, .. } = self;
         assignment.components.resize(layout.sites(0..layout.len()).len(), 0);
         assignment.background.resize(spec.background.map_or(0, |_| layout.tokens.len()), false);
         let (span, words) = (layout.span(piece..piece + 1), layout.kind_span(piece, 0).len());
@@ -77,11 +81,12 @@ impl<'a> Starter<'a> {
         background.iter_mut().take(words).for_each(|in_background| *in_background = rng.random_bool(0.25));
     }
 
-    pub fn finish(self) -> Result<Assignment, Error> {
+    /// The sweeps that were made before.
+    pub fn finish(self) -> Result<u64, Error> {
         let used_up =
             self.given.is_none_or(|(components, background)| components.is_empty() && background.is_empty());
         if self.given_fits && used_up {
-            Ok(self.assignment)
+            Ok(self.sweeps)
         } else {
             Err(Error::Counts("the assignment is not of these units and this model"))
         }
@@ -93,12 +98,12 @@ fn take<T: Copy>(source: &mut &[T], out: &mut [T]) -> bool {
     source.split_off(..out.len()).map(|start| out.copy_from_slice(start)).is_some()
 }
 
-/// Counts an assignment, on top of any counts carried over.
-pub(crate) fn count(
+/// Tables that hold any counts carried over, and everything in `layout` in their first column, until it
+/// [moves in](move_in).
+pub(crate) fn first_state(
     spec: Spec,
     layout: &mut Layout,
-    room: &Room,
-    assignment: &Assignment,
+    census: Census,
     carried: Option<&Counts>,
 ) -> Result<State, Error> {
     let mut totals = Totals::zero(&spec);
@@ -118,30 +123,44 @@ pub(crate) fn count(
         set(&mut totals.bags, &carried.sizes);
     }
 
-    let mut emission = Emission::new(&spec, Table::new(spec.columns(), old_tokens, &room.tokens)?, 1.0);
-    let mut groups = Table::new(spec.mixing.alpha().len(), old_groups, &room.groups)?;
-    layout.point_into(&emission.table, &groups);
-    for piece in 0..layout.len() {
-        let components = &assignment.components[layout.sites(piece..piece + 1)];
-        for (kind, totals) in totals.tokens.iter_mut().enumerate() {
-            for site in layout.kind_span(piece, kind) {
-                let column = match spec.grain {
-                    _ if assignment.background.get(site) == Some(&true) => spec.mixing.components(),
-                    Grain::Bag => components[0].into(),
-                    Grain::Token => assignment.components[site].into(),
-                };
-                emission.table.add(layout.tokens[site], column, 1);
-                totals[column] += 1;
-            }
+    let Census { tokens, pieces, sites: mut room } = census;
+    let alone = (0..pieces.len()).filter(|&group| pieces[group] == 1 && old_groups.cells(group).is_empty());
+    alone.for_each(|group| room[group] = 0);
+    let emission = Emission::new(&spec, Table::new(spec.columns(), old_tokens, &tokens)?, 1.0);
+    let groups = Table::new(spec.mixing.alpha().len(), old_groups, &room)?;
+    layout.point_into(&emission.table, &groups, &room);
+    let largest_count = tokens.iter().enumerate().map(|(row, uses)| uses + old_tokens.row_total(row)).max();
+    let token_count = totals.tokens.iter().flatten().sum::<i32>() + layout.tokens.len() as i32;
+    Ok(State::new(spec, emission, groups, totals, token_count, largest_count.unwrap_or(0)))
+}
+
+/// Moves a task's pieces from the first column to where they are assigned, and counts them into the totals.
+pub(crate) fn move_in(task: &Task<'_>, changes: &mut Changes) {
+    let (spec, layout) = (&task.state.spec, task.layout);
+    let (first_token, first_site) =
+        (layout.span(task.pieces.clone()).start, layout.sites(task.pieces.clone()).start);
+    for piece in task.pieces.clone() {
+        let sites = layout.sites(piece..piece + 1);
+        let components = &task.components[sites.start - first_site..sites.end - first_site];
+        let column = |token: usize| match spec.grain {
+            _ if task.background.get(token - first_token) == Some(&true) => spec.mixing.components() as u16,
+            Grain::Bag => components[0],
+            Grain::Token => components[token - sites.start],
+        };
+        for (kind, totals) in changes.totals.tokens.iter_mut().enumerate() {
+            let moves = layout.kind_span(piece, kind).map(|at| Move {
+                handle: layout.tokens[at],
+                from: 0,
+                to: column(at),
+            });
+            changes.tokens.extend(moves.inspect(|step| totals[usize::from(step.to)] += 1));
         }
         if spec.grain == Grain::Bag {
-            totals.bags[usize::from(components[0])] += 1;
+            changes.totals.bags[usize::from(components[0])] += 1;
         }
-        if let Some(row) = layout.group_handle(piece) {
-            components.iter().for_each(|&component| groups.add(row, spec.mixing.column(component.into()), 1));
+        if let Some(handle) = layout.group_handle(piece) {
+            let columns = components.iter().map(|&component| spec.mixing.column(component.into()) as u16);
+            changes.groups.extend(columns.map(|to| Move { handle, from: 0, to }));
         }
     }
-    let row_total = |(row, room): (usize, &u32)| room + old_tokens.row_total(row);
-    let largest_count = room.tokens.iter().enumerate().map(row_total).max().unwrap_or(0);
-    Ok(State::new(spec, emission, groups, totals, largest_count))
 }

@@ -23,9 +23,15 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub fn new(spec: Spec, emission: Emission, groups: Table, totals: Totals, largest_count: u32) -> Self {
+    pub fn new(
+        spec: Spec,
+        emission: Emission,
+        groups: Table,
+        totals: Totals,
+        token_count: i32,
+        largest_count: u32,
+    ) -> Self {
         let (alpha, run) = Self::derived(&spec, &emission, largest_count);
-        let token_count = totals.tokens.iter().flatten().sum();
         Self { spec, emission, groups, totals, token_count, alpha, run, largest_count }
     }
 

@@ -10,8 +10,8 @@ use crate::lanes::{Aligned, filled, padded};
 use crate::matrix::Matrix;
 use crate::row::Row;
 
-/// A place in a listed row that has not been filled yet.
-const VACANT: u16 = u16::MAX;
+/// How many moves ahead their rows are asked for.
+const AHEAD: usize = 16;
 
 /// Where a row that is not plain lies. Its length tells its form: with none, it is row `start` of the fixed counts.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,7 +45,7 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// A table that holds `fixed`, with room in each row for `movable` more, which must then be added.
+    /// A table that holds `fixed`, and in the first column of each row `movable` more.
     pub fn new(columns: usize, fixed: &Matrix, movable: &[u32]) -> Result<Self, Error> {
         let stride = padded(columns);
         // No kernel reads a row in which nothing moves.
@@ -56,7 +56,7 @@ impl Table {
             *length = whole_length(stride, fixed, row, movable[row]);
         }
         lengths.resize(lengths.len().max(fixed.rows()), 0);
-        Self::with_lengths(stride, fixed, &lengths)
+        Self::with_lengths(stride, fixed, movable, &lengths)
     }
 
     /// A table for reading `counts`, which are a sum of so many `samples`.
@@ -67,10 +67,10 @@ impl Table {
         for (row, length) in lengths.iter_mut().enumerate() {
             *length = if *length > longest_list { whole_length(stride, counts, row, 0) } else { 0 };
         }
-        Self::with_lengths(stride, counts, &lengths)
+        Self::with_lengths(stride, counts, &[], &lengths)
     }
 
-    fn with_lengths(stride: usize, fixed: &Matrix, lengths: &[u32]) -> Result<Self, Error> {
+    fn with_lengths(stride: usize, fixed: &Matrix, movable: &[u32], lengths: &[u32]) -> Result<Self, Error> {
         let shards = rayon::current_num_threads().next_power_of_two();
         let rows =
             |plain: bool| (0..lengths.len()).filter(move |&row| (lengths[row] as usize == stride) == plain);
@@ -99,14 +99,11 @@ impl Table {
             let (len, next) = (lengths[row], &mut starts[at & (shards - 1)]);
             let slot = Slot { start: if len > 0 { *next } else { row as u32 }, len };
             *next += len;
-            if (1..stride).contains(&(len as usize)) {
-                table.others[slot.range()].fill(VACANT);
-            }
             table.slots.push(slot);
             table.handles[row] = (plain_rows + at) as u32;
         }
-        for row in (0..fixed.rows()).filter(|&row| lengths[row] > 0) {
-            fixed.row(row).for_each(|(column, count)| table.add(table.handle(row), column, count));
+        for row in (0..lengths.len()).filter(|&row| lengths[row] > 0) {
+            table.write(row, fixed.row(row).chain([(0, movable.get(row).copied().unwrap_or(0))]));
         }
         Ok(table)
     }
@@ -178,18 +175,19 @@ impl Table {
         }
     }
 
-    #[inline]
-    pub fn add(&mut self, handle: u32, column: usize, count: u32) {
-        match self
-            .slots
-            .get((handle as usize).wrapping_sub(self.plain_rows))
-            .map(|slot| &mut self.others[slot.range()])
-        {
-            None => self.plain[handle as usize * self.stride + column] += count as u16,
-            Some(cells) if cells.len() >= self.stride => add(cells, self.stride, column, count),
-            Some(list) => {
-                let vacant = list.iter_mut().filter(|cell| **cell == VACANT);
-                vacant.take(count as usize).for_each(|cell| *cell = column as u16);
+    /// Fills a new row with columns and their counts.
+    fn write(&mut self, row: usize, counts: impl Iterator<Item = (usize, u32)>) {
+        let (handle, stride) = (self.handle(row) as usize, self.stride);
+        let mut cells = match self.slots.get(handle.wrapping_sub(self.plain_rows)) {
+            Some(slot) => &mut self.others[slot.range()],
+            None => &mut self.plain[handle * stride..][..stride],
+        };
+        let is_listed = cells.len() < stride;
+        for (column, count) in counts {
+            if is_listed {
+                cells.split_off_mut(..count as usize).unwrap_or_default().fill(column as u16);
+            } else {
+                add(cells, stride, column, count);
             }
         }
     }
@@ -210,7 +208,12 @@ impl Table {
                     plain[start + usize::from(from)] -= 1;
                     plain[start + usize::from(to)] += 1;
                 }
-                for &Move { handle, from, to } in &moves.lists[shards + shard] {
+                // These rows are two loads away, and a search along one hides the next from the CPU.
+                let list = &moves.lists[shards + shard];
+                let slot_of = |at: usize| list[at.min(list.len() - 1)].handle as usize - plain_rows;
+                for (at, &Move { handle, from, to }) in list.iter().enumerate() {
+                    prefetch_index(slots, slot_of(at + 2 * AHEAD));
+                    prefetch_index(&*others, slots[slot_of(at + AHEAD)].start as usize - shard * others_len);
                     let Slot { start, len } = slots[handle as usize - plain_rows];
                     let cells = &mut others[start as usize - shard * others_len..][..len as usize];
                     if cells.len() >= stride {

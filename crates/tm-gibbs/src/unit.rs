@@ -58,7 +58,7 @@ impl Unit {
     }
 }
 
-/// A source of units that can be gone through more than once, with the same units each time.
+/// A source of units that can be gone through more than once.
 ///
 /// Slices and vectors of [`Unit`] are sources. Implement it for your own corpus, refilling one `Unit`, to
 /// train without a second copy of the data.
@@ -68,10 +68,19 @@ pub trait Units {
     /// # Errors
     /// Whatever `visit` returns.
     fn visit(&self, visit: &mut dyn FnMut(&Unit) -> Result<(), Error>) -> Result<(), Error>;
+
+    /// About how many units and tokens there are, so that their memory can be asked for at once.
+    fn size_hint(&self) -> (usize, usize) {
+        (0, 0)
+    }
 }
 
 impl<T: AsRef<[Unit]> + ?Sized> Units for T {
     fn visit(&self, visit: &mut dyn FnMut(&Unit) -> Result<(), Error>) -> Result<(), Error> {
         self.as_ref().iter().try_for_each(visit)
+    }
+
+    fn size_hint(&self) -> (usize, usize) {
+        (self.as_ref().len(), self.as_ref().iter().map(Unit::token_count).sum())
     }
 }

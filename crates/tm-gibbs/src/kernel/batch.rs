@@ -20,7 +20,7 @@ pub(super) struct Round {
     /// Their components before the round, and after it.
     pub from: [u32; LANES],
     pub to: [u32; LANES],
-    /// How many pieces have a token. A block's pieces come longest first.
+    /// How many pieces have a token. A strip's pieces come longest first.
     pub active: usize,
 }
 

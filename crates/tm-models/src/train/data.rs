@@ -157,6 +157,10 @@ impl Units for Feed<'_, '_> {
             })
         })
     }
+
+    fn size_hint(&self) -> (usize, usize) {
+        (self.data.corpus.len(), self.data.corpus.token_count())
+    }
 }
 
 /// ASUM's published prior of 0 holds a sentence to the label of its lexicon words, and has no answer if they

@@ -1,0 +1,140 @@
+//! Dealing units out to the strips of a [`Layout`], in one pass.
+//!
+//! Pieces gather in a *band*, which is small enough to stay in cache. A full band is dealt out like cards, one
+//! strip for each block, so that neighbours never move at once.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::layout::{BLOCKS, LONGEST_PIECE, Layout};
+use crate::start::Starter;
+use crate::{Assignment, Error, Grain, MAX_TOKENS, MAX_UNIT_TOKENS, Spec, Unit, Units};
+
+const BAND_PIECES: usize = 2_048 * BLOCKS;
+
+/// Pieces, and where they start.
+pub(crate) struct Hand {
+    pub layout: Layout,
+    pub assignment: Assignment,
+}
+
+/// How often each token is used, and how many pieces and sites each group has.
+pub(crate) struct Census {
+    pub tokens: Vec<u32>,
+    pub pieces: Vec<u32>,
+    pub sites: Vec<u32>,
+}
+
+/// Lays out `units` for the exact schedule or the blocked one.
+pub(crate) fn deal(
+    spec: &Spec,
+    units: &(impl Units + ?Sized),
+    exact: bool,
+    mut starter: Starter<'_>,
+) -> Result<(Hand, Census), Error> {
+    let (first_rows, (unit_count, token_count)) = (spec.first_rows(), units.size_hint());
+    let mut census = Census { tokens: vec![0; first_rows[spec.kinds.len()]], pieces: vec![], sites: vec![] };
+    let (mut whole, mut band) = (Hand::new(spec, exact), Hand::new(spec, exact));
+    whole.reserve(spec, unit_count.min(MAX_TOKENS), token_count.min(MAX_TOKENS));
+    let (mut index, mut tokens) = (0, 0);
+    units.visit(&mut |unit| {
+        unit.validate(index, spec)?;
+        let (length, group) = (unit.token_count(), unit.group as usize);
+        (index, tokens) = (index + 1, tokens + length);
+        if length > MAX_UNIT_TOKENS {
+            return Err(Error::UnitTooLong(length));
+        } else if tokens.max(index).max(group + 1) > MAX_TOKENS {
+            return Err(Error::TooManyTokens);
+        }
+        for stretch in stretches(spec.grain, length, if exact { 1 } else { LONGEST_PIECE }) {
+            let piece = band.layout.len();
+            band.layout.push(unit, stretch, &first_rows);
+            census.add(&band.layout, piece, unit);
+            starter.place(unit, &band.layout, piece, &mut band.assignment);
+            if band.layout.len() == BAND_PIECES {
+                whole.take(&mut band, spec);
+            }
+        }
+        Ok(())
+    })?;
+    whole.take(&mut band, spec);
+    whole.assignment.sweeps = starter.finish()?;
+    Ok((whole, census))
+}
+
+impl Hand {
+    fn new(spec: &Spec, exact: bool) -> Self {
+        Self { layout: Layout::new(spec, exact), assignment: Assignment::default() }
+    }
+
+    fn reserve(&mut self, spec: &Spec, pieces: usize, tokens: usize) {
+        self.layout.reserve(pieces, tokens);
+        self.assignment.components.reserve_exact(if spec.grain == Grain::Bag { pieces } else { tokens });
+        self.assignment.background.reserve_exact(spec.background.map_or(0, |_| tokens));
+    }
+
+    /// Adds the strips of `band`, and empties it.
+    fn take(&mut self, band: &mut Self, spec: &Spec) {
+        let (first, len, exact) = (self.layout.len(), band.layout.len(), band.layout.is_exact());
+        let strips = if exact { 1 } else { BLOCKS };
+        let strip = |first: usize| {
+            let mut order: Vec<_> = (first..len).step_by(strips).collect();
+            if !exact {
+                // Pieces of one shape share their normalisers, and run through the same branches.
+                order.sort_by_cached_key(|&piece| Reverse(band.layout.shape(piece)));
+            }
+            let mut strip = Self::new(spec, exact);
+            order.iter().for_each(|&piece| strip.copy(band, piece..piece + 1));
+            strip.layout.sort_bags();
+            (strip, order)
+        };
+        let dealt: Vec<_> = (0..strips.min(len))
+            .into_par_iter()
+            .with_min_len(20_000 * strips / (len + 1))
+            .map(strip)
+            .collect();
+        self.layout.places.resize(first + len, 0);
+        for (strip, order) in dealt {
+            (self.layout.len() as u32..)
+                .zip(order)
+                .for_each(|(place, piece)| self.layout.places[first + piece] = place);
+            self.copy(&strip, 0..strip.layout.len());
+            self.layout.end_strip();
+        }
+        band.layout.clear();
+        band.assignment = Assignment::default();
+    }
+
+    #[inline]
+    fn copy(&mut self, from: &Self, pieces: Range<usize>) {
+        let Self { layout, assignment: Assignment { components, background, .. } } = from;
+        self.assignment.components.extend_from_slice(&components[layout.sites(pieces.clone())]);
+        self.assignment
+            .background
+            .extend_from_slice(background.get(layout.span(pieces.clone())).unwrap_or_default());
+        self.layout.copy(layout, pieces);
+    }
+}
+
+impl Census {
+    #[inline]
+    fn add(&mut self, layout: &Layout, piece: usize, unit: &Unit) {
+        layout.tokens[layout.span(piece..piece + 1)].iter().for_each(|&row| self.tokens[row as usize] += 1);
+        let group = unit.group as usize;
+        if group >= self.pieces.len() {
+            self.pieces.resize(group + 1, 0);
+            self.sites.resize(group + 1, 0);
+        }
+        self.pieces[group] += 1;
+        self.sites[group] += layout.sites(piece..piece + 1).len() as u32;
+    }
+}
+
+/// The tokens of each piece of a unit of this `length`.
+fn stretches(grain: Grain, length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
+    let pieces = if grain == Grain::Bag { 1 } else { length.div_ceil(longest) };
+    let boundary = move |piece: usize| (length as u64 * piece as u64 / pieces as u64) as usize;
+    (0..pieces).map(move |piece| boundary(piece)..boundary(piece + 1))
+}
