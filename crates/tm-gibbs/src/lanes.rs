@@ -48,6 +48,12 @@ pub(crate) fn load_counts<S: Simd>(simd: S, counts: &[u16; LANES]) -> f32x16<S> 
     low.combine(high).bitcast::<i32x16<S>>().to_float()
 }
 
+/// Counts that are kept as two halves.
+#[inline(always)]
+pub(crate) fn load_split<S: Simd>(simd: S, low: &[u16; LANES], high: &[u16; LANES]) -> f32x16<S> {
+    load_counts(simd, high) * 65536.0 + load_counts(simd, low)
+}
+
 #[inline(always)]
 pub(crate) fn fill<S: Simd>(simd: S, row: &mut [f32], value: f32) {
     for vector in vectors_mut(row) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{LANES, load, load_counts, set_bits, vectors, vectors_mut};
+use crate::lanes::{LANES, load, load_counts, load_split, set_bits, vectors, vectors_mut};
 
 /// A column, and a count in it.
 pub(crate) type Cell = [u16; 2];
@@ -74,8 +74,7 @@ impl Row<'_> {
             }
             Self::Split(low, high) => {
                 for ((out, low), high) in vectors_mut(out).iter_mut().zip(vectors(low)).zip(vectors(high)) {
-                    let counts = load_counts(simd, high) * 65536.0 + load_counts(simd, low);
-                    (load(simd, out) + counts).store_array(out);
+                    (load(simd, out) + load_split(simd, low, high)).store_array(out);
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! The working form of a matrix of counts, and the moves that change it.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
@@ -30,7 +31,7 @@ impl Slot {
 /// Rows of counts, reached by *handles*.
 ///
 /// The first handles are those of the *plain* rows, which are narrow and lie one after another, so that a kernel
-/// finds them with no look-up. Rows are dealt out to shards, each one stretch of memory, so that threads can
+/// finds them with no look-up. Then come the split rows, which are few and much used. Rows are dealt out to shards, each one stretch of memory, so that threads can
 /// write at once.
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
@@ -39,6 +40,7 @@ pub(crate) struct Table {
     handles: Vec<u32>,
     plain_rows: usize,
     plain: Aligned<u16>,
+    split_rows: usize,
     slots: Vec<Slot>,
     others: Vec<u16>,
     fixed: Matrix,
@@ -73,11 +75,15 @@ impl Table {
     fn with_lengths(stride: usize, fixed: &Matrix, movable: &[u32], lengths: &[u32]) -> Result<Self, Error> {
         let shards = rayon::current_num_threads().next_power_of_two();
         let rows =
-            |plain: bool| (0..lengths.len()).filter(move |&row| (lengths[row] as usize == stride) == plain);
-        let plain_count = rows(true).count();
+            |is: Ordering| (0..lengths.len()).filter(move |&row| (lengths[row] as usize).cmp(&stride) == is);
+        let (plain, others) = (rows(Ordering::Equal), rows(Ordering::Greater).chain(rows(Ordering::Less)));
+        let plain_count = plain.clone().count();
         let plain_rows = plain_count.max(1).next_multiple_of(shards);
         let mut shard_lens = vec![0; shards];
-        rows(false).enumerate().for_each(|(at, row)| shard_lens[at & (shards - 1)] += lengths[row] as usize);
+        others
+            .clone()
+            .enumerate()
+            .for_each(|(at, row)| shard_lens[at & (shards - 1)] += lengths[row] as usize);
         let shard_len = shard_lens.into_iter().fold(1, usize::max);
         u32::try_from(plain_rows * stride + shard_len * shards).map_err(|_| Error::TableTooLarge)?;
 
@@ -87,15 +93,16 @@ impl Table {
             handles: vec![0; lengths.len()],
             plain_rows,
             plain: filled(0, plain_rows * stride),
+            split_rows: rows(Ordering::Greater).count(),
             slots: Vec::with_capacity(lengths.len() - plain_count),
             others: vec![0; shard_len * shards],
             fixed: fixed.clone(),
         };
-        for (at, row) in rows(true).enumerate() {
+        for (at, row) in plain.enumerate() {
             table.handles[row] = (at % shards * (plain_rows / shards) + at / shards) as u32;
         }
         let mut starts: Vec<_> = (0..shards).map(|shard| (shard * shard_len) as u32).collect();
-        for (at, row) in rows(false).enumerate() {
+        for (at, row) in others.enumerate() {
             let (len, next) = (lengths[row], &mut starts[at & (shards - 1)]);
             let slot = Slot { start: if len > 0 { *next } else { row as u32 }, len };
             *next += len;
@@ -153,6 +160,13 @@ impl Table {
             Some((counts, [])) => Row::Narrow(counts),
             Some((low, high)) => Row::Split(low, high),
         }
+    }
+
+    /// The low and the high halves of a row, if it is split. Finding that it is not takes no look-up.
+    #[inline(always)]
+    pub fn split(&self, handle: u32) -> Option<(&[u16], &[u16])> {
+        let slot = self.slots[..self.split_rows].get((handle as usize).wrapping_sub(self.plain_rows))?;
+        Some(self.others[slot.range()].split_at(self.stride))
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! From a post's terms to the engine's units.
 
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Corpus, PostView, Term, TermKind, TokenKind, Vocabulary};
+use tm_corpus::{Corpus, PostView, Term, TermKind, Token, TokenKind, Vocabulary};
 use tm_gibbs::{MAX_UNIT_TOKENS, Unit};
 use tm_sentiment::Reading;
 
@@ -62,25 +62,38 @@ impl Dictionary {
 
 /// The code of each of a corpus's ids. A word that is rare there may well be known to the model.
 #[derive(Clone, Debug)]
-pub(crate) struct Codes([Vec<Code>; 4]);
+pub(crate) enum Codes {
+    /// The dictionary is this corpus's own, so each kind of token counts up from one code.
+    Own([Code; 4]),
+    Listed([Vec<Code>; 4]),
+}
 
 impl Codes {
     pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
-        let names = |kind| corpus.vocabulary(kind).iter();
-        // A model of this very corpus needs no look-ups, and so no hash tables.
-        let is_own = dictionary.0.iter().eq([corpus.words(), corpus.hashtags()]);
-        Self([TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| match kind {
-            TokenKind::Stop => vec![Code::STOP; names(kind).len()],
-            TokenKind::Rare if is_own => vec![Code::UNKNOWN; names(kind).len()],
-            _ if is_own => (0..names(kind).len() as u32).map(|id| Code { kind: kind as u8, id }).collect(),
-            _ => names(kind).map(|name| dictionary.find(name)).collect(),
+        let (words, hashtags) = (corpus.words(), corpus.hashtags());
+        let kind = dictionary.hashtag_kind();
+        if (kind == 0 || dictionary.0[kind].len() == hashtags.len())
+            && dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter()))
+        {
+            let first_hashtag =
+                Code { kind: kind as u8, id: (dictionary.0[kind].len() - hashtags.len()) as u32 };
+            return Self::Own([Code { kind: 0, id: 0 }, first_hashtag, Code::UNKNOWN, Code::STOP]);
+        }
+        Self::Listed([TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| {
+            let code = |name| if kind == TokenKind::Stop { Code::STOP } else { dictionary.find(name) };
+            corpus.vocabulary(kind).iter().map(code).collect()
         }))
     }
 
     /// Each token's code, and whether it starts a sentence.
     #[inline]
     pub fn of(&self, post: PostView<'_>) -> impl Iterator<Item = (Code, bool)> {
-        post.tokens().map(|token| (self.0[token.kind as usize][token.id as usize], token.starts_sentence))
+        post.tokens().map(move |Token { kind, id, starts_sentence, .. }| match self {
+            Self::Own(firsts) => {
+                (Code { id: firsts[kind as usize].id + id, ..firsts[kind as usize] }, starts_sentence)
+            }
+            Self::Listed(codes) => (codes[kind as usize][id as usize], starts_sentence),
+        })
     }
 }
 

@@ -4,11 +4,12 @@ use fearless_simd::{f32x16, prelude::*};
 
 use super::normaliser::Factors;
 use crate::emission::Emission;
-use crate::lanes::{LANES, load, load_counts, vectors};
+use crate::lanes::{LANES, load, load_counts, load_split, vectors};
+use crate::row::Row;
 use crate::table::prefetch_row;
 use crate::wide::{Product, Run, Wide};
 
-/// A token that is not plain, and so is left for later.
+/// A token whose row is neither plain nor split, and so is left for later.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Unusual {
     pub piece: usize,
@@ -85,6 +86,16 @@ impl Bag<'_> {
             // The j-th repeat adds j to a count. In the bag's own component it takes j + 1 off instead.
             repeat = if std::mem::replace(&mut previous, token) == token { repeat + 1 } else { 0 };
             let Some(&prior) = priors.get(token as usize) else {
+                // In a large corpus the commonest words have split rows.
+                if let (Some((low, high)), None) = (emission.table.split(token), emission.leaning(token)) {
+                    let prior = emission.prior(token, self.own);
+                    let halves = vectors(low)[part.clone()].iter().zip(&vectors(high)[part.clone()]);
+                    for (product, (low, high)) in products.iter_mut().zip(halves) {
+                        product.value *= load_split(simd, low, high) + (prior + repeat as f32);
+                    }
+                    apart.value *= (Row::Split(low, high).get(self.own) as i32 - 1 - repeat) as f32 + prior;
+                    continue;
+                }
                 unusual[unusual_len] = Unusual { piece: self.piece, token, repeat };
                 unusual_len += 1;
                 emission.prefetch_entry(token);
