@@ -1,12 +1,18 @@
 //! Posts that the csv crate wrote come back as they were, and an unquoted TSV never loses a row.
 #![no_main]
 
-use tm_corpus::ReadOptions;
+use tm_corpus::{ReadError, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let posts: Vec<_> = input.split('\0').map(|post| post.trim().replace('\r', "\n")).collect();
     let texts = |file: &[u8]| -> Vec<_> {
-        tm_fuzz::read(file, &ReadOptions::default()).unwrap().into_iter().map(|post| post.text).collect()
+        let posts = match tm_fuzz::read(file, &ReadOptions::default()) {
+            Err(ReadError::AmbiguousQuotes { .. }) => {
+                tm_fuzz::read(file, &ReadOptions { quoted: Some(true), ..ReadOptions::default() })
+            }
+            posts => posts,
+        };
+        posts.unwrap().into_iter().map(|post| post.text).collect()
     };
     for delimiter in *b",;\t" {
         // Tabs on both sides of a line break make a quoted cell look like two unquoted rows.

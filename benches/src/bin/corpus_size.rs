@@ -60,16 +60,23 @@ fn build(builder: &CorpusBuilder, numbers: &[usize]) -> Result<Corpus> {
 /// Where `all` the bytes of `corpus` go.
 fn summary(corpus: &Corpus, all: usize) -> String {
     let kinds = [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop];
-    let vocabularies =
-        heap_bytes(|| kinds.map(|kind| (corpus.vocabulary(kind).clone(), corpus.counts(kind).to_vec())));
+    // A clone shares its memory until it is changed.
+    let copy = |kind| {
+        let mut names = corpus.vocabulary(kind).clone();
+        names.retain(|_| true);
+        (names, corpus.counts(kind).to_vec())
+    };
+    let vocabularies = heap_bytes(|| kinds.map(copy));
+    let indices = heap_bytes(|| kinds.map(|kind| corpus.vocabulary(kind).id("")));
     let terms: usize = kinds.iter().map(|&kind| corpus.vocabulary(kind).len()).sum();
     let tokens: u64 = kinds.iter().flat_map(|&kind| corpus.counts(kind)).sum();
     let ids: usize = corpus.posts().map(|post| post.id().len()).sum();
     let rest = (all - vocabularies - ids) as f64;
     format!(
-        "{corpus:?}\n{terms} terms take {:.1} bytes each. A post has {:.1} tokens of all kinds and takes {:.1} \
+        "{corpus:?}\n{terms} terms take {:.1} bytes each, and {:.1} more once looked up. A post has {:.1} tokens of all kinds and takes {:.1} \
          bytes besides its id's text: {:.0}% of 6 bytes a word or hashtag and 32 a post.",
         vocabularies as f64 / terms as f64,
+        indices as f64 / terms as f64,
         tokens as f64 / corpus.len() as f64,
         rest / corpus.len() as f64,
         100.0 * rest / (6 * corpus.token_count() + 32 * corpus.len()) as f64,

@@ -5,10 +5,9 @@
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use anyhow::Result;
-use tm_benches::data;
+use tm_benches::{TWEET_FILES, data, timed};
 use tm_corpus::{ReadOptions, Reader};
 
 const REPEATS: usize = 3;
@@ -16,8 +15,7 @@ const REPEATS: usize = 3;
 fn main() -> Result<()> {
     let mut files: Vec<PathBuf> = std::env::args_os().skip(1).map(Into::into).collect();
     if files.is_empty() {
-        let tweets = ["general.tsv.gz", "congress.csv.gz", "bots.tsv.gz"];
-        files = tweets.iter().map(|name| data(&format!("tweets/{name}"))).collect::<Result<_>>()?;
+        files = TWEET_FILES.into_iter().map(data).collect::<Result<_>>()?;
     }
     for file in &files {
         let (posts, seconds) = fastest(|| count_posts(file))?;
@@ -48,7 +46,7 @@ fn count_bytes(path: &Path) -> Result<u64> {
 /// The count that `run` gives, and its least time in seconds.
 fn fastest(run: impl Fn() -> Result<u64>) -> Result<(u64, f64)> {
     (0..REPEATS).try_fold((0, f64::INFINITY), |(_, least), _| {
-        let start = Instant::now();
-        Ok((run()?, least.min(start.elapsed().as_secs_f64())))
+        let (count, seconds) = timed(&run);
+        Ok((count?, least.min(seconds)))
     })
 }

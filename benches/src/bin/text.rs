@@ -4,11 +4,10 @@
 //! - `text speed`: raw text to token ids, beside NLTK's TweetTokenizer.
 
 use std::collections::HashMap;
-
-use std::time::Instant;
+use std::hint::black_box;
 
 use anyhow::{Result, bail, ensure};
-use tm_benches::{TWEET_FILES, ask_peer, data};
+use tm_benches::{TWEET_FILES, ask_peer, data, on_threads, timed};
 use tm_corpus::{Corpus, ReadOptions, Reader, decode_entities, tokenize};
 
 /// NLTK is timed on this many posts, spread over the file.
@@ -18,7 +17,6 @@ fn main() -> Result<()> {
     match std::env::args().nth(1).as_deref() {
         Some("accuracy") => accuracy(),
         Some("speed") => speed(),
-
         _ => bail!("usage: text accuracy|speed"),
     }
 }
@@ -58,10 +56,11 @@ fn speed() -> Result<()> {
         let sample: Vec<_> = texts.iter().step_by(texts.len() / NLTK_SAMPLE).cloned().collect();
         let nltk = sample.len() as f64 / nltk(&sample)?.1;
         let count_tokens =
-            || texts.iter().map(|text| tokenize(&decode_entities(text)).count()).sum::<usize>();
+            || black_box(texts.iter().map(|text| tokenize(&decode_entities(text)).count()).sum::<usize>());
         let build = || Corpus::from_texts(texts.iter().map(String::as_str));
-        let (tokenizing, _) = timed(1, count_tokens)?;
-        let ((one, corpus), (two, same)) = (timed(1, build)?, timed(2, build)?);
+        let (_, tokenizing) = timed(count_tokens);
+        let (corpus, one) = on_threads(1, || Ok(timed(build)))?;
+        let (same, two) = on_threads(2, || Ok(timed(build)))?;
         ensure!(corpus? == same?, "two threads gave another corpus than one");
         print!("{file:22} {nltk:7.0}");
         for rate in [tokenizing, one, two].map(|seconds| texts.len() as f64 / seconds) {
@@ -70,14 +69,6 @@ fn speed() -> Result<()> {
         println!();
     }
     Ok(())
-}
-
-/// The seconds that `job` takes on so many threads, and its result.
-fn timed<T: Send>(threads: usize, job: impl Fn() -> T + Sync) -> Result<(f64, T)> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let start = Instant::now();
-    let result = pool.install(&job);
-    Ok((start.elapsed().as_secs_f64(), result))
 }
 
 /// NLTK's tokens, and the seconds that it took over them.

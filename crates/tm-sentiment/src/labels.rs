@@ -6,6 +6,7 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::PostView;
 
@@ -20,6 +21,8 @@ const OFFSET_VARIANCE: f32 = 0.05;
 const GAIN_VARIANCE: f32 = 0.02;
 /// The most that the posts of a rare class are weighted up.
 const MAX_CLASS_WEIGHT: f32 = 5.0;
+/// So many posts are made ready on all threads, and then teach one by one.
+const BATCH_POSTS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Belief {
@@ -113,13 +116,17 @@ pub(crate) fn teach(
         [false, true].iter().all(|&wanted| given().any(|class| answer(class, axis) == Some(wanted)))
     });
 
-    for (post, label) in labelled {
-        let example = Example::new(posts, post, cues, table.entries.len());
-        for axis in [POLARITY, SUBJECTIVITY] {
-            if let (Some(answer), Some(weight)) = (answer(label, axis), weights[label as usize])
-                && has_both_answers[axis]
-            {
-                example.teach(table, axis, answer, weight);
+    let known_terms = table.entries.len();
+    for batch in labelled.chunks(BATCH_POSTS) {
+        let examples: Vec<_> =
+            batch.par_iter().map(|&(post, _)| Example::new(posts, post, cues, known_terms)).collect();
+        for (example, &(_, label)) in examples.iter().zip(batch) {
+            for axis in [POLARITY, SUBJECTIVITY] {
+                if let (Some(answer), Some(weight)) = (answer(label, axis), weights[label as usize])
+                    && has_both_answers[axis]
+                {
+                    example.teach(table, axis, answer, weight);
+                }
             }
         }
     }

@@ -61,3 +61,12 @@ fn one_of_two_sheets_of_posts_must_be_chosen() {
 fn parquet() {
     assert_refused(assert_holds_the_sample("posts.parquet"), &text_column("body"), &["no column \"body\""]);
 }
+
+/// pyarrow wrote both. In the second, a million rows share one value of a mebibyte.
+#[test]
+#[cfg(feature = "parquet")]
+fn parquet_keeps_the_rules_of_other_tables() {
+    assert_eq!(texts(include_bytes!("files/numeric-tweet.parquet")), ["hello"]);
+    let mut reader = Reader::new(&include_bytes!("files/one-huge-value.parquet")[..], &defaults()).unwrap();
+    assert!(matches!(reader.find_map(Result::err), Some(ReadError::TooCompressed)));
+}
