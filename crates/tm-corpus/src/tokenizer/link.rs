@@ -8,8 +8,13 @@ const MAX_LOCAL_PART: usize = 64;
 
 /// Endings that make a link of a bare name. Those that are also common words (`it`, `so`, `to`, `news`) are
 /// left out, since `done.so` is more often a missing space; with a path or `www.` any ending will do.
-const KNOWN_ENDINGS: &str = "com org net edu gov mil info biz app dev xyz social io co tv fm ly gl gg ai eu uk \
-    ca au nz ie de fr es nl ch se dk fi pl ru ua cz pt gr tr br mx ar cl jp cn kr tw hk sg za ng ke pk";
+#[rustfmt::skip]
+const KNOWN_ENDINGS: [&str; 55] = [
+    "com", "org", "net", "edu", "gov", "mil", "info", "biz", "app", "dev", "xyz", "social", "io", "co", "tv",
+    "fm", "ly", "gl", "gg", "ai", "eu", "uk", "ca", "au", "nz", "ie", "de", "fr", "es", "nl",
+    "ch", "se", "dk", "fi", "pl", "ru", "ua", "cz", "pt", "gr", "tr", "br", "mx", "ar", "cl",
+    "jp", "cn", "kr", "tw", "hk", "sg", "za", "ng", "ke", "pk",
+];
 
 /// The end of the address that begins with the letter or digit at `start`.
 #[inline]
@@ -73,7 +78,7 @@ pub(super) fn known_host_end(text: Text, start: usize) -> Option<usize> {
 }
 
 fn is_known(ending: &str) -> bool {
-    KNOWN_ENDINGS.split(' ').any(|known| known.eq_ignore_ascii_case(ending))
+    KNOWN_ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending))
 }
 
 /// The end and the last label of a name such as `news.example.org`.
