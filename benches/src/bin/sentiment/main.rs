@@ -116,7 +116,7 @@ fn labels(sets: &[Set]) -> Result<()> {
                 let (evidence, _) =
                     learn(&set.corpus.select(train.iter().copied()), &given.collect::<Vec<_>>())?;
                 for &post in held_out {
-                    guesses[post] = Some(evidence.read(set.corpus.post(post).terms()).into());
+                    guesses[post] = set.corpus.get(post).map(|post| evidence.read(post.terms()).into());
                 }
                 let fold = held_out.len();
                 order.rotate_left(fold);

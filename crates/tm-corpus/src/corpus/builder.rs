@@ -12,7 +12,7 @@ use crate::{Cleaner, Cleanup, Post};
 /// let posts = ["Win a prize! https://example.com/1", "Lovely rain", "WIN a prize! https://example.com/2"];
 /// let corpus = Corpus::builder().min_count(1).deduplicate(true).build(posts)?;
 /// assert_eq!(corpus.len(), 3);
-/// assert_eq!(corpus.post(2).duplicate_of(), Some(0));
+/// assert_eq!(corpus.get(2).and_then(|post| post.duplicate_of()), Some(0));
 /// assert_eq!(corpus.token_count(), 4);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```

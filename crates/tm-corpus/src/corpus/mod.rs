@@ -3,7 +3,8 @@
 //! A [`CorpusBuilder`] cleans posts into a `Draft`, whose terms are numbered as they were met. Finishing the
 //! draft finds duplicates, counts the terms, applies the frequency limits and numbers the terms for good.
 //!
-//! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `stream` stores the tokens.
+//! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `names` numbers new terms.
+//! `stream` stores the tokens, and `details` all else that is known of a post.
 
 mod builder;
 mod cache;
@@ -137,16 +138,6 @@ impl Corpus {
         (index < self.len()).then_some(PostView { corpus: self, index })
     }
 
-    /// The post at `index`.
-    ///
-    /// # Panics
-    /// If `index` is not less than [`len`](Self::len), as a slice does.
-    #[inline]
-    pub fn post(&self, index: usize) -> PostView<'_> {
-        assert!(index < self.len(), "no post {index} in a corpus of {}", self.len());
-        PostView { corpus: self, index }
-    }
-
     /// Every post, in order. Skipping any number of them takes no time.
     #[inline]
     pub fn posts(&self) -> Posts<'_> {
@@ -160,9 +151,16 @@ impl Corpus {
     /// If an index is not less than [`len`](Self::len).
     #[must_use]
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let indices: Vec<usize> = indices.into_iter().map(|index| self.post(index).index).collect();
-        let (stream, details) =
-            rayon::join(|| self.stream.select(&indices), || self.details.select(&indices));
+        let indices: Vec<usize> = indices
+            .into_iter()
+            .map(|index| self.get(index).expect("an index is past the last post").index)
+            .collect();
+        self.subset(&indices)
+    }
+
+    /// As [`select`](Self::select), of indices that are known to be in range.
+    fn subset(&self, indices: &[usize]) -> Self {
+        let (stream, details) = rayon::join(|| self.stream.select(indices), || self.details.select(indices));
         let names = self.vocabularies.each_ref().map(Vocabulary::strings);
         Draft::new(stream, details, self.limits).finish(names, self.cleaner.clone())
     }

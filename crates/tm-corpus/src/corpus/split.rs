@@ -66,8 +66,9 @@ impl Corpus {
     }
 
     fn partition(&self, is_test: impl Fn(PostView) -> bool) -> (Self, Self) {
-        let (test, train): (Vec<_>, Vec<_>) = (0..self.len()).partition(|&index| is_test(self.post(index)));
-        rayon::join(|| self.select(train), || self.select(test))
+        let (test, train): (Vec<_>, Vec<_>) =
+            (0..self.len()).partition(|&index| self.get(index).is_some_and(&is_test));
+        rayon::join(|| self.subset(&train), || self.subset(&test))
     }
 }
 

@@ -26,8 +26,8 @@ fn ids_go_by_frequency_and_then_by_name() {
     assert_eq!(names(&corpus, Hashtag), ["#a", "#b"]);
     assert_eq!(names(&corpus, Rare), ["#once", "kiwi"]);
     assert_eq!(names(&corpus, Stop), ["!", "the"]);
-    assert_eq!((corpus.len(), corpus.token_count(), corpus.post(1).tokens().count()), (3, 11, 0));
-    assert_eq!(show(corpus.post(0).terms()), "[the] pear #b fig #a #once");
+    assert_eq!((corpus.len(), corpus.token_count(), corpus.get(1).unwrap().tokens().count()), (3, 11, 0));
+    assert_eq!(show(corpus.get(0).unwrap().terms()), "[the] pear #b fig #a #once");
 }
 
 #[test]
@@ -65,9 +65,12 @@ fn an_advert_trains_once_and_every_row_comes_back() {
     let corpus = Corpus::builder().deduplicate(true).build(texts).unwrap();
     let trained: Vec<_> = corpus.posts().filter(|post| post.is_trained()).map(|post| post.index()).collect();
     assert_eq!((corpus.len(), trained), (503, vec![0, 500, 501, 502]));
-    assert_eq!((corpus.post(499).duplicate_of(), corpus.post(0).duplicate_of()), (Some(0), None));
+    assert_eq!(
+        (corpus.get(499).unwrap().duplicate_of(), corpus.get(0).unwrap().duplicate_of()),
+        (Some(0), None)
+    );
     assert_eq!((names(&corpus, Word), corpus.counts(Word)), (vec!["buy"], &[2][..]));
-    assert!(corpus.select([7, 9]).post(0).is_trained());
+    assert!(corpus.select([7, 9]).get(0).unwrap().is_trained());
     for seed in 0..10 {
         let (train, test) = corpus.split_by_post(0.5, seed).unwrap();
         assert!(train.len().max(test.len()) >= 500, "the copies were parted");
@@ -80,7 +83,7 @@ fn learned_phrases_go_with_the_cleaner() {
     let texts = (0..50).map(|n| format!("{} New York {} {}", fruit[n % 5], fruit[n / 5 % 5], fruit[n / 10]));
     let corpus = Corpus::builder().phrases(Phrases::default()).build(texts).unwrap();
     assert_eq!(corpus.cleaner().options().phrases, [("new".into(), "york".into())]);
-    assert_eq!(show(corpus.post(1).terms()), "pear new_york fig fig");
+    assert_eq!(show(corpus.get(1).unwrap().terms()), "pear new_york fig fig");
     assert_eq!(clean(corpus.cleaner().clone(), "new york"), "new_york");
 }
 
@@ -90,7 +93,7 @@ fn a_learned_phrase_takes_no_word_from_a_given_one() {
     let texts = ["new york", "new york", "new york city"];
     let phrases = Phrases { min_count: 2, min_score: 0.0 };
     let corpus = Corpus::builder().cleanup(cleanup).phrases(phrases).build(texts).unwrap();
-    assert_eq!(show(corpus.post(2).terms()), "new york_city");
+    assert_eq!(show(corpus.get(2).unwrap().terms()), "new york_city");
     assert_eq!(clean(corpus.cleaner().clone(), texts[2]), "new york_city");
 }
 
@@ -117,7 +120,7 @@ fn other_languages_are_kept_but_not_trained_on() {
         [true, false, true, false, true]
     );
     assert!(corpus.words().id("tren").is_none() && corpus.vocabulary(Rare).id("tren").is_some());
-    assert!(!corpus.select([0, 1]).post(1).is_trained());
+    assert!(!corpus.select([0, 1]).get(1).unwrap().is_trained());
     assert!(Corpus::builder().languages(["en"]).build(texts).unwrap_err().to_string().contains("eng"));
 }
 
@@ -185,4 +188,33 @@ fn a_vocabulary_is_checked_when_it_is_loaded() {
     let vocabulary: Vocabulary = ["b", "", "a"].into_iter().collect();
     assert_eq!(from_bytes::<Vocabulary>(&to_bytes(&vocabulary)), Ok(vocabulary));
     assert!(from_bytes::<Vocabulary>(&to_bytes(&vec!["a", "b", "a"])).unwrap_err().contains("twice"));
+}
+
+#[test]
+fn posts_are_reached_by_index_or_by_skipping() {
+    let corpus = Corpus::from_texts(sample::generate(3000, 1)).unwrap();
+    assert!(corpus.get(3000).is_none() && corpus.posts().nth(usize::MAX).is_none());
+    assert_eq!(corpus.posts().skip(2047).map(|post| post.id()).take(2).collect::<Vec<_>>(), ["2048", "2049"]);
+    assert_eq!(corpus.posts().next_back().map(|post| post.index()), Some(2999));
+}
+
+#[test]
+fn a_post_may_lack_an_extra_column_that_others_have() {
+    let extras: [&[&str]; 4] = [&[], &["a", "x"], &["b"], &[]];
+    let post =
+        |extra: &[&str]| Post { extra: extra.iter().map(|&value| value.into()).collect(), ..Post::default() };
+    let corpus = Corpus::from_texts(extras.map(post)).unwrap();
+    let values = |corpus: &Corpus| -> Vec<_> {
+        corpus.posts().map(|post| [0, 1].map(|column| post.extra(column).unwrap()).join("/")).collect()
+    };
+    assert_eq!(values(&corpus), ["/", "a/x", "b/", "/"]);
+    assert_eq!(values(&corpus.select([3, 2, 1])), ["/", "b/", "a/x"]);
+}
+
+/// Ties in frequency go by the names' bytes, also where the first eight are the same.
+#[test]
+fn names_that_begin_alike_are_in_order() {
+    let corpus =
+        Corpus::builder().min_count(1).build(["wonderfully wonderful wonderfullest zoo zoo wonder"]).unwrap();
+    assert!(corpus.words().iter().eq(["zoo", "wonder", "wonderful", "wonderfullest", "wonderfully"]));
 }
