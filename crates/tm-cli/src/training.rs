@@ -9,10 +9,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use signal_hook::consts::{SIGINT, SIGTERM};
-use tm_corpus::Corpus;
+use tm_corpus::{Corpus, Post};
 use tm_models::{Checkpoint, Error, Model, Params, Trainer};
 
 use crate::destination;
+use crate::input::InputArgs;
+use crate::labels::LabelArgs;
 use crate::output::note;
 use crate::progress::SweepBar;
 
@@ -161,6 +163,15 @@ impl Run<'_> {
         }
         Ok(())
     }
+}
+
+/// The posts without what training has no use for, which would be a third of the corpus's memory. A bad label is
+/// reported by its post's id, so labelled posts keep theirs.
+pub fn posts_to_train_on(labels: &LabelArgs, input: &InputArgs) -> impl Iterator<Item = Result<Post>> {
+    let keeps_ids = labels.label_column.is_some();
+    let lighten =
+        move |post: Post| Post { id: if keeps_ids { post.id } else { String::new() }, time: None, ..post };
+    labels.posts(input).map(move |post| post.map(lighten))
 }
 
 /// The library's error, with the flags that bear on it.

@@ -7,7 +7,8 @@ use crate::wide::Run;
 use crate::{Counts, Error, Inferencer, Mixing, Spec};
 
 /// What is known of a document before it is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Context {
     /// Only the prior.
     Prior,
@@ -150,11 +151,6 @@ impl Estimates {
     /// Whether the counts include those of the groups.
     pub fn has_groups(&self) -> bool {
         self.groups.rows() > 0
-    }
-
-    /// The mean number of bags or tokens that a group has.
-    pub fn group_size(&self, group: usize) -> f64 {
-        self.mean(self.counts.groups.row_total(group))
     }
 
     /// Visits each topic that a group has chosen, with its mean count. Where labels come first, it visits components.

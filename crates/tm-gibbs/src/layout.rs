@@ -15,7 +15,8 @@ use crate::table::Table;
 use crate::{Grain, Spec, Unit};
 
 /// When a sweep applies its moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Schedule {
     /// [`Exact`](Self::Exact) on small data, [`Blocked`](Self::Blocked) on the rest.
     #[default]

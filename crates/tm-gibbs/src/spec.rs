@@ -33,7 +33,7 @@ pub struct Spec {
 }
 
 /// What takes one component.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Grain {
     /// A whole unit, such as a post or a sentence.
     Bag,

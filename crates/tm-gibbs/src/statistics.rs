@@ -14,7 +14,7 @@ use crate::urns::{Histogram, LEARNED, Urns, bounded_scale, ln_rising, ln_rising_
 use crate::{Kind, Learn, Mixing, Spec};
 
 /// What to learn of each prior.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Learning {
     /// The prior on a group's topics.
     pub alpha: Learn,

@@ -63,7 +63,8 @@ impl Histogram {
 }
 
 /// What is learned of a prior.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Learn {
     /// It stays as it is.
     #[default]

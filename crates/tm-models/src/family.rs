@@ -32,7 +32,7 @@ macro_rules! families {
 
         $(
             $(#[$doc])*
-            #[derive(Clone, Copy, Debug)]
+            #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
             pub struct $family;
 
             impl $family {

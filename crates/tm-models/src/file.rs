@@ -100,6 +100,9 @@ impl Format {
     }
 
     /// Reads a value, and nothing after it. Memory follows the bytes that are there, not those claimed.
+    ///
+    /// # Errors
+    /// If the reader fails, or the bytes are not a whole and sound file of this sort and a known version.
     pub fn read<T: DeserializeOwned>(&self, mut reader: impl Read) -> Result<T, FileError> {
         let mut bytes = Vec::new();
         let mut read_up_to = |bytes: &mut Vec<u8>, expected: u64| {
@@ -117,7 +120,8 @@ impl Format {
         read_up_to(&mut bytes, length.saturating_add(HEADER_BYTES as u64 + 4))?;
         let (checked, checksum) = bytes.split_at(bytes.len() - 4);
         if u64::from(crc32fast::hash(checked)) != number(checksum) {
-            return Err(FileError::Damaged("its checksum does not match".into()));
+            let claim = if version > self.version { ", and it claims a newer format version" } else { "" };
+            return Err(FileError::Damaged(format!("its checksum does not match{claim}")));
         }
         if version > self.version {
             return Err(FileError::Newer { found: version, known: self.version });
@@ -126,11 +130,17 @@ impl Format {
     }
 
     /// [`write`](Self::write)s to a file, [`atomically`].
+    ///
+    /// # Errors
+    /// If it cannot be written. The error names it.
     pub fn save(&self, value: &impl Serialize, path: &Path) -> Result<(), FileError> {
         atomically(path, |file| self.write(value, file)).map_err(|error| error.at(path))
     }
 
     /// [`read`](Self::read)s from a file.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read). The error names the file.
     pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
         File::open(path).map_err(Into::into).and_then(|file| self.read(file)).map_err(|error| error.at(path))
     }
@@ -177,6 +187,9 @@ fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, FileError> {
 }
 
 /// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails.
+///
+/// # Errors
+/// If `write` fails, or the file's folder cannot be written to.
 pub fn atomically<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,

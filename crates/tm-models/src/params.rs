@@ -78,6 +78,10 @@ impl Params {
     }
 
     /// Trains a model to the end.
+    ///
+    /// # Errors
+    /// If a parameter is out of range or does not suit the model or the corpus, if the corpus has no token to
+    /// learn from, or if it passes a limit of the engine.
     pub fn fit(&self, corpus: &Corpus) -> Result<Model, Error> {
         let mut trainer = self.start(corpus)?;
         while trainer.step()?.is_some() {}
@@ -85,6 +89,9 @@ impl Params {
     }
 
     /// Starts a run that can be stepped, watched, saved and stopped.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit).
     pub fn start<'a>(&self, corpus: &'a Corpus) -> Result<Trainer<'a>, Error> {
         self.check()?;
         Trainer::new(self, corpus, None)
@@ -92,6 +99,9 @@ impl Params {
 
     /// Takes up a run of these parameters on this corpus. It ends in the same model, byte for byte, as if it
     /// had not stopped.
+    ///
+    /// # Errors
+    /// As [`fit`](Self::fit), or if the checkpoint is of [another run](Error::OtherRun).
     pub fn resume<'a>(&self, corpus: &'a Corpus, checkpoint: Checkpoint) -> Result<Trainer<'a>, Error> {
         self.check()?;
         Trainer::new(self, corpus, Some(checkpoint))
@@ -236,6 +246,9 @@ impl Params {
     }
 
     /// Checks what can be checked without a corpus. Training does so too.
+    ///
+    /// # Errors
+    /// With the first parameter that is wrong.
     pub fn check(&self) -> Result<(), Error> {
         let Design { family, topics, labels, guidance, background, .. } = self.design;
         let Course { samples, priors, concentration, .. } = self.course;

@@ -6,7 +6,8 @@ use tm_gibbs::{Learning, Schedule};
 use crate::{Error, Family, Sentiment};
 
 /// What has its own proportions of topics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Document {
     /// Each post. In sentence-LDA and ASUM, each of its sentences then takes a topic.
     Post,
@@ -55,7 +56,7 @@ impl Prior {
 }
 
 /// Which priors are learned during training, and when.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct PriorLearning {
     /// What is learned of each.
     pub learning: Learning,

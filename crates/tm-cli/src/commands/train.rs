@@ -7,7 +7,7 @@ use crate::cleanup::CorpusArgs;
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
 use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, default_topics, family_parser};
-use crate::training::SaveArgs;
+use crate::training::{SaveArgs, posts_to_train_on};
 
 /// Find the topics of posts, and save them as a model
 ///
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     recipe.params(*family, args.topics.unwrap_or(1)).check()?;
 
-    let corpus = args.corpus.build(&input.read, labels.posts(input))?;
+    let corpus = args.corpus.build(&input.read, posts_to_train_on(labels, input))?;
     // One topic more than are steered takes the posts that fit none of them.
     let topics =
         args.topics.unwrap_or_else(|| default_topics(*family, &corpus).max(model.seed_words.len() + 1));

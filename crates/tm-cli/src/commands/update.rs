@@ -9,7 +9,7 @@ use crate::cleanup::{FilterArgs, corpus_builder_for, parse_share};
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
 use crate::model::{CourseArgs, WITH_EVIDENCE, with};
-use crate::training::SaveArgs;
+use crate::training::{SaveArgs, posts_to_train_on};
 
 /// Let a model learn from new posts, without the old ones
 ///
@@ -50,8 +50,10 @@ pub fn run(args: &Args) -> Result<()> {
     );
 
     let builder = corpus_builder_for(&model, &input.read)?;
-    let corpus =
-        args.filter.apply(builder, model.cleaner().options().pretokenized).try_build(labels.posts(input))?;
+    let corpus = args
+        .filter
+        .apply(builder, model.cleaner().options().pretokenized)
+        .try_build(posts_to_train_on(labels, input))?;
     let params = if args.continues { model.continuing() } else { model.updating(args.keep) };
     let params = with(args.course.apply(params), args.seed, Params::seed);
     run.train(&labels.apply(params, &corpus)?, &corpus)

@@ -78,8 +78,9 @@ fn estimates_know_nothing_of_what_the_model_lacks() {
     for (kind, token, component) in [(1, 0, 0), (0, 2, 0), (0, 0, 2), (usize::MAX, u32::MAX, usize::MAX)] {
         assert_eq!(estimates.probability(kind, token, component), 0.0);
     }
-    assert_eq!([estimates.size(2), estimates.group_size(usize::MAX), estimates.kind_share(0, 2)], [0.0; 3]);
+    assert_eq!([estimates.size(2), estimates.token_count(1, 0), estimates.kind_share(0, 2)], [0.0; 3]);
     estimates.occurrences(0, 2, |_, _| panic!("there is no such token"));
+    estimates.group_occurrences(usize::MAX, |_, _| panic!("there is no such group"));
 
     let (mut inferencer, good) = (estimates.inferencer(), Unit::new(0, [vec![1]]));
     for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![1.0; 2], ..good.clone() }] {

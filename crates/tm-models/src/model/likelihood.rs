@@ -46,11 +46,17 @@ impl Model {
     ///
     /// It is exact where a post has one topic, and otherwise estimated with 32 particles. Where the author is the
     /// document, a post starts from its author's training counts; elsewhere, from the prior.
+    ///
+    /// # Errors
+    /// If the posts were [not cleaned](Error::OtherCleanup) as the model's were.
     pub fn likelihood(&self, posts: &Corpus) -> Result<Likelihood, Error> {
         self.likelihood_with(posts, PARTICLES, 0)
     }
 
     /// The same with another number of particles, up to 4,096, and another seed.
+    ///
+    /// # Errors
+    /// As [`likelihood`](Self::likelihood), or if `particles` is out of range.
     pub fn likelihood_with(&self, posts: &Corpus, particles: usize, seed: u64) -> Result<Likelihood, Error> {
         self.check_cleanup(posts)?;
         Error::unless((1..=4096).contains(&particles), || {

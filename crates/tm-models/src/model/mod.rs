@@ -168,6 +168,9 @@ impl Model {
     }
 
     /// This model without its authors' names and proportions, for sharing.
+    ///
+    /// # Errors
+    /// If a table of counts would be too large.
     pub fn without_authors(&self) -> Result<Self, Error> {
         let mut counts = self.estimates().counts().clone();
         if self.document() == Document::Author {
@@ -178,6 +181,9 @@ impl Model {
     }
 
     /// This model with what it learns from new posts, which [`corpus_builder`](Self::corpus_builder) has read.
+    ///
+    /// # Errors
+    /// As [`Params::fit`].
     pub fn update(&self, new_posts: &Corpus) -> Result<Self, Error> {
         self.updating(1.0).fit(new_posts)
     }
@@ -252,6 +258,9 @@ pub trait TopicModel: Send + Sync {
     fn topic_distribution(&self, post: &Post) -> Vec<f32>;
 
     /// The likelihood of posts that it was not trained on.
+    ///
+    /// # Errors
+    /// If they were cleaned in another way than its own were.
     fn likelihood(&self, posts: &Corpus) -> Result<Likelihood, Error>;
 }
 

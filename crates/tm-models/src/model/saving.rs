@@ -49,31 +49,50 @@ impl Saved<'_> {
         }
         let cleaner = self.cleaner.restore(step)?;
         Model::new(self.parts.into_owned(), cleaner, self.spec.into_owned(), self.counts)
+            .map_err(|error| FileError::Damaged(error.to_string()).into())
     }
 }
 
 impl Model {
-    /// Writes it to a file. If that fails, an older file there stays whole.
+    /// Writes it to a file.
+    ///
+    /// # Errors
+    /// If the file cannot be written. An older one there then stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(self, path.as_ref())?)
     }
 
     /// Reads it from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is of another sort or a newer version, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        FORMAT.load::<Saved<'_>>(path.as_ref())?.restore(None)
+        FORMAT.load::<Saved<'_>>(path.as_ref())?.restore(None).map_err(|error| match error {
+            Error::File(error) => error.at(path.as_ref()).into(),
+            other => other,
+        })
     }
 
     /// Writes it anywhere.
+    ///
+    /// # Errors
+    /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         Ok(FORMAT.write(self, writer)?)
     }
 
     /// Reads it from anywhere.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
         FORMAT.read::<Saved<'_>>(reader)?.restore(None)
     }
 
     /// Reads a model whose posts were cleaned with a program's own `step`, which a file cannot hold.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), or if the model was saved with a step of another name.
     pub fn read_with_step(reader: impl Read, step: Step) -> Result<Self, Error> {
         FORMAT.read::<Saved<'_>>(reader)?.restore(Some(step))
     }

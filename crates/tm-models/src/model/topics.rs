@@ -96,7 +96,8 @@ impl fmt::Display for Polarity {
 }
 
 /// How tokens are put in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Ranking {
     /// By their probability.
     Probability,
@@ -109,7 +110,7 @@ pub enum Ranking {
 }
 
 /// What to list of each topic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Listing {
     /// The most words, and the most hashtags. 10 by default.
     pub tokens: usize,

@@ -57,22 +57,34 @@ impl Checkpoint {
         self.0.run.trace.len() as u64
     }
 
-    /// Writes it to a file. If that fails, an older file there stays whole.
+    /// Writes it to a file.
+    ///
+    /// # Errors
+    /// If the file cannot be written. An older one there then stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(&self.0, path.as_ref())?)
     }
 
     /// Reads it from a file.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is of another sort or a newer version, or is damaged.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self(FORMAT.load(path.as_ref())?))
     }
 
     /// Writes it anywhere.
+    ///
+    /// # Errors
+    /// If the writer fails.
     pub fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         Ok(FORMAT.write(&self.0, writer)?)
     }
 
     /// Reads it from anywhere.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
     pub fn read_from(reader: impl Read) -> Result<Self, Error> {
         Ok(Self(FORMAT.read(reader)?))
     }

@@ -93,6 +93,11 @@ impl<'a> Data<'a> {
         labels.max_by(|&a, &b| log(a).total_cmp(&log(b))).unwrap_or(0)
     }
 
+    /// Frees the evidence of each post, once a sampler that has labels holds it.
+    pub fn forget_readings(&mut self) {
+        self.readings = Vec::new();
+    }
+
     fn group(&self, post: PostView<'_>) -> u32 {
         match self.design.document {
             Document::Post => post.index() as u32,

@@ -71,12 +71,15 @@ impl<'a> Trainer<'a> {
     }
 
     fn prepare(params: &Params, corpus: &'a Corpus, checkpoint: Option<Checkpoint>) -> Result<Self, Error> {
-        let setup = Setup::new(params, corpus)?;
+        let mut setup = Setup::new(params, corpus)?;
         let (sampler, run) = match (checkpoint, params.origin.model()) {
             (Some(Checkpoint(saved)), _) => setup.resume(saved)?,
             (None, Some(model)) => (setup.start_from(model)?, Run::default()),
             (None, None) => (setup.start()?, Run::default()),
         };
+        if sampler.spec().mixing.label_prior().is_some() {
+            setup.data.forget_readings();
+        }
         if sampler.token_count() == 0 {
             return Err(Error::NoTokens { posts: corpus.len() });
         }
@@ -84,6 +87,9 @@ impl<'a> Trainer<'a> {
     }
 
     /// Makes one sweep, or none if the run is over.
+    ///
+    /// # Errors
+    /// If a table of counts would be too large once the topics are split by sentiment.
     pub fn step(&mut self) -> Result<Option<Progress>, Error> {
         on(&self.pool.clone(), || {
             let sweep = self.sweeps() + 1;
@@ -166,7 +172,9 @@ impl<'a> Trainer<'a> {
                 .for_each(|topic| *topic += offset);
             Ok::<_, Infallible>(())
         });
-        self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)
+        self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)?;
+        self.setup.data.forget_readings();
+        Ok(())
     }
 
     fn change_model(&mut self, spec: Spec, assignment: &Assignment) -> Result<(), Error> {
@@ -217,6 +225,9 @@ impl<'a> Trainer<'a> {
     }
 
     /// The model, whether or not the run is over.
+    ///
+    /// # Errors
+    /// As [`step`](Self::step).
     pub fn finish(mut self) -> Result<Model, Error> {
         on(&self.pool.clone(), || {
             self.merge_topics()?;
