@@ -65,6 +65,7 @@ impl Draft {
         counts
     }
 
+    /// Gives each term its final kind and id.
     pub(super) fn finish(mut self, names: DraftNames, cleaner: Cleaner) -> Corpus {
         let Ranking { names, mut counts, codes } = self.rank(names);
         counts.iter_mut().for_each(Vec::shrink_to_fit);
@@ -88,6 +89,7 @@ impl Draft {
         for Token { kind, id, .. } in self.sorted(names, &counts).into_iter().map(Code::token) {
             let (old_kind, id) = (kind as usize, id as usize);
             let (name, count) = (names[old_kind].get(id), counts[old_kind][id]);
+            // A draft that was selected from a corpus has rare terms, which may not be rare here.
             let kind = if kind == TokenKind::Rare { TermKind::of_counted(name).into() } else { kind };
             let is_within_limits = count >= min_count.max(1)
                 && ranking.counts[kind as usize].len() < max_vocabulary

@@ -10,7 +10,7 @@ use crate::strings::Strings;
 
 /// Distinct names, numbered from 0 in the order in which they were added. It is saved as a list of strings.
 ///
-/// Clones share their memory until one of them is changed.
+/// Clones share their memory until one of them is changed. The first look-up by name may build a hash table.
 ///
 /// ```
 /// let mut vocabulary: tm_corpus::Vocabulary = ["cat", "dog"].into_iter().collect();
