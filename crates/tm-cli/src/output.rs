@@ -29,7 +29,10 @@ impl Output {
 
     #[inline]
     fn watch<T>(&mut self, result: io::Result<T>) -> io::Result<T> {
-        result.inspect_err(|error| self.closed |= error.kind() == io::ErrorKind::BrokenPipe)
+        result.map_err(|error| {
+            self.closed |= error.kind() == io::ErrorKind::BrokenPipe;
+            io::Error::new(error.kind(), format!("cannot write to standard output: {error}"))
+        })
     }
 }
 

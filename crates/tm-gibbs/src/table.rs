@@ -184,6 +184,7 @@ impl Table {
     #[inline(always)]
     pub fn prefetch(&self, handle: u32) {
         match self.slots.get((handle as usize).wrapping_sub(self.plain_rows)) {
+            Some(&Slot { start: row, len: 0 }) => prefetch_index(self.fixed.cells(row as usize), 0),
             Some(slot) => prefetch_index(&self.others, slot.start as usize),
             None => prefetch_row(&self.plain, handle as usize * self.stride, self.stride),
         }

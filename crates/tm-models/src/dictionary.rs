@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, PostView, Term, TermKind, Token, TokenKind, Vocabulary};
 use tm_gibbs::{MAX_UNIT_TOKENS, Unit};
-use tm_sentiment::Reading;
 
 use crate::settings::{Design, Guidance};
 
@@ -103,9 +102,8 @@ pub(crate) struct Encoded {
     design: Design,
     units: Vec<Unit>,
     len: usize,
-    /// The ids read so far, by the kind of their code. Sorting every token into one takes no branch, where a test
-    /// for stop words would be mispredicted several times a post.
-    bins: [Vec<u32>; 4],
+    /// Room for the ids of each kind in the unit being read.
+    room: [Vec<u32>; 2],
     pub known: usize,
     pub unknown: usize,
 }
@@ -113,41 +111,46 @@ pub(crate) struct Encoded {
 impl Encoded {
     pub fn new(design: &Design) -> Self {
         let unit = Unit::new(0, vec![Vec::new(); Dictionary::new(design).0.len()]);
-        Self { design: *design, units: vec![unit], len: 0, bins: Default::default(), known: 0, unknown: 0 }
+        Self { design: *design, units: vec![unit], len: 0, room: Default::default(), known: 0, unknown: 0 }
     }
 
     /// A post with no known token has no unit. Tokens far past the engine's limit are not read.
     #[inline]
     pub fn fill(&mut self, codes: impl Iterator<Item = (Code, bool)>) {
-        let splits = self.design.splits_sentences();
+        let (splits, mut lens, mut unknown) = (self.design.splits_sentences(), [0; 2], 0);
         (self.len, self.known) = (0, 0);
         for (code, starts_sentence) in codes.take(8 * MAX_UNIT_TOKENS) {
             if splits && starts_sentence {
-                self.close_unit();
+                self.close_unit(std::mem::take(&mut lens));
             }
-            self.bins[usize::from(code.kind)].push(code.id);
+            // Every id is written, and stays if it is of that kind. A test would be mispredicted several times a post.
+            for ((room, len), kind) in self.room.iter_mut().zip(&mut lens).zip(0..) {
+                match room.get_mut(*len) {
+                    Some(next) => *next = code.id,
+                    None => room.push(code.id),
+                }
+                *len += usize::from(code.kind == kind);
+            }
+            unknown += usize::from(code.kind == Code::UNKNOWN.kind);
         }
-        self.close_unit();
-        self.unknown = self.bins[usize::from(Code::UNKNOWN.kind)].len();
-        self.bins.iter_mut().for_each(Vec::clear);
+        self.close_unit(lens);
+        self.unknown = unknown;
     }
 
-    /// Makes a unit of the known tokens in the bins, if there are any.
+    /// Makes a unit of so many ids of each kind, if there are any.
     #[inline]
-    fn close_unit(&mut self) {
-        let known = self.bins[0].len() + self.bins[1].len();
-        if known == 0 {
+    fn close_unit(&mut self, lens: [usize; 2]) {
+        if lens == [0; 2] {
             return;
         }
         if self.len == self.units.len() {
             self.units.push(Unit::new(0, vec![Vec::new(); self.units[0].tokens.len()]));
         }
-        for (tokens, bin) in self.units[self.len].tokens.iter_mut().zip(&mut self.bins) {
-            tokens.clear();
-            tokens.append(bin);
+        for ((tokens, room), len) in self.units[self.len].tokens.iter_mut().zip(&self.room).zip(lens) {
+            room[..len].clone_into(tokens);
         }
         self.len += 1;
-        self.known += known;
+        self.known += lens[0] + lens[1];
     }
 
     #[inline]
@@ -160,10 +163,9 @@ impl Encoded {
         &mut self.units[..self.len]
     }
 
-    /// Tilts every unit by the evidence of the post's sentiment.
-    pub fn tilt(&mut self, reading: &Reading) {
+    /// Tilts every unit by the log-probabilities that the evidence gives the post's sentiments.
+    pub fn tilt(&mut self, log_odds: [f32; 3]) {
         let (Guidance::Evidence { strength }, design) = (self.design.guidance, self.design) else { return };
-        let log_odds = reading.log_odds();
         let logs = (0..design.labels).map(|label| log_odds[design.sentiment_of(label) as usize]);
         let top = logs.clone().fold(f32::MIN, f32::max);
         if let Some((first, others)) = self.units_mut().split_first_mut() {

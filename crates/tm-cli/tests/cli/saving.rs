@@ -47,6 +47,29 @@ fn an_unwritable_destination_fails_before_any_post_is_read() {
     }
 }
 
+/// A limit on the size of files stands for a full disk. Unless its signal is ignored, it kills the run in mid-save.
+#[test]
+fn a_save_that_fails_or_is_killed_leaves_the_old_model_whole() {
+    let folder = Folder::with_sample(500).with_file("m", "an older file");
+    let train = |prelude: &str| {
+        let script =
+            format!("{prelude} ulimit -c 0; ulimit -f 8; exec \"$0\" train posts.csv -o m --sweeps 2");
+        let mut shell = Command::new("sh");
+        shell
+            .current_dir(folder.path(""))
+            .args(["-c", &script, env!("CARGO_BIN_EXE_microtopic")])
+            .output()
+            .unwrap()
+    };
+    let failed = train("trap '' XFSZ;");
+    assert!(
+        failed.status.code() == Some(1) && String::from_utf8_lossy(&failed.stderr).contains("error: m: ")
+    );
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+    assert!(train("").status.signal().is_some());
+    assert_eq!(folder.read("m"), b"an older file");
+}
+
 const TRAIN: &str = "train posts.csv -k 9 --sweeps 300 --threads 1";
 
 /// Sends `signal` to a run as soon as it has saved `checkpoint`, and gives what the run said.

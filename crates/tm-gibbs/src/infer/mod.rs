@@ -9,7 +9,7 @@ mod shares;
 
 use std::f64::consts::LN_2;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{dispatch, f32x16, prelude::*};
 use rand::RngExt;
 
 use crate::lanes::{Aligned, LANES, draw, fill, filled, load, running_products, sum, vectors, vectors_mut};
@@ -39,8 +39,9 @@ pub struct Inferencer<'a> {
     out: Aligned<f32>,
     /// Rows by site or by particle.
     rows: [Aligned<f32>; 3],
-    /// The context of the last lone bag, its weights, and their sum. The next bag often has the same.
-    lone: (Option<Context>, Aligned<f32>, f64),
+    /// The context of the last document, which the next often shares, and the weights that it gives a first site.
+    context: Option<Context>,
+    first: Aligned<f32>,
 }
 
 impl<'a> Inferencer<'a> {
@@ -53,7 +54,8 @@ impl<'a> Inferencer<'a> {
             shares: Shares::new(estimates),
             sites: Vec::new(),
             counts: row.clone(),
-            lone: (None, row.clone(), 0.0),
+            context: None,
+            first: row.clone(),
             out: row,
             rows: [(); 3].map(|()| filled(0.0, 0)),
         }
@@ -97,11 +99,11 @@ impl<'a> Inferencer<'a> {
         seed: u64,
     ) -> Result<f64, Error> {
         self.check(document)?;
-        if let (Grain::Bag, [bag]) = (self.estimates.spec().grain, document) {
-            return Ok(dispatch!(self.simd.0, simd => self.sum_over_components(simd, context, bag)));
-        }
         self.begin(context, document);
-        Ok(dispatch!(self.simd.0, simd => self.filter(simd, document, particles.clamp(1, 1 << 12), seed)))
+        Ok(dispatch!(self.simd.0, simd => match self.sites[..] {
+            [site] => self.sum_over_components(simd, document, site),
+            _ => self.filter(simd, document, particles.clamp(1, 1 << 12), seed),
+        }))
     }
 
     pub(crate) fn settled(&mut self, context: Context, document: &[Unit]) -> &[f32] {
@@ -128,8 +130,13 @@ impl<'a> Inferencer<'a> {
                 Grain::Token => self.sites.extend((0..unit.token_count()).map(|token| (index, Some(token)))),
             }
         }
-        dispatch!(self.simd.0, simd => self.shares.begin(simd, estimates, context));
-        self.counts.fill(0.0);
+        if self.context.replace(context) != Some(context) {
+            dispatch!(self.simd.0, simd => {
+                fill(simd, &mut self.counts, 0.0);
+                self.shares.begin(simd, estimates, context);
+                self.shares.write(simd, estimates, &self.counts, &mut self.first);
+            });
+        }
     }
 
     /// Zero-order collapsed variational Bayes: each site's distribution in turn, given the others' expected
@@ -137,8 +144,23 @@ impl<'a> Inferencer<'a> {
     #[inline(always)]
     fn settle<S: Simd>(&mut self, simd: S, document: &[Unit]) {
         let Self {
-            estimates, likelihood, shares, sites, counts, out, rows: [likelihoods, beliefs, _], ..
+            estimates,
+            likelihood,
+            shares,
+            sites,
+            counts,
+            out,
+            first,
+            rows: [likelihoods, beliefs, _],
+            ..
         } = self;
+        if let [(unit, token)] = sites[..] {
+            likelihood.write_tilted(simd, estimates, &document[unit], token, out);
+            multiply(simd, out, first);
+            normalise(simd, out);
+            return counts.copy_from_slice(out);
+        }
+        fill(simd, counts, 0.0);
         let stride = out.len();
         for window in sites.chunks(WINDOW_FLOATS / stride) {
             likelihoods.resize(window.len() * stride, 0.0);
@@ -147,46 +169,33 @@ impl<'a> Inferencer<'a> {
             for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
                 likelihood.write_tilted(simd, estimates, &document[unit], token, row);
             }
-            for iteration in 0..if window.len() == 1 { 1 } else { ITERATIONS } {
-                let mut change = 0.0;
+            for iteration in 0..ITERATIONS {
+                let mut change = f32x16::splat(simd, 0.0);
                 for (likelihood, belief) in
                     likelihoods.chunks_exact(stride).zip(beliefs.chunks_exact_mut(stride))
                 {
-                    counts
-                        .iter_mut()
-                        .zip(&*belief)
-                        .for_each(|(count, belief)| *count = (*count - belief).max(0.0));
+                    for (counts, belief) in vectors_mut(counts).iter_mut().zip(vectors(belief)) {
+                        (load(simd, counts) - load(simd, belief)).max(0.0).store_array(counts);
+                    }
                     shares.write(simd, estimates, counts, out);
-                    out.iter_mut().zip(likelihood).for_each(|(weight, likelihood)| *weight *= likelihood);
-                    normalise(simd, out);
-                    change += replace_belief(simd, out, belief, counts);
+                    let scale = multiply(simd, out, likelihood).max(f32::MIN_POSITIVE).recip();
+                    change += replace_belief(simd, out, scale, belief, counts);
                 }
-                if iteration > 0 && change < SETTLED * window.len() as f32 {
+                if iteration > 0 && change.reduce_sum() < SETTLED * window.len() as f32 {
                     break;
                 }
             }
         }
-        if sites.is_empty() {
-            shares.write(simd, estimates, counts, out);
-        } else {
-            out.copy_from_slice(counts);
-        }
+        out.copy_from_slice(if sites.is_empty() { first } else { counts });
         normalise(simd, out);
     }
 
-    /// What [`filter`](Self::filter) gives for one bag, without its bookkeeping.
+    /// What [`filter`](Self::filter) gives for one site, without its bookkeeping.
     #[inline(always)]
-    fn sum_over_components<S: Simd>(&mut self, simd: S, context: Context, bag: &Unit) -> f64 {
-        let Self { estimates, likelihood, shares, counts: row, out, lone: (last, weights, total), .. } = self;
-        if last.replace(context) != Some(context) {
-            fill(simd, row, 0.0);
-            shares.begin(simd, estimates, context);
-            shares.write(simd, estimates, row, weights);
-            *total = shares.total();
-        }
-        let exponent = likelihood.write(simd, estimates, bag, None, row);
-        let sum = f64::from(running_products(simd, weights, row, out)).max(f64::MIN_POSITIVE);
-        libm::log(sum / *total) + f64::from(exponent) * LN_2
+    fn sum_over_components<S: Simd>(&mut self, simd: S, document: &[Unit], (unit, token): Site) -> f64 {
+        let exponent = self.likelihood.write(simd, self.estimates, &document[unit], token, &mut self.out);
+        let sum = f64::from(multiply(simd, &mut self.out, &self.first)).max(f64::MIN_POSITIVE);
+        libm::log(sum / self.shares.total()) + f64::from(exponent) * LN_2
     }
 
     #[inline(always)]
@@ -259,18 +268,40 @@ impl<'a> Inferencer<'a> {
 #[inline(always)]
 fn normalise<S: Simd>(simd: S, row: &mut [f32]) {
     let scale = sum(simd, row).max(f32::MIN_POSITIVE).recip();
-    row.iter_mut().for_each(|value| *value *= scale);
+    for vector in vectors_mut(row) {
+        (load(simd, vector) * scale).store_array(vector);
+    }
 }
 
-/// Makes `new` a site's belief and adds it to `counts`; returns how far it is from the old one.
+/// Multiplies `row` by `factors`, and returns its sum.
 #[inline(always)]
-fn replace_belief<S: Simd>(simd: S, new: &[f32], belief: &mut [f32], counts: &mut [f32]) -> f32 {
-    let mut change = fearless_simd::f32x16::splat(simd, 0.0);
-    for ((new, belief), counts) in vectors(new).iter().zip(vectors_mut(belief)).zip(vectors_mut(counts)) {
-        let new = load(simd, new);
+fn multiply<S: Simd>(simd: S, row: &mut [f32], factors: &[f32]) -> f32 {
+    let mut sums = f32x16::splat(simd, 0.0);
+    for (row, factors) in vectors_mut(row).iter_mut().zip(vectors(factors)) {
+        let product = load(simd, row) * load(simd, factors);
+        product.store_array(row);
+        sums += product;
+    }
+    sums.reduce_sum()
+}
+
+/// Makes `weights` times `scale` a site's belief and adds it to `counts`; returns how far it is from the old one.
+#[inline(always)]
+fn replace_belief<S: Simd>(
+    simd: S,
+    weights: &[f32],
+    scale: f32,
+    belief: &mut [f32],
+    counts: &mut [f32],
+) -> f32x16<S> {
+    let mut change = f32x16::splat(simd, 0.0);
+    for ((weights, belief), counts) in
+        vectors(weights).iter().zip(vectors_mut(belief)).zip(vectors_mut(counts))
+    {
+        let new = load(simd, weights) * scale;
         change += (new - load(simd, belief)).abs();
         new.store_array(belief);
         (load(simd, counts) + new).store_array(counts);
     }
-    change.reduce_sum()
+    change
 }

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, sum};
+use crate::lanes::{Aligned, fill, filled, load, sum, vectors, vectors_mut};
 use crate::row::Row;
 use crate::{Context, Estimates, Mixing};
 
@@ -17,7 +17,7 @@ pub(super) struct Shares {
 
 impl Shares {
     pub fn new(estimates: &Estimates) -> Self {
-        Self { columns: filled(0.0, estimates.groups.stride()), labels: Vec::new(), total: 0.0 }
+        Self { columns: filled(0.0, estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
     }
 
     #[inline(always)]
@@ -70,8 +70,8 @@ impl Shares {
     pub fn write<S: Simd>(&self, simd: S, estimates: &Estimates, counts: &[f32], out: &mut [f32]) {
         let mixing = &estimates.spec().mixing;
         let (topics, components) = (mixing.topics(), mixing.components());
-        fill(simd, out, 0.0);
         if let Mixing::TopicThenLabel { .. } = mixing {
+            fill(simd, out, 0.0);
             let (by_topic, others) = out[..components].split_at_mut(topics);
             by_topic.copy_from_slice(&self.columns[..topics]);
             for counts in counts[..components].chunks_exact(topics) {
@@ -81,10 +81,11 @@ impl Shares {
             out.iter_mut().zip(&estimates.psi).for_each(|(weight, psi)| *weight *= psi);
             return;
         }
-        out.iter_mut()
-            .zip(&*self.columns)
-            .zip(counts)
-            .for_each(|((weight, column), count)| *weight = column + count);
+        for ((out, columns), counts) in
+            vectors_mut(out).iter_mut().zip(vectors(&self.columns)).zip(vectors(counts))
+        {
+            (load(simd, columns) + load(simd, counts)).store_array(out);
+        }
         for ((weights, counts), (label, columns)) in
             out.chunks_mut(topics).zip(counts.chunks(topics)).zip(&self.labels)
         {

@@ -1,7 +1,6 @@
 //! The topic and sentiment of new posts.
 
 use tm_corpus::{Post, Scratch, Term};
-use tm_sentiment::Reading;
 
 use super::Model;
 use crate::Sentiment;
@@ -102,18 +101,20 @@ impl Inferencer<'_> {
         author: Option<&str>,
     ) -> &Inference {
         let (model, topics) = (self.model, self.model.topic_count());
-        let reading = self.encode(terms);
+        let log_odds = self.encode(terms);
         let by_component = self.engine.distribution(model.context(author), self.encoded.units()).expect(FITS);
 
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
             &mut self.inference;
         sum_labels(by_component, topics, distribution);
-        *topic_probability = distribution.iter().copied().fold(0.0, f32::max);
+        // Probabilities are ordered as their bits are, and those are compared a vector at a time.
+        *topic_probability =
+            f32::from_bits(distribution.iter().map(|p| p.to_bits() as i32).fold(0, i32::max) as u32);
         *topic = distribution.iter().position(|probability| probability == topic_probability).unwrap_or(0);
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
         *sentiment = model.family().has_sentiment().then(|| {
-            let by_label = by_component.chunks(topics).map(|label| label.iter().sum::<f32>().into());
-            model.post_sentiment(model.design().by_sentiment(by_label), reading, *known_tokens)
+            let by_label = by_component.chunks(topics).map(|label| sum(label).into());
+            model.post_sentiment(model.design().by_sentiment(by_label), log_odds, *known_tokens)
         });
         &self.inference
     }
@@ -132,16 +133,24 @@ impl Inferencer<'_> {
         &self.inference.distribution
     }
 
-    fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<Reading> {
+    /// Returns the log-probability that the evidence gives each sentiment, in a model that follows evidence.
+    fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<[f32; 3]> {
         let dictionary = self.model.dictionary();
         self.encoded.fill(terms.clone().map(|term| dictionary.code(term)));
         // Stop words only colour other words.
         let terms = terms.take(if self.encoded.known + self.encoded.unknown > 0 { usize::MAX } else { 0 });
         self.model
             .evidence()
-            .map(|evidence| evidence.read(terms))
-            .inspect(|reading| self.encoded.tilt(reading))
+            .map(|evidence| evidence.read(terms).log_odds())
+            .inspect(|&log_odds| self.encoded.tilt(log_odds))
     }
+}
+
+/// Eight sums go side by side, so that no addition waits for the last.
+fn sum(values: &[f32]) -> f32 {
+    let (whole, rest) = values.as_chunks::<8>();
+    let add = |sums: [f32; 8], values: &[f32; 8]| std::array::from_fn(|lane| sums[lane] + values[lane]);
+    whole.iter().fold([0.0; 8], add).iter().chain(rest).sum()
 }
 
 fn sum_labels(by_component: &[f32], topics: usize, by_topic: &mut Vec<f32>) {
@@ -157,16 +166,15 @@ impl Model {
     fn post_sentiment(
         &self,
         weights: [f64; 3],
-        reading: Option<Reading>,
+        log_odds: Option<[f32; 3]>,
         known_tokens: usize,
     ) -> PostSentiment {
         let mut logs = weights.map(|weight| libm::log(weight) as f32);
         if !self.lexicon_matched() {
             logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
-        } else if let (Some(reading), Guidance::Evidence { strength }) = (reading, self.design().guidance) {
+        } else if let (Some(log_odds), Guidance::Evidence { strength }) = (log_odds, self.design().guidance) {
             // The evidence weighed `strength` times over, so taking that root calibrates the result again. A label
             // that it ruled out keeps the evidence's own probability.
-            let log_odds = reading.log_odds();
             let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
             let top = (0..3).filter(|&at| present[at]).map(|at| log_odds[at]).fold(f32::MIN, f32::max);
             for at in (0..3).filter(|&at| present[at]) {
@@ -181,7 +189,7 @@ impl Model {
         let probabilities @ [negative, neutral, positive] =
             weights.map(|weight| weight / weights.iter().sum::<f32>());
         let label = match () {
-            () if known_tokens == 0 && reading.is_none() => Sentiment::Neutral,
+            () if known_tokens == 0 && log_odds.is_none() => Sentiment::Neutral,
             () if positive > negative.max(neutral) => Sentiment::Positive,
             () if negative > positive.max(neutral) => Sentiment::Negative,
             () => Sentiment::Neutral,

@@ -84,9 +84,13 @@ impl<'a> Data<'a> {
         if self.design.family.grain() == Grain::Bag { encoded.units().len() } else { encoded.known }
     }
 
+    /// The log-probability that the evidence gives each sentiment of a post, where the model follows evidence.
+    pub fn log_odds(&self, post: PostView<'_>) -> Option<[f32; 3]> {
+        self.readings.get(post.index()).map(Reading::log_odds)
+    }
+
     /// The label that the evidence favours for a post.
-    pub fn likeliest_label(&self, post: PostView<'_>) -> usize {
-        let log_odds = self.readings[post.index()].log_odds();
+    pub fn likeliest_label(&self, post: PostView<'_>, log_odds: [f32; 3]) -> usize {
         let log = |label| log_odds[self.design.sentiment_of(label) as usize];
         // Ties go round, so that labels with the same sentiment all start with some posts.
         let labels = (0..self.design.labels).map(|label| (label + post.index()) % self.design.labels);
@@ -141,19 +145,18 @@ impl Units for Feed<'_, '_> {
     ) -> Result<(), tm_gibbs::Error> {
         let data = self.data;
         data.each_post(|post, encoded| {
-            if let Some(reading) = data.readings.get(post.index()).filter(|_| self.labelled) {
-                encoded.tilt(reading);
-            }
-            let group = data.group(post);
+            let log_odds = self.labelled.then(|| data.log_odds(post)).flatten();
+            log_odds.into_iter().for_each(|log_odds| encoded.tilt(log_odds));
+            let (group, label) =
+                (data.group(post), log_odds.map(|log_odds| data.likeliest_label(post, log_odds)));
             encoded.units_mut().iter_mut().try_for_each(|unit| {
                 (unit.group, unit.start_topic) = (group, data.first_seed(unit));
                 unit.start_label = match data.design.guidance {
-                    Guidance::Evidence { .. } if self.labelled => Some(data.likeliest_label(post)),
                     // In JST the engine starts each lexicon word in its own label.
                     Guidance::Lexicon { .. } if data.design.family.grain() == Grain::Bag => {
                         data.lexicon_majority(unit)
                     }
-                    _ => None,
+                    _ => label,
                 };
                 if data.design.family == Family::Asum && !data.polarities.is_empty() {
                     hold_to_its_label(unit, data.design.labels);
