@@ -5,7 +5,6 @@
 //! - `metrics scale ITEMS TOPICS`: every metric, on generated input.
 
 use std::cmp::Reverse;
-use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use rand::{RngExt, SeedableRng};
@@ -26,11 +25,9 @@ fn main() -> Result<()> {
 
 /// Runs `metric` once, prints how long it took, and returns its result and the seconds.
 fn timed<T>(name: &str, metric: impl FnOnce() -> Result<T, tm_eval::Error>) -> Result<(T, f64)> {
-    let start = Instant::now();
-    let result = std::hint::black_box(metric()?);
-    let seconds = start.elapsed().as_secs_f64();
+    let (result, seconds) = tm_benches::timed(|| std::hint::black_box(metric()));
     println!("{name:<20}{:>10.2} ms", seconds * 1e3);
-    Ok((result, seconds))
+    Ok((result?, seconds))
 }
 
 fn beside_gensim(file: &str, posts: usize, topics: usize) -> Result<()> {

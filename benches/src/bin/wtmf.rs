@@ -4,9 +4,9 @@
 
 use std::io::{BufWriter, Write};
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use tm_benches::{on_threads, timed};
 use tm_corpus::{Corpus, ReadOptions, Reader};
 use tm_usim::{Wtmf, WtmfTrainer};
 
@@ -14,13 +14,12 @@ const ITERATIONS: usize = 5;
 
 fn main() -> Result<()> {
     let sizes: Vec<usize> = std::env::args().skip(1).map(|size| size.parse()).collect::<Result<_, _>>()?;
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     println!("| Posts | Words | Entries | WTMF, ms | implicit, ms | Ratio |\n|---|---|---|---|---|---|");
     for size in if sizes.is_empty() { vec![1000, 9500, 95_000] } else { sizes } {
         let reader = Reader::open(tm_benches::data("tweets/congress.csv.gz")?, &ReadOptions::default())?;
         let corpus = Corpus::builder().try_build(reader.take(size))?;
         let mut trainer = Wtmf::params().trainer(&corpus)?;
-        let ours = one_thread.install(|| fastest_iteration(&mut trainer))?;
+        let ours = on_threads(1, || fastest_iteration(&mut trainer))?;
         let theirs = implicit(&trainer)?;
         let (words, entries) = (corpus.words().len() + corpus.hashtags().len(), trainer.entries().count());
         let (ratio, ours, theirs) = (theirs / ours, ours * 1e3, theirs * 1e3);
@@ -33,9 +32,7 @@ fn main() -> Result<()> {
 fn fastest_iteration(trainer: &mut WtmfTrainer) -> Result<f64> {
     let (mut fastest, mut objective) = (f64::INFINITY, trainer.objective());
     for _ in 0..ITERATIONS {
-        let start = Instant::now();
-        trainer.step();
-        fastest = fastest.min(start.elapsed().as_secs_f64());
+        fastest = fastest.min(timed(|| trainer.step()).1);
         let before = std::mem::replace(&mut objective, trainer.objective());
         ensure!(objective <= before, "the objective rose from {before} to {objective}");
     }

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use tm_corpus::{Column, ReadOptions};
 use tm_models::{Listing, Model, Ranking};
-use tm_report::{Error, Period, Report, Tally, TopicShare};
+use tm_report::{Error, Period, Report, Tally, TopicShare, Trends};
 
 use crate::cleanup::cleaner_for;
 use crate::destination;
@@ -52,6 +52,18 @@ pub struct PostQuestion {
     pub question: Question,
     #[command(flatten)]
     pub posts: PostArgs,
+}
+
+/// A question to a model about posts over time.
+#[derive(Args)]
+#[command(mut_arg("files", |files| files.required(true)))]
+pub struct TimeQuestion {
+    #[command(flatten)]
+    pub question: Question,
+    #[command(flatten)]
+    period: PeriodArgs,
+    #[command(flatten)]
+    posts: PostArgs,
 }
 
 /// The posts that a question is about.
@@ -140,11 +152,14 @@ impl PostArgs {
     }
 }
 
-/// Says which flag cures a lack of times.
-pub fn with_time_hint<T>(answer: Result<T, Error>) -> Result<T> {
-    match answer {
-        Err(error @ Error::NoTimes) => bail!("{error}: name their column with --time-column"),
-        other => Ok(other?),
+impl TimeQuestion {
+    /// The report on the posts, and its trends.
+    pub fn trends<'m>(&self, model: &'m Model) -> Result<(Report<'m>, Trends)> {
+        let report = self.posts.report(model, &Needs { times: Some(&self.period), ..Needs::default() })?;
+        match report.trends() {
+            Err(error @ Error::NoTimes) => bail!("{error}: name their column with --time-column"),
+            trends => Ok((report, trends?)),
+        }
     }
 }
 

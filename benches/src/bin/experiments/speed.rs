@@ -1,7 +1,5 @@
 //! What exact perplexity costs, in training sweeps over the same posts.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use tm_corpus::Corpus;
 use tm_models::Family;
@@ -38,8 +36,8 @@ pub fn run() -> Result<()> {
 /// In milliseconds.
 fn quickest<T>(mut work: impl FnMut() -> Result<T, tm_models::Error>) -> Result<f64> {
     (0..REPEATS).try_fold(f64::MAX, |quickest, _| {
-        let start = Instant::now();
-        std::hint::black_box(work()?);
-        Ok(quickest.min(1e3 * start.elapsed().as_secs_f64()))
+        let (result, seconds) = tm_benches::timed(&mut work);
+        std::hint::black_box(result?);
+        Ok(quickest.min(1e3 * seconds))
     })
 }

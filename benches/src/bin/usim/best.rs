@@ -1,7 +1,5 @@
 //! The default method, on the lemmas by which its constants were chosen and on the others.
 
-use std::time::Instant;
-
 use anyhow::Result;
 use tm_usim::{Evaluation, Pairs, Selection, Usim};
 
@@ -9,9 +7,8 @@ use crate::sets::Set;
 use crate::{heading, rho};
 
 pub fn run(set: &Set) -> Result<()> {
-    let start = Instant::now();
-    let model = Usim::params().fit(&set.corpus, &set.targets)?;
-    let seconds = start.elapsed().as_secs_f64();
+    let (model, seconds) = tm_benches::timed(|| Usim::params().fit(&set.corpus, &set.targets));
+    let model = model?;
     let all = set.pairs.evaluate(&model);
 
     heading("The default method", &["Lemmas", "Pairs", "Rho", "Mean rho within a lemma"]);

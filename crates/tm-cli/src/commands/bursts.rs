@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::output::{Output, note};
-use crate::question::{Needs, PeriodArgs, PostQuestion, with_time_hint};
+use crate::question::TimeQuestion;
 use crate::table::{Table, Value};
 
 /// Show when topics rose far above their usual share
@@ -11,21 +11,17 @@ use crate::table::{Table, Value};
 /// The strongest burst comes first. A burst is ongoing if it reaches the posts' last period.
 #[derive(clap::Args)]
 #[command(after_help = "Example: microtopic bursts posts.model posts.csv --period day --ongoing")]
-#[command(mut_arg("files", |files| files.required(true)))]
 pub struct Args {
     /// Only the bursts that are ongoing
     #[arg(long)]
     ongoing: bool,
     #[command(flatten)]
-    period: PeriodArgs,
-    #[command(flatten)]
-    about: PostQuestion,
+    about: TimeQuestion,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (model, format) = args.about.question.open()?;
-    let report = args.about.posts.report(&model, &Needs { times: Some(&args.period), ..Needs::default() })?;
-    let trends = with_time_hint(report.trends())?;
+    let (report, trends) = args.about.trends(&model)?;
     let mut bursts = trends.bursts();
     bursts.retain(|burst| burst.ongoing || !args.ongoing);
     note(format_args!("bursts by {}: {}", trends.period, bursts.len()));

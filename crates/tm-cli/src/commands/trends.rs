@@ -4,7 +4,7 @@ use anyhow::Result;
 use tm_report::{Moment, Report, Tally, Trends};
 
 use crate::output::{Output, note};
-use crate::question::{Needs, PeriodArgs, PostQuestion, chosen_topics, with_sentiments, with_time_hint};
+use crate::question::{TimeQuestion, chosen_topics, with_sentiments};
 use crate::table::{Format, Table, Value};
 
 /// The most characters of a line that draws a trend.
@@ -17,23 +17,18 @@ const SUMMARY: [&str; 7] = ["topic", "label", "share", "early", "late", "early_s
 /// --topic, or as JSON or CSV, it has a row for each topic in each period that has posts.
 #[derive(clap::Args)]
 #[command(after_help = "Example: microtopic trends posts.model posts.csv --period week --format csv")]
-#[command(mut_arg("files", |files| files.required(true)))]
 pub struct Args {
     /// Only the topic with this number
     #[arg(long, value_name = "N")]
     topic: Option<usize>,
     #[command(flatten)]
-    period: PeriodArgs,
-    #[command(flatten)]
-    about: PostQuestion,
+    about: TimeQuestion,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (model, format) = args.about.question.open()?;
     let topics = chosen_topics(&model, args.topic)?;
-    let needs = Needs { times: Some(&args.period), ..Needs::default() };
-    let report = &args.about.posts.report(&model, &needs)?;
-    let Trends { period, moments, .. } = &with_time_hint(report.trends())?;
+    let (report, Trends { period, moments, .. }) = &args.about.trends(&model)?;
     note(format_args!("by {period}, from {} to {}", moments[0].name, moments[moments.len() - 1].name));
 
     if format == Format::Text && args.topic.is_none() && moments.len() > 1 {

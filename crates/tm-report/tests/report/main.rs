@@ -61,3 +61,10 @@ fn with_adverts() -> (Vec<Post>, Model) {
     let model = fit(params, &posts);
     (posts, model)
 }
+
+#[test]
+fn errors_and_results_cross_threads() {
+    fn is_shareable<T: Send + Sync + 'static>() {}
+    is_shareable::<tm_report::Error>();
+    is_shareable::<Report<'static>>();
+}

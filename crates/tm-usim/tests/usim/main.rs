@@ -43,3 +43,12 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
     proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
+
+#[test]
+fn errors_and_results_cross_threads() {
+    fn is_shareable<T: Send + Sync + 'static>() {}
+    is_shareable::<tm_usim::Error>();
+    is_shareable::<tm_usim::Usim>();
+    is_shareable::<tm_usim::UsimParams>();
+    is_shareable::<tm_usim::Wtmf>();
+}
