@@ -3,7 +3,7 @@ use tm_corpus::{Term, TermKind};
 use crate::Target;
 
 /// How many terms on each side of a use count as its context. It bounds the work for a very long post.
-const REACH: usize = 100;
+pub(crate) const REACH: usize = 100;
 
 /// The terms round one use of a target.
 pub(crate) struct Context<'a> {

@@ -19,6 +19,10 @@ impl Sparse {
         self.ends.len()
     }
 
+    pub(crate) fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
     #[inline]
     pub(crate) fn row(&self, i: usize) -> &[(u32, f32)] {
         &self.entries[i.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[i]]

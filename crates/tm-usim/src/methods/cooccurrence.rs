@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, TokenKind, Vocabulary};
 
 use super::Embedding;
-use super::ppmi::Words;
+use super::ppmi::Meetings;
 use crate::algebra::Sparse;
-use crate::context::Context;
+use crate::context::{Context, REACH};
 
 const DIMENSIONS: usize = 10_000;
 
@@ -20,17 +20,17 @@ pub(crate) struct Cooccurrence {
 impl Cooccurrence {
     pub(crate) fn fit(contexts: &Corpus) -> Self {
         let words: Vocabulary = contexts.words().iter().take(DIMENSIONS).collect();
-        let (mut posts, mut longest) = (Words::default(), 0);
+        // Any two words of a context meet once.
+        let mut meetings = Meetings::new(words.len(), &[1; 2 * REACH]);
         for post in contexts.posts() {
             let frequent =
                 post.tokens().filter(|t| t.kind == TokenKind::Word && (t.id as usize) < DIMENSIONS);
             let mut ids: Vec<_> = frequent.map(|token| Some(token.id)).collect();
             ids.sort_unstable();
             ids.dedup();
-            longest = longest.max(ids.len());
-            posts.push_post(ids);
+            meetings.push_post(ids);
         }
-        Self { first_order: posts.ppmi(words.len(), &vec![1; longest], 1.0), words }
+        Self { first_order: meetings.ppmi(1.0), words }
     }
 }
 

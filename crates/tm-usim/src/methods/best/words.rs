@@ -9,7 +9,7 @@ use tm_corpus::{Corpus, PostView, Vocabulary};
 use crate::Error;
 use crate::algebra::{Dense, add_scaled, dot, embed_rows, principal_axes, set_length};
 use crate::context::as_word;
-use crate::methods::ppmi::Words;
+use crate::methods::ppmi::Meetings;
 use crate::token_table::TokenTable;
 
 const DIMENSIONS: usize = 128;
@@ -38,12 +38,11 @@ impl WordVectors {
             return Err(Error::TooFewWords);
         }
         let ids = TokenTable::new(corpus, |name, _| words.id(as_word(name)));
-        let mut posts = Words::default();
+        let mut meetings = Meetings::new(words.len(), &WINDOW);
         for post in corpus.posts().filter(PostView::is_trained) {
-            posts.push_post(post.tokens().map(|token| *ids.get(token)));
+            meetings.push_post(post.tokens().map(|token| *ids.get(token)));
         }
-        let ppmi = posts.ppmi(words.len(), &WINDOW, SMOOTHING);
-        let mut vectors = embed_rows(ppmi, dimensions, ROUNDS, seed);
+        let mut vectors = embed_rows(meetings.ppmi(SMOOTHING), dimensions, ROUNDS, seed);
 
         let weights: Vec<f32> =
             shares.iter().map(|share| (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + share)) as f32).collect();
