@@ -10,7 +10,7 @@ const BREAK: u32 = u32::MAX;
 /// Keeps the place of a word that is outside the vocabulary.
 const UNKNOWN: u32 = u32::MAX - 1;
 /// The fewest and the most words that wait to be counted. A word's place must fit in 32 bits.
-const BATCH: (usize, usize) = (1 << 24, 1 << 31);
+const BATCH: (usize, usize) = (1 << 25, 1 << 31);
 /// The rows that are counted before they join the matrix.
 const ROWS_AT_ONCE: usize = 512;
 
