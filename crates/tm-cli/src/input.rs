@@ -1,13 +1,11 @@
 //! The flags of every command that reads posts, and the posts of several files as one stream.
 
-use std::io::{self, Write};
-use std::mem;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
-use rayon::prelude::*;
 use tm_corpus::{Column, DateOrder, Post, ReadOptions, Reader};
 
 use crate::output::note;
@@ -15,10 +13,6 @@ use crate::{destination, progress};
 
 /// The rows between updates of the progress counter.
 const COUNT_EVERY: u64 = 4096;
-/// The most posts and bytes that are held at a time, and the posts that a thread takes of them.
-const BATCH_POSTS: usize = 4096;
-const BATCH_BYTES: usize = 4 << 20;
-const TASK_POSTS: usize = 128;
 
 /// The files of posts, and how to read them.
 #[derive(Args)]
@@ -151,48 +145,6 @@ impl<'a> Posts<'a> {
     /// Shows on a terminal how far reading has come.
     pub fn with_progress(self) -> Self {
         Self { counter: progress::counter(), ..self }
-    }
-
-    /// Writes to `out`, in order, what `write_row` makes of each post. That runs on all threads, each with a state
-    /// from `start`. A failure to read comes after the rows of the posts before it.
-    pub fn write_rows<S>(
-        mut self,
-        out: &mut impl Write,
-        start: impl Fn() -> S + Sync,
-        write_row: impl Fn(&mut S, &Post, &mut Vec<u8>) -> io::Result<()> + Sync,
-    ) -> Result<()> {
-        let task = |state: &mut S, posts: &[Post]| {
-            let mut rows = Vec::new();
-            posts.iter().try_for_each(|post| write_row(state, post, &mut rows)).map(|()| rows)
-        };
-        let (mut batch, mut next, mut rows) = (Vec::new(), Vec::new(), Vec::<Vec<u8>>::new());
-        let mut read = self.read_batch(&mut batch);
-        // While the threads work on one batch, this one writes the rows of the last and reads the next.
-        while !batch.is_empty() || !rows.is_empty() {
-            let mut made = Ok(Vec::new());
-            rayon::in_place_scope(|scope| {
-                scope.spawn(|_| made = batch.par_chunks(TASK_POSTS).map_init(&start, task).collect());
-                rows.iter().try_for_each(|rows| out.write_all(rows))?;
-                read = mem::replace(&mut read, Ok(())).and(self.read_batch(&mut next));
-                io::Result::Ok(())
-            })?;
-            rows = made?;
-            mem::swap(&mut batch, &mut next);
-        }
-        read
-    }
-
-    fn read_batch(&mut self, batch: &mut Vec<Post>) -> Result<()> {
-        batch.clear();
-        let mut bytes = 0;
-        while batch.len() < BATCH_POSTS
-            && bytes < BATCH_BYTES
-            && let Some(post) = self.next().transpose()?
-        {
-            bytes += post.text.len() + post.id.len() + post.author.as_ref().map_or(0, String::len);
-            batch.push(post);
-        }
-        Ok(())
     }
 
     fn next_post(&mut self) -> Result<Option<Post>> {

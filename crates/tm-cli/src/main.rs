@@ -9,6 +9,7 @@ mod model;
 mod output;
 mod progress;
 mod question;
+mod rows;
 mod scoring;
 mod table;
 mod training;

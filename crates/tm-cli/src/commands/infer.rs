@@ -1,12 +1,10 @@
 //! `microtopic infer`
 
 use std::io::Write;
-use std::mem;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use rayon::prelude::*;
 use serde::Serialize;
 use tm_corpus::{Cleaner, Post, Scratch};
 use tm_models::{Inferencer, Model};
@@ -14,15 +12,14 @@ use tm_sentiment::Contribution;
 
 use crate::cleanup::cleaner_for;
 use crate::destination::stdout_is_file;
-use crate::input::{InputArgs, Posts};
+use crate::input::InputArgs;
 use crate::model::WITH_EVIDENCE;
 use crate::output::{Output, cell, json_line};
+use crate::rows::Rows;
 use crate::training::note_if_all_neutral;
 
-/// A batch ends at so many posts, or when their text and rows come to about so many bytes.
-const BATCH_POSTS: usize = 2048;
-const BATCH_BYTES: usize = 4 << 20;
-const TASK_POSTS: usize = 64;
+/// About the length of a printed probability.
+const NUMBER_BYTES: usize = 12;
 /// The most tokens in an explanation.
 const REASONS: usize = 5;
 
@@ -62,26 +59,17 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     ensure!(!args.explain || model.evidence().is_some(), "--explain needs {WITH_EVIDENCE}");
     note_if_all_neutral(&model);
     let job = Job { args, cleaner: cleaner_for(&model, &args.input.read), model };
-    let mut posts = if stdout_is_file() { args.input.posts().with_progress() } else { args.input.posts() };
-
-    // While the threads infer one batch, this one writes the rows of the last and reads the next.
-    let (mut batch, mut next) = (Vec::new(), Vec::new());
-    let mut read = job.read_batch(&mut posts, &mut batch);
-    let mut rows = vec![if batch.is_empty() && read.is_err() { Vec::new() } else { job.header() }];
-    while !batch.is_empty() {
-        let mut inferred = Ok(Vec::new());
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| inferred = job.infer(&batch));
-            rows.iter().try_for_each(|rows| out.write_all(rows))?;
-            // A failure ends the posts, and waits until those before it have their rows.
-            read = mem::replace(&mut read, Ok(())).and(job.read_batch(&mut posts, &mut next));
-            anyhow::Ok(())
-        })?;
-        rows = inferred?;
-        mem::swap(&mut batch, &mut next);
-    }
-    rows.iter().try_for_each(|rows| out.write_all(rows))?;
-    read
+    let posts = if stdout_is_file() { args.input.posts().with_progress() } else { args.input.posts() };
+    let rows = Rows::of(posts).header(job.header()).longer_by(NUMBER_BYTES * job.listed_topics());
+    let start = || (job.model.inferencer(), Scratch::default());
+    rows.write(out, start, |(inferencer, scratch), posts, rows| {
+        if args.format == Format::Json {
+            return posts.iter().try_for_each(|post| json_line(rows, &job.row(post, inferencer, scratch)));
+        }
+        let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(rows);
+        posts.iter().try_for_each(|post| job.row(post, inferencer, scratch).write_csv(&mut writer))?;
+        writer.flush()
+    })
 }
 
 struct Job<'a> {
@@ -104,41 +92,6 @@ impl Job<'_> {
 
     fn listed_topics(&self) -> usize {
         if self.args.distribution { self.model.topic_count() } else { 0 }
-    }
-
-    fn read_batch(&self, posts: &mut Posts<'_>, batch: &mut Vec<Post>) -> Result<()> {
-        const NUMBER_BYTES: usize = 12;
-        batch.clear();
-        let mut bytes = 0;
-        while batch.len() < BATCH_POSTS
-            && bytes < BATCH_BYTES
-            && let Some(post) = posts.next().transpose()?
-        {
-            bytes += post.text.len() + post.id.len() + NUMBER_BYTES * self.listed_topics();
-            batch.push(post);
-        }
-        Ok(())
-    }
-
-    /// The rows of `batch`, a task's at a time.
-    fn infer(&self, batch: &[Post]) -> Result<Vec<Vec<u8>>> {
-        let start = || (self.model.inferencer(), Scratch::default());
-        let task = |(inferencer, scratch): &mut (Inferencer<'_>, Scratch), posts: &[Post]| {
-            let mut bytes = Vec::with_capacity(128 * posts.len());
-            if self.args.format == Format::Csv {
-                let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(&mut bytes);
-                posts
-                    .iter()
-                    .try_for_each(|post| self.row(post, inferencer, scratch).write_csv(&mut writer))?;
-                writer.flush()?;
-            } else {
-                posts
-                    .iter()
-                    .try_for_each(|post| json_line(&mut bytes, &self.row(post, inferencer, scratch)))?;
-            }
-            Ok(bytes)
-        };
-        batch.par_chunks(TASK_POSTS).map_init(start, task).collect()
     }
 
     fn row<'a>(

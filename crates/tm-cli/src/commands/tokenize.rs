@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use tm_corpus::{Cleaner, Scratch, Term, TermKind, decode_entities, tokenize};
+use tm_corpus::{Cleaner, Post, Scratch, Term, TermKind, decode_entities, tokenize};
 
 use crate::cleanup::CleanupArgs;
 use crate::input::InputArgs;
 use crate::output::{Output, json_line};
+use crate::rows::Rows;
 
 /// Show each post's words and hashtags as training sees them
 ///
@@ -57,22 +58,23 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         })
     } else {
         let cleaner = Cleaner::new(cleanup.cleanup(&input.read)?);
-        input.posts().write_rows(out, Scratch::default, |scratch, post, rows| {
-            json_line(
-                rows,
-                &CleanLine::new(&post.id, post.author.as_deref(), cleaner.clean(&post.text, scratch)),
-            )
+        Rows::of(input.posts()).write(out, Scratch::default, |scratch, posts, rows| {
+            posts.iter().try_for_each(|Post { id, author, text, .. }| {
+                json_line(rows, &CleanLine::new(id, author.as_deref(), cleaner.clean(text, scratch)))
+            })
         })
     }
 }
 
 fn print_raw(input: &InputArgs, out: &mut Output) -> Result<()> {
-    input.posts().write_rows(out, <()>::default, |(), post, rows| {
+    let row = |post: &Post, rows: &mut Vec<u8>| {
         let decoded = decode_entities(&post.text);
         let tokens = match input.read.pretokenized {
             true => post.text.split_whitespace().collect(),
             false => tokenize(&decoded).map(|token| token.text).collect(),
         };
         json_line(rows, &RawLine { id: &post.id, tokens })
-    })
+    };
+    Rows::of(input.posts())
+        .write(out, <()>::default, |(), posts, rows| posts.iter().try_for_each(|post| row(post, rows)))
 }

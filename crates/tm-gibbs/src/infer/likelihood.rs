@@ -5,7 +5,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, load, load_counts, vectors, vectors_mut};
+use crate::aligned::Aligned;
+use crate::lanes::{fill, load, load_counts, vectors, vectors_mut};
 use crate::wide::Wide;
 use crate::{Estimates, Unit};
 
@@ -20,7 +21,7 @@ impl Likelihood {
     pub fn new(estimates: &Estimates) -> Self {
         let stride = estimates.emission.table.stride();
         let ones = Wide::ones(estimates.spec().mixing.components(), stride);
-        Self { product: ones.clone(), ones, expanded: filled(0.0, stride) }
+        Self { product: ones.clone(), ones, expanded: Aligned::zeros(stride) }
     }
 
     /// Writes the probability of `unit`, or of one `token` of it, over 2 to the power that is returned.

@@ -2,7 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, load, sum, vectors, vectors_mut};
+use crate::aligned::Aligned;
+use crate::lanes::{fill, load, sum, vectors, vectors_mut};
 use crate::row::Row;
 use crate::{Context, Estimates, Mixing};
 
@@ -17,7 +18,7 @@ pub(super) struct Shares {
 
 impl Shares {
     pub fn new(estimates: &Estimates) -> Self {
-        Self { columns: filled(0.0, estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
+        Self { columns: Aligned::zeros(estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
     }
 
     #[inline(always)]

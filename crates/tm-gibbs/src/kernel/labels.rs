@@ -3,7 +3,8 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use crate::Mixing;
-use crate::lanes::{Aligned, LANES, fill, filled, load, padded};
+use crate::aligned::Aligned;
+use crate::lanes::{LANES, fill, load, padded};
 use crate::layout::Layout;
 use crate::row::Row;
 
@@ -27,7 +28,7 @@ struct Label {
 
 impl Labels {
     pub fn new(mixing: &Mixing, stride: usize) -> Self {
-        let weights = filled(0.0, LANES * stride + LANES);
+        let weights = Aligned::zeros(LANES * stride + LANES);
         Self { topics: mixing.topics(), labels: vec![Label::default(); mixing.labels()], weights }
     }
 
