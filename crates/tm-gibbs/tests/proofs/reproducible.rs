@@ -1,4 +1,4 @@
-use tm_gibbs::{Options, Sampler, Schedule, SimdLevel, Spec, Unit, testkit};
+use tm_gibbs::{Grain, Kind, Mixing, Options, Sampler, Schedule, SimdLevel, Spec, Unit, testkit};
 
 use crate::{shape, specs, trained};
 
@@ -45,5 +45,43 @@ fn a_resumed_sampler_carries_on_as_if_it_had_not_stopped() {
             Sampler::resume(spec, &units[1..], Options::default(), &whole.assignment()).is_err(),
             "{name}"
         );
+    }
+}
+
+/// Past 125,000 units a block has several strips, and past two million there are more blocks.
+#[test]
+fn in_a_large_corpus_every_unit_is_drawn_under_its_own_tilt_and_counted() {
+    let mixing = || Mixing::LabelThenTopic { gamma: vec![1.0; 2], alpha: vec![1.0; 4] };
+    let models = [
+        (Spec::bags(mixing(), [Kind::symmetric(5, 0.1)]), 2_100_000),
+        (Spec::tokens(mixing(), Kind::symmetric(5, 0.1)), 260_000),
+    ];
+    for (spec, len) in models {
+        // Every unit starts in label 0, and every third after the first 150,000 is held to label 1.
+        let is_held = |at: u32| at >= 150_000 && at.is_multiple_of(3);
+        let unit = |at: u32| Unit {
+            tilt: if is_held(at) { vec![0.0, 1.0] } else { Vec::new() },
+            start_label: Some(0),
+            ..Unit::new(at % 1_000, [vec![at % 5; 1 + at as usize % 2]])
+        };
+        let units: Vec<_> = (0..len).map(unit).collect();
+        let sampler = trained(&spec, &units, 1, Schedule::Auto, 1);
+        let (assignment, mut expected) = (sampler.assignment(), [[0.0; 4]; 5]);
+        let mut components = assignment.components.iter().map(|&component| usize::from(component));
+        for (at, unit) in (0..).zip(&units) {
+            let (sites, tokens_a_site) =
+                if spec.grain == Grain::Bag { (1, unit.token_count()) } else { (unit.token_count(), 1) };
+            for component in components.by_ref().take(sites) {
+                assert!(component >= 2 || !is_held(at), "{at}");
+                expected[at as usize % 5][component] += tokens_a_site as f64;
+            }
+        }
+        let (estimates, mut found) = (sampler.estimates().unwrap(), [[0.0; 4]; 5]);
+        (0..)
+            .zip(&mut found)
+            .for_each(|(token, row)| estimates.occurrences(0, token, |at, count| row[at] = count));
+        assert_eq!(found, expected);
+        let resumed = Sampler::resume(spec, &units, Options::default(), &assignment).unwrap();
+        assert_eq!(resumed.counts(), sampler.counts());
     }
 }
