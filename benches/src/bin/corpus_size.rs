@@ -28,7 +28,7 @@ fn main() -> Result<()> {
     let (_, readings) = row("learn sentiment", || learn(&[]))?;
     let labels: Vec<Option<Sentiment>> = readings.into_iter().map(|one| Some(one.sentiment())).collect();
     row("learn with a label on every post", || learn(&labels))?;
-    row("select every other post", || anyhow::Ok(corpus.select((0..corpus.len()).step_by(2))))?;
+    row("select every other post", || corpus.select((0..corpus.len()).step_by(2)))?;
     row("split by post", || corpus.split_by_post(0.1, 1))?;
     row("split by author", || corpus.split_by_author(0.1, 1))?;
     if corpus.posts().all(|post| post.time().is_some()) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The sentiment of a post. As a `usize` it indexes [`Reading::log_odds`].
+/// The sentiment of a post. As a `usize` it indexes [`Reading::log_probabilities`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Sentiment {
@@ -69,15 +69,15 @@ impl Reading {
     }
 
     /// The log-probabilities of negative, neutral and positive. All are finite.
-    pub fn log_odds(&self) -> [f32; 3] {
-        let [neutral, polar] = log_probabilities(self.subjectivity);
-        let [negative, positive] = log_probabilities(self.polarity);
+    pub fn log_probabilities(&self) -> [f32; 3] {
+        let [neutral, polar] = no_and_yes(self.subjectivity);
+        let [negative, positive] = no_and_yes(self.polarity);
         [polar + negative, neutral, polar + positive]
     }
 
     /// The most probable sentiment. A tie is neutral.
     pub fn sentiment(&self) -> Sentiment {
-        let [negative, neutral, positive] = self.log_odds();
+        let [negative, neutral, positive] = self.log_probabilities();
         if positive > neutral.max(negative) {
             Sentiment::Positive
         } else if negative > neutral.max(positive) {
@@ -89,7 +89,7 @@ impl Reading {
 }
 
 /// The log-probabilities of no and of yes.
-fn log_probabilities(log_odds: f32) -> [f32; 2] {
+fn no_and_yes(log_odds: f32) -> [f32; 2] {
     let likelier = -libm::log1pf(libm::expf(-log_odds.abs()));
     [likelier - log_odds.max(0.0), likelier + log_odds.min(0.0)]
 }

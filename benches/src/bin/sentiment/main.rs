@@ -78,7 +78,7 @@ fn calibration(sets: &[Set]) -> Result<()> {
         let mut bins = [[0.0; 3]; 5];
         for (post, label) in set.corpus.posts().zip(&set.labels).filter(|(_, label)| classes.contains(label))
         {
-            let chances = evidence.read(post.terms()).log_odds().map(f32::exp);
+            let chances = evidence.read(post.terms()).log_probabilities().map(f32::exp);
             let chances_of_classes = || classes.iter().map(|&class| chances[class as usize]);
             let best = chances_of_classes().fold(0.0, f32::max);
             let ties = chances_of_classes().filter(|&chance| chance == best).count();
@@ -114,7 +114,7 @@ fn labels(sets: &[Set]) -> Result<()> {
                     .enumerate()
                     .map(|(place, &post)| (place < count).then_some(set.labels[post]));
                 let (evidence, _) =
-                    learn(&set.corpus.select(train.iter().copied()), &given.collect::<Vec<_>>())?;
+                    learn(&set.corpus.select(train.iter().copied())?, &given.collect::<Vec<_>>())?;
                 for &post in held_out {
                     guesses[post] = set.corpus.get(post).map(|post| evidence.read(post.terms()).into());
                 }

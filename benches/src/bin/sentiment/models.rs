@@ -36,7 +36,7 @@ pub fn compare(sets: &[Set]) -> Result<()> {
     print_head(sets);
     print_row("VADER", sets, Set::vader)?;
     print_rows("mstm", &Mstm::params(TOPICS), &general, sets)?;
-    let general = general.select(0..FEWER_TWEETS);
+    let general = general.select(0..FEWER_TWEETS)?;
     print_rows("mstm as published", &Mstm::paper(TOPICS).sweeps(200), &general, sets)?;
     for family in [Family::Asum, Family::Jst] {
         print_rows(&family.to_string(), &family.params(TOPICS).sweeps(100), &general, sets)?;
@@ -57,7 +57,7 @@ pub fn strength(sets: &[Set]) -> Result<()> {
 
 /// Whether MSTM keeps its sentiment as it samples.
 pub fn decay(sets: &[Set]) -> Result<()> {
-    let general = tweets("general.tsv.gz")?.select(0..FEWER_TWEETS);
+    let general = tweets("general.tsv.gz")?.select(0..FEWER_TWEETS)?;
     print_head(sets);
     for topics in [5, 100] {
         for sweeps in [50, 800] {
@@ -77,7 +77,7 @@ pub fn cost() -> Result<()> {
     const SWEEPS: u64 = 40;
     /// The default finds its topics before it splits them by sentiment: only the last sweeps have every component.
     const TIMED: u64 = 5;
-    let general = tweets("general.tsv.gz")?.select(0..FEWER_TWEETS);
+    let general = tweets("general.tsv.gz")?.select(0..FEWER_TWEETS)?;
     for components in [60, 300] {
         let mut seconds = [0.0; 2];
         for (params, seconds) in

@@ -1,6 +1,6 @@
 use super::{Corpus, stream::MAX_IDS};
 
-/// Why a corpus could not be built or split.
+/// Why a corpus could not be built, selected from or split.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum CorpusError {
@@ -28,6 +28,14 @@ pub enum CorpusError {
     /// There are more posts or distinct terms than ids for them.
     #[error("a corpus holds at most {} posts and {MAX_IDS} distinct terms: build it in parts", u32::MAX)]
     TooLarge,
+    /// An index is past the last post.
+    #[error("there is no post at index {index} of a corpus of {posts}")]
+    NoSuchPost {
+        /// The index, from 0.
+        index: usize,
+        /// The number of posts.
+        posts: usize,
+    },
     /// A split by time met a post with no time.
     #[error("post {number} has no time, so the corpus cannot be split by time")]
     NoTime {

@@ -147,15 +147,15 @@ impl Corpus {
     /// A corpus of some posts, in the order given. Duplicates, frequency limits and ids are worked out afresh,
     /// as if this corpus's [`cleaner`](Self::cleaner) had built it from those posts alone.
     ///
-    /// # Panics
-    /// If an index is not less than [`len`](Self::len).
-    #[must_use]
-    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
-        let indices: Vec<usize> = indices
-            .into_iter()
-            .map(|index| self.get(index).expect("an index is past the last post").index)
-            .collect();
-        self.subset(&indices)
+    /// # Errors
+    /// If an index is not less than [`len`](Self::len), or there are more than 2³² − 1 of them.
+    pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Result<Self, CorpusError> {
+        let check = |(place, index): (usize, usize)| match self.get(index) {
+            None => Err(CorpusError::NoSuchPost { index, posts: self.len() }),
+            Some(_) if place >= u32::MAX as usize => Err(CorpusError::TooLarge),
+            Some(_) => Ok(index),
+        };
+        Ok(self.subset(&indices.into_iter().enumerate().map(check).collect::<Result<Vec<_>, _>>()?))
     }
 
     /// As [`select`](Self::select), of indices that are known to be in range.

@@ -33,7 +33,7 @@ fn ids_go_by_frequency_and_then_by_name() {
 #[test]
 fn no_posts_make_an_empty_corpus() {
     let corpus = Corpus::builder().deduplicate(true).phrases(Phrases::default()).build([""; 0]).unwrap();
-    assert!(corpus.is_empty() && corpus.words().is_empty() && corpus.select([]).is_empty());
+    assert!(corpus.is_empty() && corpus.words().is_empty() && corpus.select([]).unwrap().is_empty());
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn an_advert_trains_once_and_every_row_comes_back() {
         (Some(0), None)
     );
     assert_eq!((names(&corpus, Word), corpus.counts(Word)), (vec!["buy"], &[2][..]));
-    assert!(corpus.select([7, 9]).get(0).unwrap().is_trained());
+    assert!(corpus.select([7, 9]).unwrap().get(0).unwrap().is_trained());
     for seed in 0..10 {
         let (train, test) = corpus.split_by_post(0.5, seed).unwrap();
         assert!(train.len().max(test.len()) >= 500, "the copies were parted");
@@ -120,7 +120,7 @@ fn other_languages_are_kept_but_not_trained_on() {
         [true, false, true, false, true]
     );
     assert!(corpus.words().id("tren").is_none() && corpus.vocabulary(Rare).id("tren").is_some());
-    assert!(!corpus.select([0, 1]).get(1).unwrap().is_trained());
+    assert!(!corpus.select([0, 1]).unwrap().get(1).unwrap().is_trained());
     assert!(Corpus::builder().languages(["en"]).build(texts).unwrap_err().to_string().contains("eng"));
 }
 
@@ -195,6 +195,7 @@ fn posts_are_reached_by_index_or_by_skipping() {
     let corpus = Corpus::from_texts(sample::generate(3000, 1)).unwrap();
     assert!(corpus.get(3000).is_none() && corpus.posts().nth(usize::MAX).is_none());
     assert_eq!(corpus.posts().skip(2047).map(|post| post.id()).take(2).collect::<Vec<_>>(), ["2048", "2049"]);
+    assert!(corpus.select(0..).unwrap_err().to_string().contains("index 3000"));
     assert_eq!(corpus.posts().next_back().map(|post| post.index()), Some(2999));
 }
 
@@ -208,7 +209,7 @@ fn a_post_may_lack_an_extra_column_that_others_have() {
         corpus.posts().map(|post| [0, 1].map(|column| post.extra(column).unwrap()).join("/")).collect()
     };
     assert_eq!(values(&corpus), ["/", "a/x", "b/", "/"]);
-    assert_eq!(values(&corpus.select([3, 2, 1])), ["/", "b/", "a/x"]);
+    assert_eq!(values(&corpus.select([3, 2, 1]).unwrap()), ["/", "b/", "a/x"]);
 }
 
 /// Ties in frequency go by the names' bytes, also where the first eight are the same.

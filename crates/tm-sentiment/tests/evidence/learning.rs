@@ -87,7 +87,7 @@ fn labels_teach_what_the_lexicon_lacks_or_gets_wrong() {
     for (place, (text, label)) in taught.into_iter().enumerate() {
         assert_ne!(sentiment(&untaught, text), label);
         assert_eq!(sentiment(&evidence, text), label);
-        assert!(readings[place].log_odds()[label as usize] > -1e-6);
+        assert!(readings[place].log_probabilities()[label as usize] > -1e-6);
         assert_eq!(readings[177 + place], read(&evidence, text));
     }
     assert_eq!(read(&evidence, "").polarity, 0.0);

@@ -16,7 +16,7 @@ fn small_lexicon() -> Lexicon {
 }
 
 fn is_a_distribution(reading: Reading) -> bool {
-    let logs = reading.log_odds();
+    let logs = reading.log_probabilities();
     logs.iter().all(|log| log.is_finite())
         && (logs.iter().map(|log| log.exp()).sum::<f32>() - 1.0).abs() < 1e-5
 }
@@ -41,7 +41,7 @@ proptest! {
                 None => prop_assert_eq!(learned, reading),
             }
             prop_assert!(is_a_distribution(reading) && is_a_distribution(learned));
-            let [negative, _, positive] = reading.log_odds();
+            let [negative, _, positive] = reading.log_probabilities();
             prop_assert!((positive - negative - reading.polarity).abs() < 1e-4);
 
             let parts = evidence.explain(post.terms());
