@@ -113,7 +113,8 @@ fn months(params: &Params, every: usize) -> Result<()> {
             .or_default()
             .push(post.index());
     }
-    let (count, mut months) = (months.len(), months.into_values().map(|posts| train.select(posts)));
+    let months = months.into_values().map(|posts| train.select(posts)).collect::<Result<Vec<_>, _>>()?;
+    let (count, mut months) = (months.len(), months.into_iter());
     let (whole, whole_seconds) = timed(|| params.fit(&train));
     let (fed, fed_seconds) = timed(|| {
         let first = params.fit(&months.next().context("there are no tweets")?)?;

@@ -16,7 +16,7 @@ pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, 
 pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Posts, Token, TokenKind, Tokens};
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
-pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped};
-pub use term::{Term, TermKind};
+pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped, is_missing};
+pub use term::{Term, TermKind, is_hashtag};
 pub use tokenizer::{RawKind, RawToken, RawTokens, decode_entities, tokenize};
 pub use vocabulary::Vocabulary;

@@ -24,7 +24,12 @@ impl TermKind {
     /// The kind of a term that is no stop word. It follows from the text, so no name is both word and hashtag.
     #[inline]
     pub(crate) fn of_counted(text: &str) -> Self {
-        const KEYCAP: &str = "#\u{20E3}";
-        if text.starts_with('#') && text.len() > 1 && text != KEYCAP { Self::Hashtag } else { Self::Word }
+        if is_hashtag(text) { Self::Hashtag } else { Self::Word }
     }
+}
+
+/// Whether the term with this text is a hashtag. A lone `#` and the emoji of that key are words.
+#[inline]
+pub fn is_hashtag(text: &str) -> bool {
+    text.strip_prefix('#').is_some_and(|name| !["", "\u{20E3}"].contains(&name))
 }

@@ -13,6 +13,8 @@ use crate::start::Starter;
 use crate::{Assignment, Error, Grain, MAX_TOKENS, MAX_UNIT_TOKENS, Spec, Unit, Units};
 
 const BAND_PIECES: usize = 2_048 * BLOCKS;
+/// Every number up to the largest group takes memory, so gaps may add up to only so many.
+const SPARE_GROUPS: usize = 1 << 26;
 
 /// Pieces, and where they start.
 pub(crate) struct Hand {
@@ -45,8 +47,13 @@ pub(crate) fn deal(
         (index, tokens) = (index + 1, tokens + length);
         if length > MAX_UNIT_TOKENS {
             return Err(Error::UnitTooLong(length));
-        } else if tokens.max(index).max(group + 1) > MAX_TOKENS {
+        } else if tokens.max(index) > MAX_TOKENS {
             return Err(Error::TooManyTokens);
+        } else if group >= (SPARE_GROUPS + index.max(unit_count.min(MAX_TOKENS))).min(MAX_TOKENS) {
+            return Err(Error::Unit {
+                index: index - 1,
+                problem: "its group is far past the number of units",
+            });
         }
         for stretch in stretches(spec.grain, length, if exact { 1 } else { LONGEST_PIECE }) {
             let piece = band.layout.len();
@@ -69,10 +76,15 @@ impl Hand {
         Self { layout: Layout::new(spec, exact), assignment: Assignment::default() }
     }
 
+    /// A hint may be wrong, so it is no failure if there is no such room.
     fn reserve(&mut self, spec: &Spec, pieces: usize, tokens: usize) {
         self.layout.reserve(pieces, tokens);
-        self.assignment.components.reserve_exact(if spec.grain == Grain::Bag { pieces } else { tokens });
-        self.assignment.background.reserve_exact(spec.background.map_or(0, |_| tokens));
+        _ = self.assignment.components.try_reserve_exact(if spec.grain == Grain::Bag {
+            pieces
+        } else {
+            tokens
+        });
+        _ = self.assignment.background.try_reserve_exact(spec.background.map_or(0, |_| tokens));
     }
 
     /// Adds the strips of `band`, and empties it.

@@ -67,10 +67,10 @@ impl Layout {
     }
 
     pub fn reserve(&mut self, pieces: usize, tokens: usize) {
-        self.tokens.reserve_exact(tokens);
-        self.starts.reserve_exact(pieces * self.kinds);
-        self.groups.reserve_exact(pieces);
-        self.places.reserve_exact(pieces);
+        _ = self.tokens.try_reserve_exact(tokens);
+        _ = self.starts.try_reserve_exact(pieces * self.kinds);
+        _ = self.groups.try_reserve_exact(pieces);
+        _ = self.places.try_reserve_exact(pieces);
     }
 
     /// Drops the pieces of a layout that has no strips.
@@ -107,7 +107,9 @@ impl Layout {
         self.tokens.extend_from_slice(&from.tokens[span]);
         let tilts = pieces.start * self.labels..from.tilts.len().min(pieces.end * self.labels);
         if !tilts.is_empty() {
-            self.tilts.reserve((self.groups.capacity() * self.labels).saturating_sub(self.tilts.len()));
+            _ = self
+                .tilts
+                .try_reserve((self.groups.capacity() * self.labels).saturating_sub(self.tilts.len()));
             self.tilts.resize(self.len() * self.labels, 1.0);
             self.tilts.extend_from_slice(&from.tilts[tilts]);
         }

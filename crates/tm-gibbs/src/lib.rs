@@ -41,8 +41,10 @@ pub use urns::Learn;
 pub const MAX_COMPONENTS: usize = 16_384;
 /// The most tokens, units or groups that a sampler takes, counts carried over included.
 pub const MAX_TOKENS: usize = 2_000_000_000;
-/// The most tokens in one unit.
+/// The most tokens in one unit that is trained on.
 pub const MAX_UNIT_TOKENS: usize = 1 << 20;
+/// The most tokens in one unit at inference, where a longer one could overflow the exponent of its probability.
+pub const MAX_INFERRED_TOKENS: usize = 1 << 23;
 /// The smallest value of any prior.
 pub const MIN_PRIOR: f64 = 1e-9;
 /// The largest value of any prior.

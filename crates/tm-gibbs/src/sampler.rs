@@ -134,7 +134,7 @@ impl Sampler {
             }
             kernel.run(simd, task, changes);
         });
-        self.current.sweeps += 1;
+        self.current.sweeps = self.current.sweeps.wrapping_add(1);
         let moved: usize =
             self.workers.iter_mut().flatten().map(|worker| std::mem::take(&mut worker.changes.moved)).sum();
         moved as f64 / self.current.components.len().max(1) as f64

@@ -111,6 +111,11 @@ pub(crate) fn first_state(
     let (old_tokens, old_groups) =
         carried.map_or((&nothing, &nothing), |counts| (&counts.tokens, &counts.groups));
     if let Some(carried) = carried {
+        if carried.samples != 1 {
+            return Err(Error::Counts(
+                "a sum of several states cannot be carried: use `Estimates::carry_over`",
+            ));
+        }
         if carried.mass() + layout.tokens.len().max(layout.len()) as u64 > MAX_TOKENS as u64 {
             return Err(Error::TooManyTokens);
         }

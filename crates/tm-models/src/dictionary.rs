@@ -1,8 +1,8 @@
 //! From a post's terms to the engine's units.
 
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Corpus, PostView, Term, TermKind, Token, TokenKind, Vocabulary};
-use tm_gibbs::{MAX_UNIT_TOKENS, Unit};
+use tm_corpus::{Corpus, PostView, Term, TermKind, Token, TokenKind, Vocabulary, is_hashtag};
+use tm_gibbs::{MAX_INFERRED_TOKENS, Unit};
 
 use crate::settings::{Design, Guidance};
 
@@ -49,7 +49,7 @@ impl Dictionary {
 
     #[inline]
     pub fn find(&self, name: &str) -> Code {
-        let kind = if name.starts_with('#') { self.hashtag_kind() } else { 0 };
+        let kind = if is_hashtag(name) { self.hashtag_kind() } else { 0 };
         self.0[kind].id(name).map_or(Code::UNKNOWN, |id| Code { kind: kind as u8, id })
     }
 
@@ -71,9 +71,7 @@ impl Codes {
     pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
         let (words, hashtags) = (corpus.words(), corpus.hashtags());
         let kind = dictionary.hashtag_kind();
-        if (kind == 0 || dictionary.0[kind].len() == hashtags.len())
-            && dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter()))
-        {
+        if dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter())) {
             let first_hashtag =
                 Code { kind: kind as u8, id: (dictionary.0[kind].len() - hashtags.len()) as u32 };
             return Self::Own([Code { kind: 0, id: 0 }, first_hashtag, Code::UNKNOWN, Code::STOP]);
@@ -114,12 +112,12 @@ impl Encoded {
         Self { design: *design, units: vec![unit], len: 0, room: Default::default(), known: 0, unknown: 0 }
     }
 
-    /// A post with no known token has no unit. Tokens far past the engine's limit are not read.
+    /// A post with no known token has no unit. Terms past the engine's limit for inference are not read.
     #[inline]
     pub fn fill(&mut self, codes: impl Iterator<Item = (Code, bool)>) {
         let (splits, mut lens, mut unknown) = (self.design.splits_sentences(), [0; 2], 0);
         (self.len, self.known) = (0, 0);
-        for (code, starts_sentence) in codes.take(8 * MAX_UNIT_TOKENS) {
+        for (code, starts_sentence) in codes.take(MAX_INFERRED_TOKENS) {
             if splits && starts_sentence {
                 self.close_unit(std::mem::take(&mut lens));
             }
@@ -164,9 +162,9 @@ impl Encoded {
     }
 
     /// Tilts every unit by the log-probabilities that the evidence gives the post's sentiments.
-    pub fn tilt(&mut self, log_odds: [f32; 3]) {
+    pub fn tilt(&mut self, log_probabilities: [f32; 3]) {
         let (Guidance::Evidence { strength }, design) = (self.design.guidance, self.design) else { return };
-        let logs = (0..design.labels).map(|label| log_odds[design.sentiment_of(label) as usize]);
+        let logs = (0..design.labels).map(|label| log_probabilities[design.sentiment_of(label) as usize]);
         let top = logs.clone().fold(f32::MIN, f32::max);
         if let Some((first, others)) = self.units_mut().split_first_mut() {
             first.tilt.clear();

@@ -123,10 +123,11 @@ impl Format {
             let claim = if version > self.version { ", and it claims a newer format version" } else { "" };
             return Err(FileError::Damaged(format!("its checksum does not match{claim}")));
         }
-        if version > self.version {
-            return Err(FileError::Newer { found: version, known: self.version });
+        match version {
+            0 => Err(FileError::Damaged("there is no format version 0".into())),
+            found if found > self.version => Err(FileError::Newer { found, known: self.version }),
+            _ => decode(&checked[HEADER_BYTES..]),
         }
-        decode(&checked[HEADER_BYTES..])
     }
 
     /// [`write`](Self::write)s to a file, [`atomically`].
@@ -142,7 +143,11 @@ impl Format {
     /// # Errors
     /// As [`read`](Self::read). The error names the file.
     pub fn load<T: DeserializeOwned>(&self, path: &Path) -> Result<T, FileError> {
-        File::open(path).map_err(Into::into).and_then(|file| self.read(file)).map_err(|error| error.at(path))
+        let read_whole = |mut file: File| match (self.read(&mut file)?, file.read(&mut [0])?) {
+            (value, 0) => Ok(value),
+            _ => Err(FileError::Damaged("there are bytes after its end".into())),
+        };
+        File::open(path).map_err(Into::into).and_then(read_whole).map_err(|error| error.at(path))
     }
 }
 
@@ -199,8 +204,7 @@ pub fn atomically<E: From<io::Error>>(
         // A device or a pipe must be written to, not replaced.
         return write(&mut File::options().write(true).open(path)?);
     }
-    // A link stays a link.
-    let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let path = behind_links(path)?;
     let folder = path.parent().unwrap_or(&path);
     // Not `tempfile_in`, whose file only its owner could read.
     let draft =
@@ -213,4 +217,15 @@ pub fn atomically<E: From<io::Error>>(
     writer.into_inner().map_err(io::Error::from)?.sync_all()?;
     draft.persist(&path).map_err(io::Error::from)?;
     Ok(())
+}
+
+/// The file that `path` leads to, which need not exist yet. Replacing that keeps a link a link.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path = path.with_file_name(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }

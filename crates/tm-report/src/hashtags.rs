@@ -1,7 +1,7 @@
 //! Which topics does a hashtag belong to, and which hashtags suit a text?
 
 use serde::Serialize;
-use tm_corpus::{Scratch, Vocabulary};
+use tm_corpus::{Scratch, Vocabulary, is_hashtag};
 use tm_models::Model;
 
 use crate::ranking::highest;
@@ -26,7 +26,7 @@ pub fn hashtag_topics(model: &Model, hashtag: &str) -> Result<Vec<TopicShare>, E
     let typed = format!("#{}", hashtag.trim().trim_start_matches('#'));
     let mut scratch = Scratch::default();
     let mut terms = model.cleaner().clean(&typed, &mut scratch);
-    let cleaned = terms.next().filter(|term| term.text.starts_with('#') && terms.len() == 0);
+    let cleaned = terms.next().filter(|term| is_hashtag(term.text) && terms.len() == 0);
     let id = cleaned.and_then(|term| hashtags(model).1.id(term.text));
     let id = id.ok_or_else(|| Error::UnknownHashtag(typed.clone()))?;
     let mut uses = vec![0.0; model.topic_count()];
@@ -42,7 +42,7 @@ pub fn suggest_hashtags<'m>(model: &'m Model, text: &str, n: usize) -> Vec<Sugge
         return Vec::new();
     }
     let names = hashtags(model).1;
-    let ids = || (0..).zip(names.iter()).filter(|(_, name)| name.starts_with('#')).map(|(id, _)| id);
+    let ids = || (0..).zip(names.iter()).filter(|(_, name)| is_hashtag(name)).map(|(id, _)| id);
     let mut totals = vec![0.0; model.topic_count()];
     ids().for_each(|id| each_use(model, id, |topic, count| totals[topic] += count));
 

@@ -28,7 +28,7 @@ pub fn run(set: &Set) -> Result<()> {
     // The same without the whole corpus: only the posts that use a target, as the paper gathered them.
     let backgrounds = Selection::default().backgrounds(&set.corpus, &set.targets, 0)?;
     let posts: std::collections::BTreeSet<usize> = backgrounds.into_iter().flat_map(|b| b.original).collect();
-    let narrow = Usim::params().fit(&set.corpus.select(posts.iter().copied()), &set.targets)?;
+    let narrow = Usim::params().fit(&set.corpus.select(posts.iter().copied())?, &set.targets)?;
     println!(
         "From only the {} posts that use a target: {:.2}",
         posts.len(),

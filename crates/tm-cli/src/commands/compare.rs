@@ -114,7 +114,7 @@ fn split(args: &Args) -> Result<(Corpus, Corpus)> {
     let mut corpus = args.corpus.build(&input.read, args.scoring.posts(input, args.split == Split::Time))?;
     // Posts that are set aside are not scored either, so no duplicate is on both sides.
     if !corpus.posts().all(|post| post.is_trained()) {
-        corpus = corpus.select(corpus.posts().filter(PostView::is_trained).map(|post| post.index()));
+        corpus = corpus.select(corpus.posts().filter(PostView::is_trained).map(|post| post.index()))?;
     }
     Ok(match args.split {
         Split::Post => corpus.split_by_post(*test_share, *split_seed),

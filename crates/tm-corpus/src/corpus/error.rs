@@ -7,6 +7,14 @@ pub enum CorpusError {
     /// The source of the posts failed. Downcast it for the reader's own error.
     #[error(transparent)]
     Source(Box<dyn std::error::Error + Send + Sync>),
+    /// Any of these, with the name of the file that [`Corpus::from_path`] was given.
+    #[error("{}: {error}", path.display())]
+    File {
+        /// The file.
+        path: std::path::PathBuf,
+        /// What went wrong.
+        error: Box<CorpusError>,
+    },
     /// A setting is out of its range.
     #[error("{name} must be {expected}, not {value}")]
     Setting {

@@ -81,8 +81,9 @@ impl Corpus {
     /// If the file cannot be read, or as [`CorpusBuilder::build`].
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, CorpusError> {
         let reader =
-            Reader::open(path, &ReadOptions::default()).map_err(|e| CorpusError::Source(e.into()))?;
-        Self::builder().try_build(reader)
+            Reader::open(&path, &ReadOptions::default()).map_err(|error| CorpusError::Source(error.into()));
+        let corpus = reader.and_then(|reader| Self::builder().try_build(reader));
+        corpus.map_err(|error| CorpusError::File { path: path.as_ref().into(), error: error.into() })
     }
 
     /// The number of posts.

@@ -24,6 +24,7 @@ use std::path::Path;
 
 use self::bytes::{Bytes, Kind};
 pub use self::error::ReadError;
+pub use self::names::is_missing;
 pub use self::options::{Column, DateOrder, ReadOptions};
 pub use self::summary::{ReadSummary, Skipped};
 pub(crate) use self::table::cells_of;

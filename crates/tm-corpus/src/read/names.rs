@@ -18,7 +18,7 @@ pub(super) fn is_private(visibility: &str) -> bool {
 }
 
 /// Whether a cell is empty, or what R, pandas or a spreadsheet writes for no value.
-pub(super) fn is_missing(cell: &str) -> bool {
+pub fn is_missing(cell: &str) -> bool {
     const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None"];
     MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
 }

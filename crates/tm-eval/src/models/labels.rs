@@ -1,21 +1,18 @@
 //! Known labels, and a model's sentiments or topics against them.
 
 use hashbrown::HashMap;
-use tm_corpus::{Corpus, Vocabulary};
+use tm_corpus::{Corpus, Vocabulary, is_missing};
 use tm_models::{Model, PostSentiment, Sentiment};
 
 use super::{EvaluationError, infer_all};
 use crate::error::same_length;
 use crate::{Clustering, Confusion, clustering};
 
-/// What people and their tools write for a label that is not known.
-const BLANKS: [&str; 6] = ["", "na", "n/a", "#n/a", "nan", "null"];
-
 /// A label for each post: its sentiment, or its class. Models are [scored](Self::score) against them, and can
 /// [learn](Self::known_sentiments) from sentiments.
 ///
 /// ```
-/// use tm_corpus::{Corpus, sample};
+/// use tm_corpus::{is_missing, Corpus, sample};
 /// use tm_eval::{LabelScores, Labels};
 /// use tm_models::Sentiment::{Negative, Positive};
 ///
@@ -71,8 +68,7 @@ impl Labels {
     pub fn new(labels: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let mut names = Vocabulary::new();
         let folded = labels.into_iter().map(|label| fold(label.as_ref()));
-        let ids: Vec<_> =
-            folded.map(|label| (!BLANKS.contains(&&*label)).then(|| names.intern(&label))).collect();
+        let ids: Vec<_> = folded.map(|label| is_label(&label).then(|| names.intern(&label))).collect();
         let meanings: Vec<_> = names.iter().map(|name| name.parse().ok()).collect();
         let sentiments = ids.iter().flatten().filter(|&&id| meanings[id as usize].is_some()).count();
         let are_sentiments = 2 * sentiments > ids.iter().flatten().count();
@@ -193,4 +189,9 @@ fn score_sentiments(pairs: &[(Sentiment, Guess)], others: usize) -> Result<Label
     let (truth, labels): (Vec<_>, Vec<_>) = pairs.iter().map(|&(truth, guess)| (truth, guess.label)).unzip();
     let confusion = Confusion::new(&truth, &labels)?;
     Ok(LabelScores::Sentiments { posts, others, confusion, polar: polar.ok() })
+}
+
+/// `none` is a class in many sets, as of stance.
+fn is_label(folded: &str) -> bool {
+    folded == "none" || !is_missing(folded)
 }

@@ -14,7 +14,7 @@ use rand::RngExt;
 
 use crate::aligned::Aligned;
 use crate::lanes::{LANES, draw, fill, load, running_products, sum, vectors, vectors_mut};
-use crate::{Context, Error, Estimates, Grain, SimdLevel, Unit, random};
+use crate::{Context, Error, Estimates, Grain, MAX_INFERRED_TOKENS, SimdLevel, Unit, random};
 use likelihood::Likelihood;
 use shares::Shares;
 
@@ -66,7 +66,7 @@ impl<'a> Inferencer<'a> {
     /// shares if it has none. The units' groups are not read, and their tilts are.
     ///
     /// # Errors
-    /// If a unit does not fit the model.
+    /// If a unit does not fit the model, or is too long.
     pub fn distribution(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
         self.check(document)?;
         Ok(self.settled(context, document))
@@ -75,7 +75,7 @@ impl<'a> Inferencer<'a> {
     /// The posterior mean of the proportions of `document`'s group, once it has been read.
     ///
     /// # Errors
-    /// If a unit does not fit the model.
+    /// If a unit does not fit the model, or is too long.
     pub fn proportions(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
         self.distribution(context, document)?;
         dispatch!(self.simd.0, simd => {
@@ -91,7 +91,7 @@ impl<'a> Inferencer<'a> {
     /// weight at each site, which estimates the probability without bias.
     ///
     /// # Errors
-    /// If a unit does not fit the model.
+    /// If a unit does not fit the model, or is too long.
     pub fn log_likelihood(
         &mut self,
         context: Context,
@@ -114,7 +114,10 @@ impl<'a> Inferencer<'a> {
     }
 
     fn check(&self, document: &[Unit]) -> Result<(), Error> {
-        document.iter().enumerate().try_for_each(|(index, unit)| unit.validate(index, self.estimates.spec()))
+        document.iter().enumerate().try_for_each(|(index, unit)| match unit.token_count() {
+            ..=MAX_INFERRED_TOKENS => unit.validate(index, self.estimates.spec()),
+            _ => Err(Error::Unit { index, problem: "it has more than 2^23 tokens: split it" }),
+        })
     }
 
     fn begin(&mut self, context: Context, document: &[Unit]) {

@@ -133,6 +133,8 @@ fn averaging_a_state_with_itself_changes_nothing() {
         let sampler = trained(&spec, &units, 1, Schedule::Auto, 2);
         let mut counts = sampler.counts();
         assert!((0..2).all(|_| sampler.add_counts_to(&mut counts).unwrap()));
+        let carried = Options { carried: Some(counts.clone()), ..Options::default() };
+        assert!(Sampler::new(spec.clone(), &units, carried).is_err(), "{name}");
         let (once, thrice) = (sampler.estimates().unwrap(), Estimates::new(spec.clone(), counts).unwrap());
         let score = |estimates: &Estimates| {
             estimates.inferencer().log_likelihood(Context::Group(3), &units[..1], 8, 1).unwrap()

@@ -23,7 +23,9 @@ fn bad_priors_and_shapes_are_refused() {
     }
     let spec = Spec::bags(Mixing::symmetric(2, 0.1), [Kind::symmetric(2, 0.1)]);
     let good = Unit::new(0, [vec![1]]);
-    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![f32::NAN], ..good.clone() }] {
+    let far = Unit::new(1_999_999_999, [vec![1]]);
+    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![f32::NAN], ..good.clone() }, far]
+    {
         let result = Sampler::new(spec.clone(), &[good.clone(), bad], Options::default());
         assert!(matches!(result, Err(Error::Unit { index: 1, .. })));
     }
@@ -83,7 +85,9 @@ fn estimates_know_nothing_of_what_the_model_lacks() {
     estimates.group_occurrences(usize::MAX, |_, _| panic!("there is no such group"));
 
     let (mut inferencer, good) = (estimates.inferencer(), Unit::new(0, [vec![1]]));
-    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![1.0; 2], ..good.clone() }] {
+    let long = Unit::new(0, [vec![0; tm_gibbs::MAX_INFERRED_TOKENS + 1]]);
+    for bad in [Unit::new(0, [vec![2]]), Unit::new(0, []), Unit { tilt: vec![1.0; 2], ..good.clone() }, long]
+    {
         let document = [good.clone(), bad];
         assert!(matches!(
             inferencer.proportions(Context::Prior, &document),

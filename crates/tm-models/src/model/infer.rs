@@ -101,7 +101,7 @@ impl Inferencer<'_> {
         author: Option<&str>,
     ) -> &Inference {
         let (model, topics) = (self.model, self.model.topic_count());
-        let log_odds = self.encode(terms);
+        let log_probabilities = self.encode(terms);
         let by_component = self.engine.distribution(model.context(author), self.encoded.units()).expect(FITS);
 
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
@@ -114,7 +114,7 @@ impl Inferencer<'_> {
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
         *sentiment = model.family().has_sentiment().then(|| {
             let by_label = by_component.chunks(topics).map(|label| sum(label).into());
-            model.post_sentiment(model.design().by_sentiment(by_label), log_odds, *known_tokens)
+            model.post_sentiment(model.design().by_sentiment(by_label), log_probabilities, *known_tokens)
         });
         &self.inference
     }
@@ -141,8 +141,8 @@ impl Inferencer<'_> {
         let terms = terms.take(if self.encoded.known + self.encoded.unknown > 0 { usize::MAX } else { 0 });
         self.model
             .evidence()
-            .map(|evidence| evidence.read(terms).log_odds())
-            .inspect(|&log_odds| self.encoded.tilt(log_odds))
+            .map(|evidence| evidence.read(terms).log_probabilities())
+            .inspect(|&log_probabilities| self.encoded.tilt(log_probabilities))
     }
 }
 
@@ -166,22 +166,25 @@ impl Model {
     fn post_sentiment(
         &self,
         weights: [f64; 3],
-        log_odds: Option<[f32; 3]>,
+        log_probabilities: Option<[f32; 3]>,
         known_tokens: usize,
     ) -> PostSentiment {
         let mut logs = weights.map(|weight| libm::log(weight) as f32);
         if !self.lexicon_matched() {
             logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
-        } else if let (Some(log_odds), Guidance::Evidence { strength }) = (log_odds, self.design().guidance) {
+        } else if let (Some(log_probabilities), Guidance::Evidence { strength }) =
+            (log_probabilities, self.design().guidance)
+        {
             // The evidence weighed `strength` times over, so taking that root calibrates the result again. A label
             // that it ruled out keeps the evidence's own probability.
             let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
-            let top = (0..3).filter(|&at| present[at]).map(|at| log_odds[at]).fold(f32::MIN, f32::max);
+            let top =
+                (0..3).filter(|&at| present[at]).map(|at| log_probabilities[at]).fold(f32::MIN, f32::max);
             for at in (0..3).filter(|&at| present[at]) {
-                let tilt = strength * (log_odds[at] - top);
+                let tilt = strength * (log_probabilities[at] - top);
                 let has_weight = known_tokens > 0 && tilt > libm::logf(2.0 * tm_gibbs::WEAKEST_TILT);
                 let from_topics = if has_weight { logs[at].max(-80.0) - tilt } else { 0.0 };
-                logs[at] = log_odds[at] + from_topics / strength;
+                logs[at] = log_probabilities[at] + from_topics / strength;
             }
         }
         let top = logs.into_iter().fold(f32::MIN, f32::max);
@@ -189,7 +192,7 @@ impl Model {
         let probabilities @ [negative, neutral, positive] =
             weights.map(|weight| weight / weights.iter().sum::<f32>());
         let label = match () {
-            () if known_tokens == 0 && log_odds.is_none() => Sentiment::Neutral,
+            () if known_tokens == 0 && log_probabilities.is_none() => Sentiment::Neutral,
             () if positive > negative.max(neutral) => Sentiment::Positive,
             () if negative > positive.max(neutral) => Sentiment::Negative,
             () => Sentiment::Neutral,

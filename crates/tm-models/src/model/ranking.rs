@@ -1,5 +1,7 @@
 //! Finding the leading tokens of every topic in one pass over the counts.
 
+use tm_corpus::is_hashtag;
+
 use super::{Entry, Model, Ranking};
 
 /// Sets of components whose tokens are listed together. Set `s` is told apart from the others of `s % families`.
@@ -49,7 +51,7 @@ impl<'a> Sets<'a> {
         let mut leaders = vec![Leaders::new(n); self.members.len()];
         let (mut counts, mut in_family, mut touched) =
             (vec![0.0; sizes.len()], vec![0.0; self.families], Vec::new());
-        for (id, _) in (0..).zip(names.iter()).filter(|(_, name)| name.starts_with('#') == hashtags) {
+        for (id, _) in (0..).zip(names.iter()).filter(|(_, name)| is_hashtag(name) == hashtags) {
             estimates.occurrences(kind, id, |component, count| {
                 if let Some(&set) = self.set_of.get(component) {
                     touched.extend((counts[set] == 0.0).then_some(set));

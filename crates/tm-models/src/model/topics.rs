@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use tm_corpus::is_hashtag;
 use tm_gibbs::Context;
 
 use super::Model;
@@ -184,7 +185,7 @@ impl Model {
         {
             counts[component % topics][kind] += estimates.token_count(kind, component);
         }
-        let among_words = (0..).zip(self.words().iter()).filter(|(_, name)| name.starts_with('#'));
+        let among_words = (0..).zip(self.words().iter()).filter(|(_, name)| is_hashtag(name));
         for (id, _) in among_words {
             estimates.occurrences(0, id, |component, count| {
                 if component < components {

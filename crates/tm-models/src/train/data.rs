@@ -1,6 +1,6 @@
 //! A corpus as a model sees it.
 
-use tm_corpus::{Corpus, Lexicon, PostView, Vocabulary};
+use tm_corpus::{Corpus, Lexicon, PostView, Vocabulary, is_hashtag};
 use tm_gibbs::{Grain, Unit, Units};
 use tm_sentiment::{Evidence, Reading};
 
@@ -85,13 +85,13 @@ impl<'a> Data<'a> {
     }
 
     /// The log-probability that the evidence gives each sentiment of a post, where the model follows evidence.
-    pub fn log_odds(&self, post: PostView<'_>) -> Option<[f32; 3]> {
-        self.readings.get(post.index()).map(Reading::log_odds)
+    pub fn log_probabilities(&self, post: PostView<'_>) -> Option<[f32; 3]> {
+        self.readings.get(post.index()).map(Reading::log_probabilities)
     }
 
     /// The label that the evidence favours for a post.
-    pub fn likeliest_label(&self, post: PostView<'_>, log_odds: [f32; 3]) -> usize {
-        let log = |label| log_odds[self.design.sentiment_of(label) as usize];
+    pub fn likeliest_label(&self, post: PostView<'_>, log_probabilities: [f32; 3]) -> usize {
+        let log = |label| log_probabilities[self.design.sentiment_of(label) as usize];
         // Ties go round, so that labels with the same sentiment all start with some posts.
         let labels = (0..self.design.labels).map(|label| (label + post.index()) % self.design.labels);
         labels.max_by(|&a, &b| log(a).total_cmp(&log(b))).unwrap_or(0)
@@ -145,10 +145,12 @@ impl Units for Feed<'_, '_> {
     ) -> Result<(), tm_gibbs::Error> {
         let data = self.data;
         data.each_post(|post, encoded| {
-            let log_odds = self.labelled.then(|| data.log_odds(post)).flatten();
-            log_odds.into_iter().for_each(|log_odds| encoded.tilt(log_odds));
-            let (group, label) =
-                (data.group(post), log_odds.map(|log_odds| data.likeliest_label(post, log_odds)));
+            let log_probabilities = self.labelled.then(|| data.log_probabilities(post)).flatten();
+            log_probabilities.into_iter().for_each(|log_probabilities| encoded.tilt(log_probabilities));
+            let (group, label) = (
+                data.group(post),
+                log_probabilities.map(|log_probabilities| data.likeliest_label(post, log_probabilities)),
+            );
             encoded.units_mut().iter_mut().try_for_each(|unit| {
                 (unit.group, unit.start_topic) = (group, data.first_seed(unit));
                 unit.start_label = match data.design.guidance {
@@ -215,7 +217,7 @@ fn read_opinions(params: &Params, corpus: &Corpus) -> Result<(Opinions, Vec<Read
 
 /// The published models look up words only, never hashtags.
 fn polarity(lexicon: &Lexicon, word: &str) -> Sentiment {
-    match lexicon.score(word).filter(|_| !word.starts_with('#')) {
+    match lexicon.score(word).filter(|_| !is_hashtag(word)) {
         Some(score) if score > 0.0 => Sentiment::Positive,
         Some(score) if score < 0.0 => Sentiment::Negative,
         _ => Sentiment::Neutral,

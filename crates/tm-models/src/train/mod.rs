@@ -164,7 +164,9 @@ impl<'a> Trainer<'a> {
         let (data, mut assignment) = (&self.setup.data, self.sampler.assignment());
         let mut components = &mut assignment.components[..];
         let Ok(()) = data.each_post(|post, encoded| {
-            let label = data.log_odds(post).map_or(0, |log_odds| data.likeliest_label(post, log_odds));
+            let label = data
+                .log_probabilities(post)
+                .map_or(0, |log_probabilities| data.likeliest_label(post, log_probabilities));
             let offset = (label * data.design.topics) as u16;
             components
                 .split_off_mut(..data.sites(encoded))

@@ -8,6 +8,7 @@ use tm_gibbs::{Learn, Learning, Options, Sampler, Spec, Units};
 use super::checkpoint::{Fingerprint, Saved};
 use super::data::Data;
 use super::{Run, spec};
+use crate::file::FileError;
 use crate::params::Origin;
 use crate::settings::{Course, Guidance};
 use crate::{Error, Family, Model, Params};
@@ -95,6 +96,9 @@ impl<'a> Setup<'a> {
             || !stages.iter().any(|stage| stage.has_shape_of(&saved.spec))
         {
             return Err(Error::OtherRun);
+        }
+        if saved.run.end > Some(saved.run.trace.len() as u64 + self.course.settling()) {
+            return Err(FileError::Damaged("its run ends later than its parameters allow".into()).into());
         }
         saved.run.sum.iter().try_for_each(|sum| sum.validate(&self.first_spec))?;
         let units = self.data.units(saved.spec.mixing.label_prior().is_some());

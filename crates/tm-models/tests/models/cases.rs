@@ -160,3 +160,14 @@ fn another_language_is_not_read_with_english_words() {
     let model = tm_models::Mstm::params(2).fit(&corpus(posts.repeat(10))).unwrap();
     assert!(posts.iter().all(|post| crate::sentiment(&model, post) == tm_models::Sentiment::Neutral));
 }
+
+#[test]
+fn the_emoji_of_the_hash_key_is_a_word_everywhere() {
+    let corpus = corpus(["#\u{fe0f}\u{20e3} coffee #cafe", "flight delay"].repeat(20));
+    for params in [tm_models::Mtm::params(2), tm_models::Lda::params(2)] {
+        let model = params.fit(&corpus).unwrap();
+        let guess = model.infer("#\u{fe0f}\u{20e3}");
+        assert_eq!(guess.known_tokens, 1);
+        assert!(model.topics()[guess.topic].words.iter().any(|word| word.token == "#\u{20e3}"));
+    }
+}

@@ -88,6 +88,20 @@ fn a_failed_save_leaves_the_old_file_whole_and_nothing_else() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_stays_a_link_and_a_file_ends_with_its_model() {
+    let (folder, file) = (tempfile::tempdir().unwrap(), small_file());
+    let [link, target] = ["link", "target"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("target", &link).unwrap();
+    for _ in ["with no target yet", "over it"] {
+        Model::read_from(&file[..]).unwrap().save(&link).unwrap();
+        assert!(link.is_symlink() && std::fs::read(&target).unwrap() == file);
+    }
+    std::fs::write(&target, [&file[..], b"more"].concat()).unwrap();
+    assert!(Model::load(&link).unwrap_err().to_string().contains("after its end"));
+}
+
+#[test]
 fn edited_contents_are_refused_or_work() {
     let (originals, mut rng) = (Originals::new(), Xoshiro256PlusPlus::seed_from_u64(1));
     let (mut loaded, mut panicked) = (0, Vec::new());

@@ -92,5 +92,8 @@ fn a_checkpoint_of_another_run_is_refused() {
     for other in others {
         assert!(matches!(other.resume(&corpus, checkpoint.clone()), Err(Error::OtherRun)));
     }
-    assert!(matches!(params.resume(&corpus.select((0..100).rev()), checkpoint), Err(Error::OtherRun)));
+    assert!(matches!(
+        params.resume(&corpus.select((0..100).rev()).unwrap(), checkpoint),
+        Err(Error::OtherRun)
+    ));
 }

@@ -34,7 +34,7 @@ fn default_conditionals_follow_the_learned_priors_and_the_evidence() {
     for &family in Family::ALL {
         let mut tilted = Vec::new();
         for (post, reading) in corpus.posts().zip(&readings) {
-            let tilt = reading.log_odds().map(|log| (STRENGTH * log).exp());
+            let tilt = reading.log_probabilities().map(|log| (STRENGTH * log).exp());
             let tilt = if family.has_sentiment() { &tilt[..] } else { &[] };
             tilted.extend(
                 units(family, post, &corpus).into_iter().map(|unit| Unit { tilt: tilt.to_vec(), ..unit }),

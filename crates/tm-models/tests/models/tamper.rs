@@ -47,7 +47,8 @@ impl Originals {
         let model = if is_checkpoint {
             Checkpoint::read_from(&bytes[..]).and_then(|checkpoint| {
                 let mut trainer = params.resume(&self.corpus, checkpoint)?;
-                (0..3).try_for_each(|_| trainer.step().map(drop))?;
+                (0..20).try_for_each(|_| trainer.step().map(drop))?;
+                assert_eq!(trainer.step()?, None, "a run of 12 sweeps goes on");
                 trainer.finish()
             })
         } else {

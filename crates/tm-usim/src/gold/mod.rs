@@ -8,13 +8,10 @@ use std::io::Read;
 use std::path::Path;
 
 pub use evaluation::{Evaluation, Score, Sweep};
-use tm_corpus::{Post, ReadError, ReadOptions, Reader, Vocabulary};
+use tm_corpus::{Post, ReadError, ReadOptions, Reader, Vocabulary, is_missing};
 
 use crate::error::require;
 use crate::{Error, Target, Usage, target};
-
-/// What people and their tools write in place of a rating.
-const NO_RATING: [&str; 5] = ["na", "n/a", "#n/a", "nan", "null"];
 
 /// Two posts that use one word.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -111,7 +108,7 @@ impl Pairs {
             let cell =
                 |column: usize| extra.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
             let pair = Pair::new(cell(0).unwrap_or_default(), text.trim(), cell(1).unwrap_or_default());
-            if let Some(rating) = cell(2).filter(|cell| !NO_RATING.contains(&&*cell.to_lowercase())) {
+            if let Some(rating) = cell(2).filter(|cell| !is_missing(cell)) {
                 let refusal = || Error::Rating { row, found: rating.chars().take(40).collect() };
                 let value = rating.replace(',', ".").parse().map_err(|_| refusal())?;
                 pairs
