@@ -98,11 +98,13 @@ impl BagKernel {
         let (state, layout) = (task.state, task.layout);
         let (emission, mut unusual) = (&state.emission, 0);
         self.unusual.resize(self.unusual.len().max(layout.span(batch.clone()).len()), Unusual::default());
-        // A group's row is two loads away: ask for this batch's rows, and for what says where the next one's lie.
-        let groups = |pieces: Range<usize>| pieces.filter_map(|piece| layout.group_handle(piece));
-        groups(batch.clone()).for_each(|group| state.groups.prefetch(group));
-        groups(batch.end..layout.len().min(batch.end + batch.len()))
-            .for_each(|group| state.groups.prefetch_slot(group));
+        // A group's row is two loads away: ask for the next batch's rows, and for what says where later ones lie.
+        let groups = |batches: usize| {
+            let pieces = batch.start + batches * batch.len()..layout.len();
+            pieces.take(batch.len()).filter_map(|piece| layout.group_handle(piece))
+        };
+        groups(1).for_each(|group| state.groups.prefetch(group));
+        groups(2).for_each(|group| state.groups.prefetch_slot(group));
         for (piece, weights) in batch.clone().zip(self.weights.chunks_exact_mut(self.width)) {
             let (own, span) =
                 (usize::from(task.components[piece - task.pieces.start]), layout.span(piece..piece + 1));
@@ -157,7 +159,6 @@ impl BagKernel {
     #[inline(always)]
     fn multiply_unusual<S: Simd>(&mut self, simd: S, task: &Task<'_>, first: usize, len: usize) {
         let emission = &task.state.emission;
-        self.unusual[..len].iter().for_each(|unusual| emission.table.prefetch(unusual.token));
         for &Unusual { piece, token, repeat } in &self.unusual[..len] {
             let (own, at) = (usize::from(task.components[piece - task.pieces.start]), piece - first);
             emission.expand(simd, token, repeat as f32, &mut self.expanded);

@@ -75,6 +75,7 @@ impl Bag<'_> {
         let (mut previous, mut repeat, mut left, mut unusual_len) = (u32::MAX, 0, run.len, 0);
         for (&token, &ahead) in tokens.iter().zip(ahead) {
             prefetch_row(cells, (ahead as usize).min(priors.len()) * stride, N * LANES);
+            emission.prefetch_entry(ahead);
             if left == 0 {
                 apart.end_run(run);
                 for product in &mut products {
@@ -98,7 +99,7 @@ impl Bag<'_> {
                 }
                 unusual[unusual_len] = Unusual { piece: self.piece, token, repeat };
                 unusual_len += 1;
-                emission.prefetch_entry(token);
+                emission.table.prefetch(token);
                 continue;
             };
             let (counts, mut own_prior) = (&cells[token as usize * stride..][..N * LANES], prior);
