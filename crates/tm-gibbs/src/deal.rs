@@ -1,6 +1,6 @@
 //! Dealing units out to the strips of a [`Layout`], in one pass.
 //!
-//! Pieces gather in a *band*, which is small enough to stay in cache. A full band is dealt out like cards, one
+//! Pieces gather in a *band*, so that the work for each does not grow with the corpus. A full band is dealt out like cards, one
 //! strip for each block, so that neighbours never move at once.
 
 use std::cmp::Reverse;
@@ -12,7 +12,12 @@ use crate::layout::{BLOCKS, LONGEST_PIECE, Layout};
 use crate::start::Starter;
 use crate::{Assignment, Error, Grain, MAX_TOKENS, MAX_UNIT_TOKENS, Spec, Unit, Units};
 
-const BAND_PIECES: usize = 2_048 * BLOCKS;
+/// In a shorter strip, fewer pieces would share each shape.
+const BAND_PIECES: usize = 8_192 * BLOCKS;
+/// Strips are made so many at a time, so that the band is not in memory twice.
+const STRIPS_AT_ONCE: usize = 16;
+/// Fewer pieces are not worth a thread.
+const PIECES_A_THREAD: usize = 10_000;
 /// Every number up to the largest group takes memory, so gaps may add up to only so many.
 const SPARE_GROUPS: usize = 1 << 26;
 
@@ -102,18 +107,15 @@ impl Hand {
             strip.layout.sort_bags();
             (strip, order)
         };
-        let dealt: Vec<_> = (0..strips.min(len))
-            .into_par_iter()
-            .with_min_len(20_000 * strips / (len + 1))
-            .map(strip)
-            .collect();
         self.layout.places.resize(first + len, 0);
-        for (strip, order) in dealt {
-            (self.layout.len() as u32..)
-                .zip(order)
-                .for_each(|(place, piece)| self.layout.places[first + piece] = place);
-            self.copy(&strip, 0..strip.layout.len());
-            self.layout.end_strip();
+        for some in Vec::from_iter(0..strips.min(len)).chunks(STRIPS_AT_ONCE) {
+            let some = some.par_iter().copied().with_min_len(PIECES_A_THREAD * strips / len);
+            for (strip, order) in some.map(strip).collect::<Vec<_>>() {
+                let places = (self.layout.len() as u32..).zip(order);
+                places.for_each(|(place, piece)| self.layout.places[first + piece] = place);
+                self.copy(&strip, 0..strip.layout.len());
+                self.layout.end_strip();
+            }
         }
         band.layout.clear();
         band.assignment = Assignment::default();

@@ -4,8 +4,7 @@ use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
 use crate::Spec;
-use crate::aligned::Aligned;
-use crate::lanes::{fill, load, row_of, vectors, vectors_mut};
+use crate::lanes::{Aligned, fill, load, row_of, vectors, vectors_mut};
 use crate::spec::factor;
 use crate::table::Table;
 

@@ -1,8 +1,7 @@
 //! A trained model's distributions.
 
-use crate::aligned::Aligned;
 use crate::emission::Emission;
-use crate::lanes::row_of;
+use crate::lanes::{Aligned, row_of};
 use crate::table::Table;
 use crate::wide::Run;
 use crate::{Counts, Error, Inferencer, Mixing, Spec};

@@ -2,21 +2,27 @@
 //!
 //! The width is the same on every CPU and nothing is fused, so every SIMD level gives the same bits.
 
+use aligned_vec::{AVec, ConstAlign};
 use fearless_simd::{Level, f32x16, i32x16, prelude::*, u16x16, u32x16, u64x8};
 use rand::Rng;
 
-use crate::aligned::Aligned;
-
 pub(crate) const LANES: usize = 16;
+
+/// A vector that starts on a cache line.
+pub(crate) type Aligned<T> = AVec<T, ConstAlign<64>>;
 
 /// `len` rounded up to whole vectors.
 pub(crate) fn padded(len: usize) -> usize {
     len.next_multiple_of(LANES)
 }
 
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Aligned<T> {
+    Aligned::from_iter(64, std::iter::repeat_n(value, len))
+}
+
 /// `values`, then zeros up to `len`.
 pub(crate) fn row_of(values: impl IntoIterator<Item = f64>, len: usize) -> Aligned<f32> {
-    let mut row = Aligned::zeros(len);
+    let mut row = filled(0.0, len);
     row.iter_mut().zip(values).for_each(|(cell, value)| *cell = value as f32);
     row
 }

@@ -30,7 +30,7 @@ pub enum Schedule {
 /// Prime, so that posts which repeat at a fixed interval fall in different blocks.
 pub(crate) const BLOCKS: usize = 61;
 /// A larger block would share no better among threads, and would need more memory for its moves.
-const MOST_STRIPS_A_BLOCK: usize = 16;
+const MOST_STRIPS_A_BLOCK: usize = 4;
 const TASK_TOKENS: usize = 1_500;
 /// The pieces of a long unit go to different blocks, so that its tokens do not all move at once.
 pub(crate) const LONGEST_PIECE: usize = 64;

@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod aligned;
 mod counts;
 mod deal;
 mod emission;

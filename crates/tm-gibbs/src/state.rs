@@ -1,8 +1,7 @@
 //! The counts that a block reads, and the changes that wait for its end.
 
-use crate::aligned::Aligned;
 use crate::emission::Emission;
-use crate::lanes::{LANES, padded, row_of};
+use crate::lanes::{Aligned, LANES, padded, row_of};
 use crate::table::{Moves, Table};
 use crate::wide::Run;
 use crate::{Grain, MAX_UNIT_TOKENS, Spec};

@@ -7,8 +7,7 @@ use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::aligned::Aligned;
-use crate::lanes::padded;
+use crate::lanes::{Aligned, filled, padded};
 use crate::matrix::Matrix;
 use crate::row::Row;
 
@@ -93,7 +92,7 @@ impl Table {
             shards,
             handles: vec![0; lengths.len()],
             plain_rows,
-            plain: Aligned::zeros(plain_rows * stride),
+            plain: filled(0, plain_rows * stride),
             split_rows: rows(Ordering::Greater).count(),
             slots: Vec::with_capacity(lengths.len() - plain_count),
             others: vec![0; shard_len * shards],

@@ -5,8 +5,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::aligned::Aligned;
-use crate::lanes::{fill, load, load_counts, vectors, vectors_mut};
+use crate::lanes::{Aligned, fill, filled, load, load_counts, vectors, vectors_mut};
 use crate::wide::Wide;
 use crate::{Estimates, Unit};
 
@@ -21,7 +20,7 @@ impl Likelihood {
     pub fn new(estimates: &Estimates) -> Self {
         let stride = estimates.emission.table.stride();
         let ones = Wide::ones(estimates.spec().mixing.components(), stride);
-        Self { product: ones.clone(), ones, expanded: Aligned::zeros(stride) }
+        Self { product: ones.clone(), ones, expanded: filled(0.0, stride) }
     }
 
     /// Writes the probability of `unit`, or of one `token` of it, over 2 to the power that is returned.

@@ -12,8 +12,7 @@ use std::f64::consts::LN_2;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use rand::RngExt;
 
-use crate::aligned::Aligned;
-use crate::lanes::{LANES, draw, fill, load, running_products, sum, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, fill, filled, load, running_products, sum, vectors, vectors_mut};
 use crate::{Context, Error, Estimates, Grain, MAX_INFERRED_TOKENS, SimdLevel, Unit, random};
 use likelihood::Likelihood;
 use shares::Shares;
@@ -47,7 +46,7 @@ pub struct Inferencer<'a> {
 
 impl<'a> Inferencer<'a> {
     pub(crate) fn new(estimates: &'a Estimates) -> Self {
-        let row = Aligned::zeros(estimates.emission.table.stride());
+        let row = filled(0.0, estimates.emission.table.stride());
         Self {
             estimates,
             simd: SimdLevel::default(),
@@ -58,7 +57,7 @@ impl<'a> Inferencer<'a> {
             context: None,
             first: row.clone(),
             out: row,
-            rows: [(); 3].map(|()| Aligned::zeros(0)),
+            rows: [(); 3].map(|()| filled(0.0, 0)),
         }
     }
 
@@ -167,8 +166,8 @@ impl<'a> Inferencer<'a> {
         fill(simd, counts, 0.0);
         let stride = out.len();
         for window in sites.chunks(WINDOW_FLOATS / stride) {
-            likelihoods.resize(window.len() * stride);
-            beliefs.resize(window.len() * stride);
+            likelihoods.resize(window.len() * stride, 0.0);
+            beliefs.resize(window.len() * stride, 0.0);
             beliefs.fill(0.0);
             for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
                 likelihood.write_tilted(simd, estimates, &document[unit], token, row);
@@ -217,13 +216,13 @@ impl<'a> Inferencer<'a> {
         let (stride, components) = (out.len(), estimates.spec().mixing.components());
         // Before the first draw all particles are alike, so one stands for them.
         let mut weights = vec![0.0];
-        parents.resize(stride);
-        parents.fill(0.0);
+        parents.clear();
+        parents.resize(stride, 0.0);
         let mut rng = None;
         let mut log_likelihood = 0.0;
         for (seen, &(unit, token)) in sites.iter().enumerate() {
             let exponent = likelihood.write(simd, estimates, &document[unit], token, row);
-            running.resize(parents.len());
+            running.resize(parents.len(), 0.0);
             let states = parents.chunks_exact(stride).zip(running.chunks_exact_mut(stride));
             for (weight, (counts, running)) in weights.iter_mut().zip(states) {
                 shares.write(simd, estimates, counts, out);
@@ -239,7 +238,7 @@ impl<'a> Inferencer<'a> {
             // Systematic resampling: evenly spaced marks along the particles' weights.
             let rng = rng.get_or_insert_with(|| random::stream(seed, random::PARTICLES, 0));
             let (offset, mut parent, mut passed) = (rng.random::<f64>(), 0, weights[0]);
-            children.resize(particles * stride);
+            children.resize(particles * stride, 0.0);
             for (batch, children) in children.chunks_mut(LANES * stride).enumerate() {
                 let mut starts = [0; LANES];
                 for (mark, start) in (batch * LANES..particles).zip(&mut starts) {

@@ -2,8 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::aligned::Aligned;
-use crate::lanes::{fill, load, sum, vectors, vectors_mut};
+use crate::lanes::{Aligned, fill, filled, load, sum, vectors, vectors_mut};
 use crate::row::Row;
 use crate::{Context, Estimates, Mixing};
 
@@ -18,7 +17,7 @@ pub(super) struct Shares {
 
 impl Shares {
     pub fn new(estimates: &Estimates) -> Self {
-        Self { columns: Aligned::zeros(estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
+        Self { columns: filled(0.0, estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
     }
 
     #[inline(always)]

@@ -12,8 +12,7 @@ use super::normaliser::Normaliser;
 use super::shares::Shares;
 use super::tile::{Bag, Unusual};
 use super::{Task, background};
-use crate::aligned::Aligned;
-use crate::lanes::{LANES, draw, load, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, filled, load, vectors, vectors_mut};
 use crate::state::{Changes, State};
 use crate::table::Move;
 use crate::wide::Wide;
@@ -50,12 +49,12 @@ impl BagKernel {
             shares: Shares::new(state),
             tokens: Vec::new(),
             unusual: Vec::new(),
-            expanded: Aligned::zeros(width * LANES),
+            expanded: filled(0.0, width * LANES),
             lengths: vec![0; state.spec.kinds.len()],
             width,
             apart: vec![Wide::ONE; batch],
             weights: vec![Wide::ONE; batch * width],
-            running: Aligned::zeros(batch * width * LANES),
+            running: filled(0.0, batch * width * LANES),
         }
     }
 

@@ -3,8 +3,7 @@
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 use crate::Mixing;
-use crate::aligned::Aligned;
-use crate::lanes::{LANES, fill, load, padded};
+use crate::lanes::{Aligned, LANES, fill, filled, load, padded};
 use crate::layout::Layout;
 use crate::row::Row;
 
@@ -28,7 +27,7 @@ struct Label {
 
 impl Labels {
     pub fn new(mixing: &Mixing, stride: usize) -> Self {
-        let weights = Aligned::zeros(LANES * stride + LANES);
+        let weights = filled(0.0, LANES * stride + LANES);
         Self { topics: mixing.topics(), labels: vec![Label::default(); mixing.labels()], weights }
     }
 

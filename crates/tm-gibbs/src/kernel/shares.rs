@@ -3,8 +3,7 @@
 use fearless_simd::{f32x16, prelude::*};
 
 use crate::Mixing;
-use crate::aligned::Aligned;
-use crate::lanes::{LANES, load, load_counts, padded, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, filled, load, load_counts, padded, vectors, vectors_mut};
 use crate::layout::Layout;
 use crate::row::Row;
 use crate::state::State;
@@ -24,12 +23,7 @@ impl Shares {
     pub fn new(state: &State) -> Self {
         // A label's weights are written in whole vectors, from wherever the label starts.
         let len = state.emission.table.stride() + LANES;
-        Self {
-            group: Aligned::zeros(len),
-            psi: vec![1.0; len],
-            sums: Vec::new(),
-            weights: Aligned::zeros(len),
-        }
+        Self { group: filled(0.0, len), psi: vec![1.0; len], sums: Vec::new(), weights: filled(0.0, len) }
     }
 
     pub fn begin_block(&mut self, state: &State) {

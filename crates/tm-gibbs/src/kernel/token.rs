@@ -10,8 +10,7 @@ use super::Task;
 use super::batch::Batch;
 use super::labels::Labels;
 use crate::Mixing;
-use crate::aligned::Aligned;
-use crate::lanes::{LANES, draw, fill, load, load_counts, set_bits, vectors, vectors_mut};
+use crate::lanes::{Aligned, LANES, draw, fill, filled, load, load_counts, set_bits, vectors, vectors_mut};
 use crate::row::Row;
 use crate::state::{Changes, State};
 use crate::table::prefetch_row;
@@ -38,8 +37,8 @@ impl TokenKernel {
         let pieces = (BATCH_FLOATS / stride).clamp(2, LANES);
         Self {
             batch: Batch::new(),
-            constants: Aligned::zeros(3 * stride),
-            rows: Aligned::zeros(pieces * 3 * stride),
+            constants: filled(0.0, 3 * stride),
+            rows: filled(0.0, pieces * 3 * stride),
             labels: matches!(mixing, Mixing::LabelThenTopic { .. }).then(|| Labels::new(mixing, stride)),
         }
     }

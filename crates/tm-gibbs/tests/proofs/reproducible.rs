@@ -48,17 +48,17 @@ fn a_resumed_sampler_carries_on_as_if_it_had_not_stopped() {
     }
 }
 
-/// Past 125,000 units a block has several strips, and past two million there are more blocks.
+/// Past half a million units a block has several strips, and past two million there are more blocks.
 #[test]
 fn in_a_large_corpus_every_unit_is_drawn_under_its_own_tilt_and_counted() {
     let mixing = || Mixing::LabelThenTopic { gamma: vec![1.0; 2], alpha: vec![1.0; 4] };
     let models = [
         (Spec::bags(mixing(), [Kind::symmetric(5, 0.1)]), 2_100_000),
-        (Spec::tokens(mixing(), Kind::symmetric(5, 0.1)), 260_000),
+        (Spec::tokens(mixing(), Kind::symmetric(5, 0.1)), 700_000),
     ];
     for (spec, len) in models {
-        // Every unit starts in label 0, and every third after the first 150,000 is held to label 1.
-        let is_held = |at: u32| at >= 150_000 && at.is_multiple_of(3);
+        // Every unit starts in label 0, and every third after the first 600,000 is held to label 1.
+        let is_held = |at: u32| at >= 600_000 && at.is_multiple_of(3);
         let unit = |at: u32| Unit {
             tilt: if is_held(at) { vec![0.0, 1.0] } else { Vec::new() },
             start_label: Some(0),
