@@ -15,7 +15,7 @@ use crate::{Assignment, Error, Grain, MAX_TOKENS, MAX_UNIT_TOKENS, Spec, Unit, U
 /// In a shorter strip, fewer pieces would share each shape.
 const BAND_PIECES: usize = 8_192 * BLOCKS;
 /// Strips are made so many at a time, so that the band is not in memory twice.
-const STRIPS_AT_ONCE: usize = 16;
+const STRIPS_AT_ONCE: usize = 8;
 /// Fewer pieces are not worth a thread.
 const PIECES_A_THREAD: usize = 10_000;
 /// Every number up to the largest group takes memory, so gaps may add up to only so many.
@@ -45,6 +45,8 @@ pub(crate) fn deal(
     let mut census = Census { tokens: vec![0; first_rows[spec.kinds.len()]], pieces: vec![], sites: vec![] };
     let (mut whole, mut band) = (Hand::new(spec, exact), Hand::new(spec, exact));
     whole.reserve(spec, unit_count.min(MAX_TOKENS), token_count.min(MAX_TOKENS));
+    // Growing step by step would leave the allocator with the steps.
+    band.reserve(spec, unit_count.min(BAND_PIECES), token_count.min(32 * BAND_PIECES));
     let (mut index, mut tokens) = (0, 0);
     units.visit(&mut |unit| {
         unit.validate(index, spec)?;
@@ -103,6 +105,11 @@ impl Hand {
                 order.sort_by_cached_key(|&piece| Reverse(band.layout.shape(piece)));
             }
             let mut strip = Self::new(spec, exact);
+            strip.reserve(
+                spec,
+                order.len(),
+                order.iter().map(|&piece| band.layout.shape(piece).0 as usize).sum(),
+            );
             order.iter().for_each(|&piece| strip.copy(band, piece..piece + 1));
             strip.layout.sort_bags();
             (strip, order)
@@ -118,7 +125,8 @@ impl Hand {
             }
         }
         band.layout.clear();
-        band.assignment = Assignment::default();
+        band.assignment.components.clear();
+        band.assignment.background.clear();
     }
 
     #[inline]

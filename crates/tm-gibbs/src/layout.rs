@@ -91,7 +91,7 @@ impl Layout {
             self.starts.push(self.tokens.len() as u32);
         }
         if !unit.tilt.is_empty() {
-            self.tilts.resize(self.len() * self.labels, 1.0);
+            self.catch_up_tilts();
             self.tilts.extend((0..self.labels).map(|label| unit.relative_tilt(label)));
         }
         self.groups.push(unit.group);
@@ -107,13 +107,17 @@ impl Layout {
         self.tokens.extend_from_slice(&from.tokens[span]);
         let tilts = pieces.start * self.labels..from.tilts.len().min(pieces.end * self.labels);
         if !tilts.is_empty() {
-            _ = self
-                .tilts
-                .try_reserve((self.groups.capacity() * self.labels).saturating_sub(self.tilts.len()));
-            self.tilts.resize(self.len() * self.labels, 1.0);
+            self.catch_up_tilts();
             self.tilts.extend_from_slice(&from.tilts[tilts]);
         }
         self.groups.extend_from_slice(&from.groups[pieces]);
+    }
+
+    /// Gives the pieces since the last tilted one even tilts, and makes room for as many pieces as the rest has.
+    #[inline]
+    fn catch_up_tilts(&mut self) {
+        _ = self.tilts.try_reserve((self.groups.capacity() * self.labels).saturating_sub(self.tilts.len()));
+        self.tilts.resize(self.len() * self.labels, 1.0);
     }
 
     /// Makes a strip of the pieces since the last.

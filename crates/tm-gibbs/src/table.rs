@@ -263,14 +263,14 @@ fn whole_length(stride: usize, fixed: &Matrix, row: usize, movable: u32) -> u32 
 }
 
 /// The largest total that is kept as a list. Whole rows are quicker, so rare things get them too while they fit
-/// in 16 bytes for each thing counted and 48 MiB in all. A row with an eighth of its length to count always does.
+/// in 16 bytes for each thing counted and 32 MiB in all. A row with an eighth of its length to count always does.
 fn longest_list(totals: &[u32], stride: usize) -> u32 {
-    let bytes = (16 * totals.iter().copied().map(u64::from).sum::<u64>()).min(48 << 20);
-    let whole_rows = |longest: u32| totals.iter().filter(|&&total| total > longest).count() as u64;
+    let bytes = (16 * totals.iter().copied().map(u64::from).sum::<u64>()).min(32 << 20);
     let most = stride as u32 / 8;
-    let mut candidates =
-        std::iter::successors(Some(1), |longest| Some(longest * 2)).take_while(|&longest| longest < most);
-    candidates.find(|&longest| whole_rows(longest) * 2 * stride as u64 <= bytes).unwrap_or(most)
+    let is_too_much = |&longest: &u32| {
+        totals.iter().filter(|&&total| total > longest).count() as u64 * 2 * stride as u64 > bytes
+    };
+    1 + Vec::from_iter(1..most).partition_point(is_too_much) as u32
 }
 
 /// Asks for the first lines of `len` cells from `start`.

@@ -167,8 +167,29 @@ impl<W: Write> Write for Checksummed<W> {
     }
 }
 
+/// A checksum of values, in the payload's layout.
+pub(crate) struct Fingerprint(BufWriter<Checksummed<io::Sink>>);
+
+impl Fingerprint {
+    pub fn of(value: &impl Serialize) -> Self {
+        let mut sum =
+            Self(BufWriter::new(Checksummed { writer: io::sink(), hasher: crc32fast::Hasher::new() }));
+        sum.add(value);
+        sum
+    }
+
+    pub fn add(&mut self, value: &impl Serialize) {
+        // Writing plain data to nowhere cannot fail.
+        _ = encode(value, &mut self.0);
+    }
+
+    pub fn finish(self) -> u32 {
+        self.0.into_inner().map_or(0, |summed| summed.hasher.finalize())
+    }
+}
+
 /// Writes `value` in the payload's layout, and says how many bytes that was.
-pub(crate) fn encode(value: &impl Serialize, writer: &mut impl Write) -> io::Result<u64> {
+fn encode(value: &impl Serialize, writer: &mut impl Write) -> io::Result<u64> {
     match bincode::serde::encode_into_std_write(value, writer, legacy()) {
         Ok(bytes) => Ok(bytes as u64),
         Err(bincode::error::EncodeError::Io { inner, .. }) => Err(inner),

@@ -8,7 +8,7 @@ use tm_gibbs::{Assignment, Spec};
 
 use super::Run;
 use crate::Error;
-use crate::file::{Format, encode};
+use crate::file::Format;
 use crate::settings::{Course, Design};
 
 const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 1 };
@@ -26,29 +26,6 @@ pub(super) struct Saved {
     pub spec: Spec,
     pub assignment: Assignment,
     pub run: Run,
-}
-
-/// A checksum of values, in the layout of a file.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Fingerprint {
-    hasher: crc32fast::Hasher,
-    /// Bytes wait here, since many are quicker to sum than few.
-    waiting: Vec<u8>,
-}
-
-impl Fingerprint {
-    pub fn add(&mut self, value: &impl Serialize) {
-        // Writing plain data to memory cannot fail.
-        _ = encode(value, &mut self.waiting);
-        if self.waiting.len() > 1 << 12 {
-            self.hasher.update(&std::mem::take(&mut self.waiting));
-        }
-    }
-
-    pub fn finish(mut self) -> u32 {
-        self.hasher.update(&self.waiting);
-        self.hasher.finalize()
-    }
 }
 
 impl Checkpoint {

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use tm_corpus::Corpus;
 use tm_gibbs::{Learn, Learning, Options, Sampler, Spec, Units};
 
-use super::checkpoint::{Fingerprint, Saved};
+use super::checkpoint::Saved;
 use super::data::Data;
 use super::{Run, spec};
-use crate::file::FileError;
+use crate::file::{FileError, Fingerprint};
 use crate::params::Origin;
 use crate::settings::{Course, Guidance};
 use crate::{Error, Family, Model, Params};
@@ -27,7 +27,8 @@ pub(super) struct Setup<'a> {
     pub sees_all_groups: bool,
     /// Of the corpus, and carried over.
     tokens: f64,
-    sentiment_sources: Fingerprint,
+    /// A checksum of the caller's lexicon, grammar and labels.
+    sentiment_sources: u32,
     fingerprint: OnceLock<u32>,
 }
 
@@ -54,9 +55,9 @@ impl<'a> Setup<'a> {
         };
         let sees_all_groups = kept.is_none_or(|(old, _)| old.has_groups());
         let tokens = corpus.token_count() as f64 + kept.map_or(0.0, |(old, keep)| keep * old.total_tokens());
-        let mut sentiment_sources = Fingerprint::default();
         let grammar = Some(&params.grammar).filter(|grammar| **grammar != Default::default());
-        sentiment_sources.add(&(&params.lexicon, grammar, &params.known_sentiments));
+        let sentiment_sources =
+            Fingerprint::of(&(&params.lexicon, grammar, &params.known_sentiments)).finish();
         let fingerprint = OnceLock::new();
         Ok(Self {
             data,
@@ -138,7 +139,7 @@ impl<'a> Setup<'a> {
     /// such as the evidence, stays out of it, so that a later release may work it out better and still resume.
     pub fn fingerprint(&self) -> u32 {
         *self.fingerprint.get_or_init(|| {
-            let mut sum = self.sentiment_sources.clone();
+            let mut sum = Fingerprint::of(&self.sentiment_sources);
             sum.add(&(&self.first_spec, &self.data.dictionary, &self.options.carried));
             // This visit cannot fail.
             _ = self.data.units(false).visit(&mut |unit| {
