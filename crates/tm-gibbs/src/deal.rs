@@ -1,7 +1,7 @@
 //! Dealing units out to the strips of a [`Layout`], in one pass.
 //!
-//! Pieces gather in a *band*, so that the work for each does not grow with the corpus. A full band is dealt out like cards, one
-//! strip for each block, so that neighbours never move at once.
+//! Pieces gather in a *band*, so that the work for each does not grow with the corpus. A full band is dealt out
+//! like cards, one strip for each block, so that neighbours never move at once.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -86,11 +86,8 @@ impl Hand {
     /// A hint may be wrong, so it is no failure if there is no such room.
     fn reserve(&mut self, spec: &Spec, pieces: usize, tokens: usize) {
         self.layout.reserve(pieces, tokens);
-        _ = self.assignment.components.try_reserve_exact(if spec.grain == Grain::Bag {
-            pieces
-        } else {
-            tokens
-        });
+        let sites = if spec.grain == Grain::Bag { pieces } else { tokens };
+        _ = self.assignment.components.try_reserve_exact(sites);
         _ = self.assignment.background.try_reserve_exact(spec.background.map_or(0, |_| tokens));
     }
 
@@ -105,11 +102,8 @@ impl Hand {
                 order.sort_by_cached_key(|&piece| Reverse(band.layout.shape(piece)));
             }
             let mut strip = Self::new(spec, exact);
-            strip.reserve(
-                spec,
-                order.len(),
-                order.iter().map(|&piece| band.layout.shape(piece).0 as usize).sum(),
-            );
+            let tokens = order.iter().map(|&piece| band.layout.span(piece..piece + 1).len()).sum();
+            strip.reserve(spec, order.len(), tokens);
             order.iter().for_each(|&piece| strip.copy(band, piece..piece + 1));
             strip.layout.sort_bags();
             (strip, order)
