@@ -74,7 +74,7 @@ pub(crate) fn deal(
         Ok(())
     })?;
     whole.take(&mut band, spec);
-    whole.assignment.sweeps = starter.finish()?;
+    starter.finish()?;
     Ok((whole, census))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::row::{Cell, Row, counts};
+use crate::row::{Cell, counts, total};
 
 /// A matrix is kept in parts, so that threads can rewrite it a part at a time with no second copy of the whole.
 const ROWS_A_PART: usize = 2048;
@@ -68,7 +68,7 @@ impl Matrix {
 
     #[inline]
     pub fn row_total(&self, row: usize) -> u32 {
-        Row::Sparse(self.cells(row)).total()
+        total(self.cells(row))
     }
 
     /// The sums of `rows` in each of `columns`.

@@ -34,15 +34,6 @@ impl Row<'_> {
         }
     }
 
-    #[inline]
-    pub fn total(self) -> u32 {
-        match self {
-            Self::Sparse(cells) => cells.iter().map(|&[_, count]| u32::from(count)).sum(),
-            Self::Listed(list) => list.len() as u32,
-            Self::Narrow(counts) | Self::Split(counts, _) => self.sum(0..counts.len()),
-        }
-    }
-
     #[inline(always)]
     pub fn sum(self, columns: Range<usize>) -> u32 {
         let sum = |counts: &[u16]| counts[columns.clone()].iter().copied().map(u32::from).sum::<u32>();
@@ -115,5 +106,10 @@ impl Row<'_> {
 /// The columns of `cells`, each once, with their counts.
 #[inline]
 pub(crate) fn counts(cells: &[Cell]) -> impl Iterator<Item = (usize, u32)> {
-    cells.chunk_by(|a, b| a[0] == b[0]).map(|run| (run[0][0].into(), Row::Sparse(run).total()))
+    cells.chunk_by(|a, b| a[0] == b[0]).map(|run| (run[0][0].into(), total(run)))
+}
+
+#[inline]
+pub(crate) fn total(cells: &[Cell]) -> u32 {
+    cells.iter().map(|&[_, count]| u32::from(count)).sum()
 }

@@ -111,13 +111,14 @@ impl Sampler {
         let Options { seed, schedule, simd, carried } = options;
         carried.iter().try_for_each(|counts| counts.validate(&spec))?;
         let lay_out = |exact| deal(&spec, units, exact, Starter::new(&spec, seed, given));
-        let (Hand { mut layout, assignment: current }, census) = match lay_out(schedule == Schedule::Exact)? {
+        let (Hand { mut layout, assignment }, census) = match lay_out(schedule == Schedule::Exact)? {
             (hand, _) if schedule == Schedule::Auto && hand.layout.tokens.len() <= EXACT_UP_TO_TOKENS => {
                 lay_out(true)?
             }
             dealt => dealt,
         };
         let state = first_state(spec, &mut layout, census, carried.as_ref())?;
+        let current = Assignment { sweeps: given.map_or(0, |given| given.sweeps), ..assignment };
         let mut sampler = Self { state, layout, current, seed, simd, workers: Vec::new() };
         sampler.pass(|worker, task, _| move_in(task, &mut worker.changes));
         // Sweeps need less room for their moves than that took.

@@ -22,7 +22,6 @@ pub(crate) struct Starter<'a> {
     /// For each leaning, the components where it is strongest; and each token's leaning.
     strongest: Vec<Vec<u16>>,
     leaning_of: Vec<Option<u32>>,
-    sweeps: u64,
 }
 
 impl<'a> Starter<'a> {
@@ -46,7 +45,6 @@ impl<'a> Starter<'a> {
             given_fits: true,
             strongest,
             leaning_of,
-            sweeps: given.map_or(0, |given| given.sweeps),
         }
     }
 
@@ -81,12 +79,11 @@ impl<'a> Starter<'a> {
         background.iter_mut().take(words).for_each(|in_background| *in_background = rng.random_bool(0.25));
     }
 
-    /// The sweeps that were made before.
-    pub fn finish(self) -> Result<u64, Error> {
+    pub fn finish(self) -> Result<(), Error> {
         let used_up =
             self.given.is_none_or(|(components, background)| components.is_empty() && background.is_empty());
         if self.given_fits && used_up {
-            Ok(self.sweeps)
+            Ok(())
         } else {
             Err(Error::Counts("the assignment is not of these units and this model"))
         }

@@ -88,8 +88,7 @@ impl Format {
     pub fn write(&self, value: &impl Serialize, writer: impl Write) -> Result<(), FileError> {
         // The length comes first, and measuring it saves holding the bytes in memory.
         let length = encode(value, &mut io::sink())?;
-        let mut writer =
-            BufWriter::with_capacity(1 << 16, Checksummed { writer, hasher: crc32fast::Hasher::new() });
+        let mut writer = BufWriter::with_capacity(1 << 16, Checksummed::new(writer));
         writer.write_all(
             &[&MAGIC[..], &self.tag, &self.version.to_le_bytes(), &length.to_le_bytes()].concat(),
         )?;
@@ -157,6 +156,12 @@ struct Checksummed<W> {
     hasher: crc32fast::Hasher,
 }
 
+impl<W> Checksummed<W> {
+    fn new(writer: W) -> Self {
+        Self { writer, hasher: crc32fast::Hasher::new() }
+    }
+}
+
 impl<W: Write> Write for Checksummed<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.writer.write(bytes).inspect(|&written| self.hasher.update(&bytes[..written]))
@@ -172,8 +177,7 @@ pub(crate) struct Fingerprint(BufWriter<Checksummed<io::Sink>>);
 
 impl Fingerprint {
     pub fn of(value: &impl Serialize) -> Self {
-        let mut sum =
-            Self(BufWriter::new(Checksummed { writer: io::sink(), hasher: crc32fast::Hasher::new() }));
+        let mut sum = Self(BufWriter::new(Checksummed::new(io::sink())));
         sum.add(value);
         sum
     }
