@@ -71,7 +71,9 @@ impl Codes {
     pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
         let (words, hashtags) = (corpus.words(), corpus.hashtags());
         let kind = dictionary.hashtag_kind();
-        if dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter())) {
+        if (kind == 0 || dictionary.0[kind].len() == hashtags.len())
+            && dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter()))
+        {
             let first_hashtag =
                 Code { kind: kind as u8, id: (dictionary.0[kind].len() - hashtags.len()) as u32 };
             return Self::Own([Code { kind: 0, id: 0 }, first_hashtag, Code::UNKNOWN, Code::STOP]);
