@@ -1,27 +1,82 @@
 //! Checks on the files that a command writes, made before the work and not after.
 
-use std::path::{self, Path};
-use std::{fs, io};
+use std::io;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::ArgMatches;
 use same_file::Handle;
-use tm_models::file::atomically;
+use tm_models::file::{Reservation, is_container};
 
-/// Refuses a `path`, given by `flag`, that is one of `inputs` under any name, or that cannot be written.
-pub fn check(flag: &str, path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+/// The arguments that name a file to write. Every other path on a command line is read.
+const OUTPUTS: [&str; 2] = ["out", "checkpoint"];
+
+/// Refuses a `path`, given by `flag`, that is one of `inputs` under any name, or that the library will not `reserve`
+/// for the kind of file that is to go there.
+pub fn reserve<'p, E: std::error::Error + Send + Sync + 'static>(
+    flag: &str,
+    path: &'p Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    reserve: impl FnOnce(&'p Path) -> Result<Reservation, E>,
+) -> Result<Reservation> {
     let name = path.display();
     ensure!(path != Path::new("-"), "{flag} needs the name of a file, not -");
     if let Some(input) = inputs.into_iter().find(|input| is_same(path, input.as_ref())) {
         bail!("{flag} {name} would overwrite the input {}: choose another name", input.as_ref().display());
     }
-    try_writing(path).with_context(|| format!("cannot write {flag} {name}"))
+    reserve(path).with_context(|| format!("cannot write {flag}"))
 }
 
-/// Refuses to print into `input`, as `>> posts.csv` would.
+/// One of the two streams that a command prints to.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Output,
+    Error,
+}
+
+impl Stream {
+    /// Refuses to print into a model, or into a file that the command is to read, as `>> posts.csv` would.
+    pub fn check(self, command: &ArgMatches) -> Result<()> {
+        ensure!(
+            !is_container(self.path()),
+            "{} is a saved model or run: send it to another file",
+            self.name()
+        );
+        let ids = command.ids().map(clap::Id::as_str).filter(|id| !OUTPUTS.contains(id));
+        let mut inputs = ids.filter_map(|id| command.try_get_many::<PathBuf>(id).ok().flatten()).flatten();
+        inputs.try_for_each(|input| self.check_apart("the input", input))
+    }
+
+    /// Refuses to print into the file at `path`, which has another `role`.
+    pub fn check_apart(self, role: &str, path: &Path) -> Result<()> {
+        let own = regular(match self {
+            Self::Output => Handle::stdout(),
+            Self::Error => Handle::stderr(),
+        });
+        let is_apart = own.is_none() || own != identity(path);
+        ensure!(is_apart, "{} is {role} {}: send it to another file", self.name(), path.display());
+        Ok(())
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Output => "standard output",
+            Self::Error => "standard error",
+        }
+    }
+
+    /// The stream itself is open only for writing, but under this name its file can be read.
+    fn path(self) -> &'static Path {
+        Path::new(match self {
+            Self::Output => "/dev/stdout",
+            Self::Error => "/dev/stderr",
+        })
+    }
+}
+
+/// Refuses to print into `input`.
 pub fn check_stdout(input: &Path) -> Result<()> {
-    let is_input = identity(input).is_some_and(|input| Some(input) == regular(Handle::stdout()));
-    ensure!(!is_input, "standard output is the input {}: send it to another file", input.display());
-    Ok(())
+    Stream::Output.check_apart("the input", input)
 }
 
 /// Whether standard output goes to a file, from where it cannot come back to the terminal.
@@ -52,26 +107,4 @@ fn identity(path: &Path) -> Option<Handle> {
 
 fn regular(handle: io::Result<Handle>) -> Option<Handle> {
     handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
-}
-
-fn try_writing(path: &Path) -> Result<()> {
-    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(path::is_separator);
-    ensure!(!is_folder, "it is a folder: give the name of a file");
-    match fs::metadata(path) {
-        Ok(device) if !device.is_file() => return Ok(()),
-        Ok(file) => ensure!(!file.permissions().readonly(), "the file is read-only"),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-        Err(error) => bail!(error),
-    }
-    // A save that gives up as soon as it has begun leaves nothing behind.
-    let mut has_begun = false;
-    let given_up = atomically(path, |_| {
-        has_begun = true;
-        Err(io::Error::from(io::ErrorKind::Interrupted))
-    });
-    match given_up {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("its folder does not exist"),
-        Err(error) if !has_begun => bail!(error),
-        _ => Ok(()),
-    }
 }

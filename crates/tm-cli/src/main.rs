@@ -4,6 +4,7 @@ mod cleanup;
 mod commands;
 mod destination;
 mod input;
+mod interrupt;
 mod labels;
 mod model;
 mod output;
@@ -15,13 +16,14 @@ mod table;
 mod training;
 
 use std::io::Write;
-use std::process::ExitCode;
+use std::process;
 
 use anyhow::{Context, Result};
-use clap::{Parser, value_parser};
+use clap::{CommandFactory, FromArgMatches, Parser, value_parser};
 
 use crate::commands::Command;
-use crate::output::{Output, note};
+use crate::destination::Stream;
+use crate::output::{Output, printable};
 
 /// Finds the topics in microblog posts, and the sentiment of each topic and post.
 #[derive(Parser)]
@@ -45,16 +47,18 @@ impl Cli {
     }
 }
 
-fn main() -> ExitCode {
+fn main() {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let command = matches.subcommand().map_or(&matches, |(_, command)| command);
     let mut out = Output::new();
-    let result = Cli::parse().run(&mut out);
-    // What was printed before a failure is still delivered.
-    let flushed = out.flush();
-    match result.and(flushed.map_err(Into::into)) {
-        Err(error) if !out.is_closed() => {
-            note(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
+    if let Err(error) = Stream::Error.check(command) {
+        // Even this message would do the harm, so it goes to the other stream or nowhere.
+        if Stream::Output.check(command).is_ok() {
+            _ = writeln!(out, "error: {}", printable(&error.to_string())).and_then(|()| out.flush());
         }
-        _ => ExitCode::SUCCESS,
+        process::exit(1);
     }
+    let result = Stream::Output.check(command).and_then(|()| cli.run(&mut out));
+    out.exit(result);
 }

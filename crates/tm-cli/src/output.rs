@@ -3,12 +3,16 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, Stdout, Write};
+use std::process;
 
 use serde::Serialize;
+
+use crate::interrupt;
 
 /// Buffered standard output.
 pub struct Output {
     stdout: BufWriter<Stdout>,
+    /// Whether the reader has gone, as `head` does when it has enough. That is no failure.
     closed: bool,
 }
 
@@ -17,9 +21,16 @@ impl Output {
         Self { stdout: BufWriter::with_capacity(1 << 16, io::stdout()), closed: false }
     }
 
-    /// Whether the reader has gone, as `head` does when it has enough. That is no failure.
-    pub fn is_closed(&self) -> bool {
-        self.closed
+    /// Ends the program with the `result` of its command, or by the signal that stopped it.
+    pub fn exit(&mut self, result: anyhow::Result<()>) -> ! {
+        // What was printed before a failure is still delivered.
+        let flushed = self.flush();
+        let failure = result.and(flushed.map_err(Into::into)).err().filter(|_| !self.closed);
+        if let Some(error) = &failure {
+            note(format_args!("error: {error:#}"));
+        }
+        interrupt::deliver();
+        process::exit(failure.is_some().into())
     }
 
     /// Writes `value` as one line of JSON.

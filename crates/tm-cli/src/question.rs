@@ -9,7 +9,6 @@ use tm_models::{Listing, Model, Ranking};
 use tm_report::{Error, Period, Report, Tally, TopicShare, Trends};
 
 use crate::cleanup::cleaner_for;
-use crate::destination;
 use crate::input::{Posts, ReadArgs};
 use crate::output::note;
 use crate::table::{Format, FormatArgs, Table, Value};
@@ -24,7 +23,6 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub fn load(&self) -> Result<Model> {
-        destination::check_stdout(&self.model)?;
         Ok(Model::load(&self.model)?)
     }
 }

@@ -2,18 +2,17 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tm_corpus::{Corpus, Post};
+use tm_models::file::Reservation;
 use tm_models::{Checkpoint, Error, Model, Params, Trainer};
 
-use crate::destination;
+use crate::destination::{self, Stream};
 use crate::input::InputArgs;
+use crate::interrupt;
 use crate::labels::LabelArgs;
 use crate::output::note;
 use crate::progress::SweepBar;
@@ -38,23 +37,30 @@ pub struct SaveArgs {
 
 impl SaveArgs {
     /// Makes sure that the files can be written and are none of `inputs`, and reads the checkpoint if there is one.
+    /// No other run can take the files until this one has saved its model.
     pub fn prepare<'p>(&self, inputs: impl Iterator<Item = &'p PathBuf>) -> Result<Run<'_>> {
         let inputs: Vec<_> = inputs.collect();
-        destination::check("--out", &self.out, &inputs)?;
+        let mut reserved = vec![destination::reserve("--out", &self.out, &inputs, Model::reserve)?];
+        Stream::Error.check_apart("--out", &self.out)?;
         let path = self.checkpoint.clone().or_else(|| checkpoint_beside(&self.out));
         if let Some(path) = &path {
-            destination::check("--checkpoint", path, inputs.into_iter().chain([&self.out]))?;
+            let inputs = inputs.into_iter().chain([&self.out]);
+            reserved.push(destination::reserve("--checkpoint", path, inputs, Checkpoint::reserve)?);
         }
         let saved = path.as_ref().filter(|path| has_content(path)).map(Checkpoint::load).transpose();
         let saved = saved.context("cannot resume: remove the file, or name another with --checkpoint")?;
-        Ok(Run { args: self, path, saved })
+        Ok(Run { args: self, path, saved, _reserved: reserved })
     }
 }
 
 /// A device or a pipe has no place beside it, and what counts of a link, such as `/dev/stdout`, is its target.
 fn checkpoint_beside(out: &Path) -> Option<PathBuf> {
     let target = if out.is_symlink() && out.is_file() { out.canonicalize().ok()? } else { out.into() };
-    (target.is_file() || !target.exists()).then(|| target.with_added_extension("checkpoint"))
+    (!is_stream(&target)).then(|| target.with_added_extension("checkpoint"))
+}
+
+fn is_stream(path: &Path) -> bool {
+    path.exists() && !path.is_file()
 }
 
 fn has_content(path: &Path) -> bool {
@@ -68,6 +74,7 @@ pub struct Run<'a> {
     path: Option<PathBuf>,
     /// What was there.
     saved: Option<Checkpoint>,
+    _reserved: Vec<Reservation>,
 }
 
 impl Run<'_> {
@@ -81,7 +88,9 @@ impl Run<'_> {
             corpus.words().len(),
             corpus.hashtags().len()
         ));
-        self.sweep(&mut trainer)?;
+        if !self.sweep(&mut trainer)? {
+            return Ok(());
+        }
         let mut model = trainer.finish()?;
         if self.args.without_authors {
             model = model.without_authors()?;
@@ -89,6 +98,11 @@ impl Run<'_> {
         model.save(&self.args.out)?;
         if let Some(path) = self.path.filter(|path| path.is_file()) {
             fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+        interrupt::release();
+        if interrupt::is_pending() {
+            note(format_args!("stopped, but the run was over: {} is saved", self.args.out.display()));
+            return Ok(());
         }
 
         if let Some(lexicon) = model.lexicon().filter(|_| model.lexicon_matched()) {
@@ -129,30 +143,16 @@ impl Run<'_> {
         }
     }
 
-    /// Sweeps to the end of the run, or until a signal says to stop.
-    fn sweep(&self, trainer: &mut Trainer<'_>) -> Result<()> {
+    /// Sweeps to the end of the run, or until a signal says to stop. Says whether it got to the end.
+    fn sweep(&self, trainer: &mut Trainer<'_>) -> Result<bool> {
         let bar = SweepBar::new();
         let Some(path) = &self.path else {
             while bar.step(trainer)? {}
-            return Ok(());
+            return Ok(true);
         };
-        let received = Arc::new(AtomicUsize::new(0));
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
-        }
+        interrupt::hold(None)?;
         let mut last_saved = Instant::now();
-        while bar.step(trainer)? {
-            if let signal @ 1.. = received.load(Ordering::Relaxed) {
-                drop(bar);
-                trainer.checkpoint().save(path)?;
-                let (sweeps, path) = (trainer.sweeps(), path.display());
-                note(format_args!(
-                    "stopped after sweep {sweeps}. The run is in {path}: repeat the command to resume it"
-                ));
-                // A shell leaves its loop or script only if the signal is what ends the program.
-                signal_hook::low_level::emulate_default_handler(signal as i32)?;
-                bail!("interrupted");
-            }
+        while bar.step(trainer)? && !interrupt::is_pending() {
             if last_saved.elapsed() >= Duration::from_secs(self.args.checkpoint_every) {
                 // The run is worth more than its checkpoint, and the disk may have room again by the end.
                 if let Err(error) = trainer.checkpoint().save(path) {
@@ -161,7 +161,20 @@ impl Run<'_> {
                 last_saved = Instant::now();
             }
         }
-        Ok(())
+        drop(bar);
+        if is_stream(&self.args.out) {
+            // A signal can wait for a file to be saved, but a pipe may never be read.
+            interrupt::release();
+        }
+        if !interrupt::is_pending() {
+            return Ok(true);
+        }
+        trainer.checkpoint().save(path)?;
+        let (sweeps, path) = (trainer.sweeps(), path.display());
+        note(format_args!(
+            "stopped after sweep {sweeps}. The run is in {path}: repeat the command to resume it"
+        ));
+        Ok(false)
     }
 }
 

@@ -11,7 +11,7 @@
 //!
 //! Numbers are little-endian.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,9 @@ use bincode::config::legacy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-const MAGIC: &[u8; 8] = b"microtop";
+use crate::disk::MAGIC;
+pub use crate::disk::{Kind, Reservation, atomically, is_container};
+
 const HEADER_BYTES: usize = 24;
 
 /// Why a file could not be read or written.
@@ -132,9 +134,19 @@ impl Format {
     /// [`write`](Self::write)s to a file, [`atomically`].
     ///
     /// # Errors
-    /// If it cannot be written. The error names it.
+    /// If it cannot be written, or holds something of another sort. The error names it.
     pub fn save(&self, value: &impl Serialize, path: &Path) -> Result<(), FileError> {
-        atomically(path, |file| self.write(value, file)).map_err(|error| error.at(path))
+        let kind = Kind { name: self.name, start: &[&MAGIC[..], &self.tag].concat() };
+        kind.save(path, |file| self.write(value, file)).map_err(|error| error.at(path))
+    }
+
+    /// [`Kind::reserve`] for a file of this sort.
+    ///
+    /// # Errors
+    /// As that. The error names the file.
+    pub fn reserve(&self, path: &Path) -> Result<Reservation, FileError> {
+        let kind = Kind { name: self.name, start: &[&MAGIC[..], &self.tag].concat() };
+        kind.reserve(path).map_err(|error| FileError::from(error).at(path))
     }
 
     /// [`read`](Self::read)s from a file.
@@ -214,43 +226,4 @@ fn decode<T: DeserializeOwned>(payload: &[u8]) -> Result<T, FileError> {
     const SMALL: usize = 1 << 27;
     const LARGE: usize = (1usize << 30).saturating_mul(16);
     if payload.len() < SMALL / 2 { within::<T, SMALL>(payload) } else { within::<T, LARGE>(payload) }
-}
-
-/// Replaces the file at `path` with what `write` writes, or leaves it whole if anything fails.
-///
-/// # Errors
-/// If `write` fails, or the file's folder cannot be written to.
-pub fn atomically<E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<(), E> {
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        // A device or a pipe must be written to, not replaced.
-        return write(&mut File::options().write(true).open(path)?);
-    }
-    let path = behind_links(path)?;
-    let folder = path.parent().unwrap_or(&path);
-    // Not `tempfile_in`, whose file only its owner could read.
-    let draft =
-        tempfile::Builder::new().prefix(".microtopic-").make_in(folder, |path| File::create_new(path))?;
-    if let Some(existing) = existing {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    let mut writer = BufWriter::new(draft.as_file());
-    write(&mut writer)?;
-    writer.into_inner().map_err(io::Error::from)?.sync_all()?;
-    draft.persist(&path).map_err(io::Error::from)?;
-    Ok(())
-}
-
-/// The file that `path` leads to, which need not exist yet. Replacing that keeps a link a link.
-fn behind_links(path: &Path) -> io::Result<PathBuf> {
-    const MOST_LINKS: usize = 40;
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
-        let Ok(target) = path.read_link() else { return Ok(path) };
-        path = path.with_file_name(target);
-    }
-    Err(io::Error::other("its links go round in a circle"))
 }

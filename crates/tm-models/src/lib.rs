@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod dictionary;
+mod disk;
 mod error;
 mod family;
 pub mod file;

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Cleaner, SavedCleaner, Scratch, Step, Term};
-use tm_models::file::Format;
+use tm_models::file::{Format, Reservation};
 
 use crate::context::Context;
 use crate::methods::Fitted;
@@ -80,9 +80,18 @@ impl Usim {
     /// Writes the model to a file. If that fails, a file that was there stays whole.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or holds something that is no such model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(&(&self.cleaner, &self.parts), path.as_ref())?)
+    }
+
+    /// Makes sure, before the work, that [`save`](Self::save) could write to `path`, and keeps others from reserving
+    /// the file there.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or if the file is reserved already.
+    pub fn reserve(path: impl AsRef<Path>) -> Result<Reservation, Error> {
+        Ok(FORMAT.reserve(path.as_ref())?)
     }
 
     /// Reads a model from a file.

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tm_corpus::{Corpus, sample};
-use tm_models::Mstm;
+use tm_models::{Model, Mstm};
 
+use crate::destination::{self, Stream};
 use crate::output::Output;
-use crate::{destination, progress};
+use crate::progress;
 
 const POSTS: usize = 10_000;
 const NEW_POSTS: [&str; 3] = [
@@ -29,7 +30,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
-    args.out.iter().try_for_each(|path| destination::check("--out", path, None::<PathBuf>))?;
+    let reserve = |path| {
+        Stream::Output.check_apart("--out", path)?;
+        destination::reserve("--out", path, None::<PathBuf>, Model::reserve)
+    };
+    let _reserved = args.out.as_deref().map(reserve).transpose()?;
     let corpus = Corpus::from_texts(sample::generate(POSTS, args.seed))?;
     let model = progress::fit(&Mstm::params(sample::TOPICS).seed(args.seed), &corpus)?;
     args.out.iter().try_for_each(|path| model.save(path))?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use tm_corpus::Column;
-use tm_report::PageOptions;
+use tm_report::{PageOptions, Report};
 
 use crate::destination;
 use crate::output::note;
@@ -13,7 +13,7 @@ use crate::question::{ModelFile, Needs, PeriodArgs, PostArgs};
 /// Write one HTML page about a model and its posts
 ///
 /// The page needs no network. It has a map of the topics; each topic's words, sentiment, typical posts and trend;
-/// bursts, groups, hashtag ratios and the training trace; and search. It names no author and has no mention or
+/// bursts, groups, hashtag ratios and the training trace; and search. It has no account name, mention or
 /// link, unless you ask. Without FILE it shows the model alone.
 #[derive(clap::Args)]
 #[command(
@@ -31,7 +31,7 @@ pub struct Args {
     /// Compare the groups in this column, such as parties or brands
     #[arg(long, value_name = "COLUMN", requires = "files")]
     group_column: Option<Column>,
-    /// Show authors' names, mentions and links
+    /// Show account names, mentions and links
     #[arg(long)]
     show_names: bool,
     /// Leave out the typical posts
@@ -47,7 +47,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    destination::check("--out", &args.out, args.posts.files.iter().chain([&args.file.model]))?;
+    let inputs = args.posts.files.iter().chain([&args.file.model]);
+    let _reserved = destination::reserve("--out", &args.out, inputs, Report::reserve_page)?;
     let model = args.file.load()?;
     let needs = Needs {
         times: (!args.no_times).then_some(&args.period),
@@ -61,7 +62,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.group_column.is_some() {
         report.groups().context("--group-column is empty")?;
     }
-    report.save_page(&args.out, &options).with_context(|| format!("cannot write {name}"))?;
+    report.save_page(&args.out, &options)?;
     note(format_args!("wrote {name}"));
     Ok(())
 }

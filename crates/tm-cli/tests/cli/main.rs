@@ -69,6 +69,14 @@ impl Folder {
         command
     }
 
+    /// Runs `script` in a shell that has the binary on its path.
+    #[cfg(unix)]
+    fn shell(&self, script: &str) -> std::process::Output {
+        let script = format!("PATH=${{0%/*}}:$PATH; {script}");
+        let arguments = ["-c", &script, env!("CARGO_BIN_EXE_microtopic")];
+        Command::new("sh").current_dir(self.0.path()).args(arguments).output().unwrap()
+    }
+
     #[track_caller]
     fn succeeds(&self, arguments: &str, stdin: &str) -> Printed {
         self.run(arguments, stdin, true)
@@ -97,6 +105,11 @@ impl Printed {
     fn json_lines(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
+}
+
+#[cfg(unix)]
+fn send(signal: i32, child: &std::process::Child) {
+    Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
 }
 
 #[test]

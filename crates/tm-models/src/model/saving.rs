@@ -11,7 +11,7 @@ use tm_gibbs::{Counts, Spec};
 use super::{Model, NOT_PLACED, Opinions, Parts};
 use crate::Error;
 use crate::dictionary::Dictionary;
-use crate::file::{FileError, Format};
+use crate::file::{FileError, Format, Reservation};
 use crate::settings::Guidance;
 
 const FORMAT: Format = Format { name: "model", tag: *b"modl", version: 1 };
@@ -57,9 +57,27 @@ impl Model {
     /// Writes it to a file.
     ///
     /// # Errors
-    /// If the file cannot be written. An older one there then stays whole.
+    /// If the file cannot be written, or holds something that is no model. An older one there then stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(self, path.as_ref())?)
+    }
+
+    /// Makes sure, before the work, that [`save`](Self::save) could write to `path`, and keeps others from reserving
+    /// the file there.
+    ///
+    /// ```no_run
+    /// # use tm_models::Model;
+    /// let _reserved = Model::reserve("posts.model")?;
+    /// let model = Model::load("posts.model")?;
+    /// let corpus = model.corpus_builder().build(["a new post"])?;
+    /// model.updating(1.0).fit(&corpus)?.save("posts.model")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or if the file is reserved already.
+    pub fn reserve(path: impl AsRef<Path>) -> Result<Reservation, Error> {
+        Ok(FORMAT.reserve(path.as_ref())?)
     }
 
     /// Reads it from a file.

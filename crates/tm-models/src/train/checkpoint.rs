@@ -8,7 +8,7 @@ use tm_gibbs::{Assignment, Spec};
 
 use super::Run;
 use crate::Error;
-use crate::file::Format;
+use crate::file::{Format, Reservation};
 use crate::settings::{Course, Design};
 
 const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 1 };
@@ -37,9 +37,18 @@ impl Checkpoint {
     /// Writes it to a file.
     ///
     /// # Errors
-    /// If the file cannot be written. An older one there then stays whole.
+    /// If the file cannot be written, or holds something that is no checkpoint. An older one there then stays whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(&self.0, path.as_ref())?)
+    }
+
+    /// Makes sure, before the work, that [`save`](Self::save) could write to `path`, and keeps others from reserving
+    /// the file there.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or if the file is reserved already.
+    pub fn reserve(path: impl AsRef<Path>) -> Result<Reservation, Error> {
+        Ok(FORMAT.reserve(path.as_ref())?)
     }
 
     /// Reads it from a file.

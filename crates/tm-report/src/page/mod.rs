@@ -6,14 +6,19 @@ mod data;
 mod map;
 pub(crate) mod privacy;
 
+use std::io;
 use std::path::Path;
 
 use html_escape::encode_text;
+use tm_models::file::{Kind, Reservation};
 
 use crate::{Error, Report};
 use data::Data;
 
 pub(crate) const MAX_PERIODS: usize = 2_000;
+
+/// A page is known by its head, which no page written by hand has. Saved pages are replaced only while that stays.
+const PAGE: Kind<'_> = Kind { name: "page", start: include_bytes!("assets/head.html") };
 
 const SCRIPT: &str = concat!(
     include_str!("assets/parts.js"),
@@ -78,23 +83,37 @@ impl Report<'_> {
         let plain_list: String =
             data.labels().map(|label| format!("<li>{}</li>", encode_text(label))).collect();
         Ok(format!(
-            include_str!("assets/frame.html"),
+            concat!(include_str!("assets/head.html"), include_str!("assets/frame.html")),
             title = encode_text(&options.title),
             style = include_str!("assets/style.css"),
             plain_list = plain_list,
             // Only a `<` can end a script element or change how it is parsed.
-            data = serde_json::to_string(&data).map_err(std::io::Error::from)?.replace('<', "\\u003c"),
+            data = serde_json::to_string(&data).map_err(io::Error::from)?.replace('<', "\\u003c"),
             script = SCRIPT,
         ))
     }
 
-    /// Writes the [`page`](Self::page) to a file. If that fails, an older file there stays whole.
+    /// Writes the [`page`](Self::page) to a file. If that fails, an older page there stays whole.
     ///
     /// # Errors
     ///
-    /// There is no page, or the file cannot be written.
+    /// There is no page, or the file cannot be written, or holds something that is not such a page.
     pub fn save_page(&self, path: impl AsRef<Path>, options: &PageOptions) -> Result<(), Error> {
-        let page = self.page(options)?;
-        Ok(tm_models::file::atomically(path.as_ref(), |file| file.write_all(page.as_bytes()))?)
+        let (path, page) = (path.as_ref(), self.page(options)?);
+        PAGE.save(path, |file| file.write_all(page.as_bytes())).map_err(|error| at(path, &error))
     }
+
+    /// Makes sure, before the work, that [`save_page`](Self::save_page) could write to `path`, and keeps others from
+    /// reserving the file there.
+    ///
+    /// # Errors
+    ///
+    /// The file cannot be written, holds something that is not such a page, or is reserved already.
+    pub fn reserve_page(path: impl AsRef<Path>) -> Result<Reservation, Error> {
+        PAGE.reserve(path.as_ref()).map_err(|error| at(path.as_ref(), &error))
+    }
+}
+
+fn at(path: &Path, error: &io::Error) -> Error {
+    io::Error::new(error.kind(), format!("{}: {error}", path.display())).into()
 }

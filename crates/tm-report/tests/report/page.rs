@@ -130,10 +130,21 @@ fn the_map_keeps_kindred_topics_together_and_circles_apart() {
 }
 
 #[test]
-fn a_saved_page_replaces_the_old_file() {
+fn a_saved_page_replaces_only_a_page_or_an_empty_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("page.html");
-    std::fs::write(&path, "old").unwrap();
-    REPORT.save_page(&path, &PageOptions::default()).unwrap();
-    assert_eq!(std::fs::read_to_string(path).unwrap(), default_page(&REPORT));
+    let save_over = |old: &str| {
+        std::fs::write(&path, old).unwrap();
+        let is_saved = REPORT.save_page(&path, &PageOptions::default()).is_ok();
+        assert_eq!(
+            std::fs::read_to_string(&path).unwrap(),
+            if is_saved { default_page(&REPORT) } else { old.into() }
+        );
+        is_saved
+    };
+    let older = REPORT.page(&PageOptions::default().title("Older")).unwrap();
+    assert!(save_over("") && save_over(&older));
+    assert!(
+        !save_over("id,text\n") && !save_over("<!doctype html>\n<html lang=\"en\">\n<head>\n<title>Home")
+    );
 }

@@ -55,7 +55,7 @@ impl Wtmf {
     /// Writes the model to a file. If that fails, a file that was there stays whole.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or holds something that is no such model.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         Ok(FORMAT.save(&(&self.cleaner, &self.space), path.as_ref())?)
     }

@@ -27,6 +27,8 @@ fn a_loaded_model_gives_the_same_vectors() {
     }
     assert!(Wtmf::load(&path).unwrap_err().to_string().contains("not a microtopic WTMF model"));
     let model = Wtmf::params().dimensions(5).fit(&corpus()).unwrap();
+    assert!(model.save(&path).unwrap_err().to_string().contains("not a microtopic WTMF model"));
+    let path = folder.path().join("wtmf");
     model.save(&path).unwrap();
     assert_eq!(Wtmf::load(&path).unwrap().vector(USAGE.text), model.vector(USAGE.text));
 }

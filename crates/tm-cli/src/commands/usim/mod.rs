@@ -9,10 +9,11 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde_json::Value;
 use tm_corpus::{Corpus, Post, ReadOptions};
+use tm_models::file::Reservation;
 use tm_usim::{Evaluation, Pairs, Selection, UsageModel, Usim, UsimParams};
 
 use crate::cleanup::CorpusArgs;
-use crate::destination;
+use crate::destination::{self, Stream};
 use crate::input::{Posts, ReadArgs};
 use crate::output::{Output, note};
 use fitting::{MethodArgs, SelectionArgs};
@@ -59,11 +60,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         settings.len() == 1 || args.evaluate && args.out.is_none(),
         "several values of a setting need --evaluate, and cannot be saved"
     );
-    [&args.pairs].into_iter().chain(&args.model).try_for_each(|input| destination::check_stdout(input))?;
-    if let Some(path) = &args.out {
-        let lists = args.selection.word_list.iter().chain(args.corpus.cleanup.files());
-        destination::check("--out", path, args.background.iter().chain([&args.pairs]).chain(lists))?;
-    }
+    let _reserved = args.out.as_deref().map(|path| args.reserve(path)).transpose()?;
     let pairs = args.pairs()?;
 
     let model = if let Some(path) = &args.model {
@@ -88,6 +85,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 }
 
 impl Args {
+    fn reserve(&self, out: &Path) -> Result<Reservation> {
+        Stream::Output.check_apart("--out", out)?;
+        Stream::Error.check_apart("--out", out)?;
+        let lists = self.selection.word_list.iter().chain(self.corpus.cleanup.files());
+        let inputs = self.background.iter().chain([&self.pairs]).chain(lists);
+        destination::reserve("--out", out, inputs, Usim::reserve)
+    }
+
     fn pairs(&self) -> Result<Pairs> {
         // The flags for columns and separators speak of the background.
         let options = ReadOptions { encoding: self.read.options().encoding, ..ReadOptions::default() };
