@@ -169,8 +169,8 @@ impl<'a> Source<'a, '_> {
         let lists =
             [&leading.words, &distinctive.words].into_iter().chain(parts.iter().map(|part| &part.words));
         let candidates = lists.flat_map(|words| words.iter().take(2 * WORDS)).map(|word| word.token);
-        let surnames = self.names.as_ref().map(|names| names.surnames(candidates)).unwrap_or_default();
-        let is_shown = |token: &str| !surnames.contains(token) && self.allows(token);
+        let name_parts = self.names.as_ref().map(|names| names.spelled_by(candidates)).unwrap_or_default();
+        let is_shown = |token: &str| !name_parts.contains(token) && self.allows(token);
         let tokens = |entries: &[Entry<'a>], n: usize| -> Tokens<'a> {
             let shown = entries.iter().filter(|entry| is_shown(entry.token));
             shown.take(n).map(|entry| (entry.token, rounded(entry.probability))).collect()

@@ -3,13 +3,13 @@
 //! Users' text reaches the page only through [`data`], which hides names, and the scripts only ever set it as text.
 
 mod data;
+mod escape;
 mod map;
 pub(crate) mod privacy;
 
 use std::io;
 use std::path::Path;
 
-use html_escape::encode_text;
 use tm_models::file::{Kind, Reservation};
 
 use crate::{Error, Report};
@@ -28,7 +28,7 @@ const SCRIPT: &str = concat!(
     include_str!("assets/main.js"),
 );
 
-/// What a page shows. The default is safe to share: it has no author's name, no mention and no link.
+/// What a page shows. The default is safe to share: it has no author's account name, no mention and no link.
 ///
 /// ```
 /// # use tm_corpus::{Corpus, Post, sample};
@@ -61,7 +61,7 @@ impl PageOptions {
         Self { title: title.into(), ..self }
     }
 
-    /// Whether to show authors' names, mentions and links. Off by default.
+    /// Whether to show authors' account names, mentions and links. Off by default.
     pub fn names(self, names: bool) -> Self {
         Self { names, ..self }
     }
@@ -81,14 +81,13 @@ impl Report<'_> {
     pub fn page(&self, options: &PageOptions) -> Result<String, Error> {
         let data = Data::new(self, options)?;
         let plain_list: String =
-            data.labels().map(|label| format!("<li>{}</li>", encode_text(label))).collect();
+            data.labels().map(|label| format!("<li>{}</li>", escape::html(label))).collect();
         Ok(format!(
             concat!(include_str!("assets/head.html"), include_str!("assets/frame.html")),
-            title = encode_text(&options.title),
+            title = escape::html(&options.title),
             style = include_str!("assets/style.css"),
             plain_list = plain_list,
-            // Only a `<` can end a script element or change how it is parsed.
-            data = serde_json::to_string(&data).map_err(io::Error::from)?.replace('<', "\\u003c"),
+            data = escape::json(&data)?,
             script = SCRIPT,
         ))
     }

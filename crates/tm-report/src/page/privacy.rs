@@ -1,12 +1,12 @@
-//! Keeps authors' names, mentions and links out of a page.
+//! Keeps authors' account names, mentions and links out of a page.
 //!
-//! Names are compared by their *keys*: in lower case, with styled letters made plain, and without spaces and
-//! punctuation. So the author `Jane_Doe` is also found in `Jane Doe`, `#janedoe` and `#TeamJaneDoe`.
+//! Names are compared by their *keys*: their letters and digits alone, in lower case, unstyled and without accents.
+//! So the author `Jane_Doe` is also found in `Jane Doe`, `#janedoe` and `#TeamJaneDoe`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use tm_corpus::{RawKind, Vocabulary, decode_entities, tokenize};
 use tm_models::Model;
 use unicode_normalization::char::decompose_compatible;
@@ -45,59 +45,74 @@ impl Mentions {
 
 /// The keys to hide.
 pub(super) struct Names<'a> {
+    model: &'a Model,
     authors: Vocabulary,
+    /// The authors' names that have no key, such as an emoji.
+    symbols: Vocabulary,
     mentioned: &'a Vocabulary,
     /// Those of the mentioned that are ordinary words.
     words: HashSet<u32>,
     /// The lengths that keys have.
     lengths: BTreeSet<usize>,
-    /// The first and the last word of each author's name that has several, with a space between.
-    full_names: Vocabulary,
+    /// The key of the first and the last word of each author's name that has more than two.
+    short_forms: Vocabulary,
 }
 
 impl<'a> Names<'a> {
     /// A mentioned name is hidden without its `@` too, unless the model has it more often as a word: somebody's
     /// `@home` does not make "home" a name.
-    pub fn new(model: &Model, authors: &Vocabulary, mentions: &'a Mentions) -> Self {
+    pub fn new(model: &'a Model, authors: &Vocabulary, mentions: &'a Mentions) -> Self {
         let mentioned = |word: &str| mentions.keys.id(&key(word));
         let mut words: HashSet<_> =
             model.cleaner().options().stop_words.iter().filter_map(|word| mentioned(word)).collect();
         for (id, word) in (0..).zip(model.words().iter()).filter(|(_, word)| !word.contains(AT_SIGNS)) {
             if let Some(mention) = mentioned(word) {
-                let mut uses = 0.0;
-                model.estimates().occurrences(0, id, |_, count| uses += count);
-                words.extend((uses > mentions.counts[mention as usize] as f64).then_some(mention));
+                words.extend((uses(model, id) > mentions.counts[mention as usize] as f64).then_some(mention));
             }
         }
 
-        let (mut keys, mut full_names) = (Vocabulary::new(), Vocabulary::new());
+        let [mut keys, mut symbols, mut short_forms] = [(); 3].map(|()| Vocabulary::new());
         for name in authors.iter().chain(model.authors().iter()) {
-            keys.intern(&key(name));
-            if handle(name) != name {
-                keys.intern(&key(handle(name)));
+            let (whole, handle) = (key(name), handle(name));
+            keys.intern(&whole);
+            if handle != name {
+                keys.intern(&key(handle));
             }
-            if name.contains(char::is_whitespace)
-                && let mut parts = name.split_whitespace().map(key).filter(|part| !part.is_empty())
-                && let Some((first, last)) = parts.next().zip(parts.next_back())
-            {
-                full_names.intern(&format!("{first} {last}"));
+            if whole.is_empty() && !name.is_ascii() {
+                symbols.intern(name.trim());
+            }
+            // Where spaces part the words, punctuation belongs to them: `Kate M. O'Brien`, but `mary_jane_doe`.
+            let is_spaced = handle.contains(char::is_whitespace);
+            let parts =
+                handle.split(|c: char| if is_spaced { c.is_whitespace() } else { !c.is_alphanumeric() });
+            let mut parts = parts.filter(|part| part.contains(char::is_alphabetic));
+            if let (Some(first), Some(last), Some(_)) = (parts.next(), parts.next_back(), parts.next()) {
+                short_forms.intern(&key(&[first, last].concat()));
             }
         }
         let mut lengths = BTreeSet::new();
         lengths.extend(keys.iter().chain(mentions.keys.iter()).map(str::len).filter(|&length| length > 0));
-        Self { authors: keys, mentioned: &mentions.keys, words, lengths, full_names }
+        Self { model, authors: keys, symbols, mentioned: &mentions.keys, words, lengths, short_forms }
     }
 
-    /// Those of a topic's `words` that end an author's name whose first word is among them too. One alone, such as
-    /// the "news" of "Football News", names nobody.
-    pub fn surnames<'w>(&self, words: impl Iterator<Item = &'w str>) -> HashSet<&'w str> {
-        if self.full_names.is_empty() {
-            return HashSet::new();
+    /// Those of a topic's `words` of which two spell an author's name. One alone, such as the "news" of "Football
+    /// News", names nobody. Nor does the first of the two once the last is gone, if it is mostly used without it.
+    pub fn spelled_by<'w>(&self, words: impl Iterator<Item = &'w str>) -> HashSet<&'w str> {
+        let keyed = HashSet::<_>::from_iter(words).into_iter().map(|word| (word, key(word)));
+        let words: Vec<_> = keyed.filter(|(_, key)| !key.is_empty()).collect();
+        let uses = |word| self.model.words().id(word).map_or(0.0, |id| uses(self.model, id));
+        let (mut parts, mut name) = (HashSet::new(), String::new());
+        for (first, first_key) in &words {
+            for (last, last_key) in words.iter().filter(|(last, _)| last != first) {
+                name.clone_from(first_key);
+                name.push_str(last_key);
+                if self.authors.id(&name).or_else(|| self.short_forms.id(&name)).is_some() {
+                    parts.insert(*last);
+                    parts.extend((uses(first) <= 2.0 * uses(last)).then_some(*first));
+                }
+            }
         }
-        let keys: HashMap<_, _> = words.map(|word| (word, key(word))).collect();
-        let ends_a_name =
-            |last: &str| keys.values().any(|first| self.full_names.id(&[first, last].join(" ")).is_some());
-        keys.iter().filter(|(_, key)| ends_a_name(key)).map(|(&word, _)| word).collect()
+        parts
     }
 
     /// Whether `text` has nothing to hide.
@@ -121,9 +136,11 @@ impl<'a> Names<'a> {
 
     /// What to hide, and its mark. Spans may overlap.
     fn spans(&self, text: &str) -> Vec<(Range<usize>, &'static str)> {
-        let links = tokenize(text).filter(|token| token.kind == RawKind::Link);
-        let names = mentions(text).chain(self.find(text)).map(|span| (span, HIDDEN_NAME));
-        links.map(|link| (link.span(), HIDDEN_LINK)).chain(names).collect()
+        let links = tokenize(text).filter(|token| token.kind == RawKind::Link).map(|link| link.span());
+        let symbols =
+            pieces(text, char::is_whitespace).filter(|at| self.symbols.id(&text[at.clone()]).is_some());
+        let names = mentions(text).chain(self.find(text)).chain(symbols).map(|span| (span, HIDDEN_NAME));
+        links.chain(addresses(text)).map(|span| (span, HIDDEN_LINK)).chain(names).collect()
     }
 
     fn find(&self, text: &str) -> Vec<Range<usize>> {
@@ -150,7 +167,8 @@ impl<'a> Names<'a> {
                 let is_name = if is_one_word {
                     stands_alone || length >= unmistakable
                 } else {
-                    stands_alone && is_author
+                    // A key that was cut short may end inside a word.
+                    is_author && (stands_alone || length > LONGEST_KEY - char::MAX_LEN_UTF8)
                 };
                 found.extend(is_name.then_some(span));
             }
@@ -159,17 +177,56 @@ impl<'a> Names<'a> {
     }
 }
 
+/// How often the model has seen a word.
+fn uses(model: &Model, word: u32) -> f64 {
+    let mut uses = 0.0;
+    model.estimates().occurrences(0, word, |_, count| uses += count);
+    uses
+}
+
 /// Every `@` with a name after it. This takes more than the tokenizer does, such as `thanks@name`.
 fn mentions(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut done = 0;
+    // No character is scanned twice, or a run of signs would take quadratic time.
+    let mut scanned = 0;
     text.match_indices(AT_SIGNS).filter_map(move |(sign, sign_text)| {
         let start = sign + sign_text.len();
-        let rest = text.get(start..).filter(|_| sign >= done)?;
-        let name = rest.split(|c: char| !c.is_alphanumeric() && !"_.-@".contains(c)).next()?;
-        let name = name.split("..").next()?.trim_end_matches(['.', '-', '@']);
-        done = start + name.len();
-        (!name.is_empty()).then_some(sign..done)
+        let rest = text.get(start..).filter(|_| sign >= scanned)?;
+        let ends_name = |&(at, c): &(usize, char)| {
+            !c.is_alphanumeric() && (!"_.-@".contains(c) || rest[at..].starts_with(".."))
+        };
+        scanned = start + rest.char_indices().find(ends_name).map_or(rest.len(), |(at, _)| at);
+        let name = text[start..scanned].trim_end_matches(['.', '-', '@']);
+        (!name.is_empty()).then_some(sign..start + name.len())
     })
+}
+
+/// Whatever has a scheme, or a host and a path. This too takes more than the tokenizer, which must not lose words.
+fn addresses(text: &str) -> impl Iterator<Item = Range<usize>> {
+    // Scripts from U+1100 on may follow an address with no space.
+    let is_letter = |c: char| c < '\u{1100}' && c.is_alphanumeric();
+    pieces(text, move |c| !is_letter(c) && (!c.is_ascii_graphic() || "<>\"".contains(c))).filter_map(
+        move |span| {
+            let piece = text[span.clone()].trim_end_matches(|c| !is_letter(c));
+            let start = piece.match_indices('/').find_map(|(slash, _)| {
+                let before = piece[..slash].strip_suffix(':').unwrap_or(&piece[..slash]);
+                let start = before.trim_end_matches(|c| is_letter(c) || ".-:".contains(c)).len();
+                let host = before[start..].trim_end_matches(|c: char| c.is_ascii_digit() || c == ':');
+                let is_ending = |label: &str| label.len() > 1 && label.chars().all(char::is_alphabetic);
+                let has_host = host
+                    .rsplit_once('.')
+                    .is_some_and(|(name, last)| name.ends_with(is_letter) && is_ending(last));
+                (has_host || piece[before.len()..].starts_with("://")).then_some(start)
+            })?;
+            Some(span.start + start..span.start + piece.len())
+        },
+    )
+}
+
+/// The stretches of `text` that are not empty and have no `separator`.
+fn pieces(text: &str, separator: impl Fn(char) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let separators = text.match_indices(separator).map(|(at, separator)| (at, at + separator.len()));
+    let piece = |start: &mut usize, (end, next)| Some(std::mem::replace(start, next)..end);
+    separators.chain([(text.len(), text.len())]).scan(0, piece).filter(|span| !span.is_empty())
 }
 
 /// The `name` of `@name@example.social`, `name.bsky.social` or `https://example.social/users/name`.
@@ -192,9 +249,10 @@ fn fold(c: char, key: &mut String) {
         return key.push(c.to_ascii_lowercase());
     }
     decompose_compatible(c, |part| {
-        let is_invisible = matches!(part, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0f}');
-        if !(part.is_whitespace() || part.is_control() || part.is_ascii_punctuation() || is_invisible) {
-            key.extend(part.to_lowercase());
+        // To Unicode the apostrophes of `OʼBrien` and `Hawaiʻi` are letters.
+        if part.is_alphanumeric() && !('\u{2b9}'..='\u{2bf}').contains(&part) {
+            // By way of the capitals, `ß` is `ss` and `ς` is `σ`.
+            key.extend(part.to_uppercase().flat_map(char::to_lowercase));
         }
     });
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod browser;
 mod limits;
+mod linear;
 mod page;
 mod time;
 

@@ -69,6 +69,70 @@ fn a_name_of_two_words_is_not_spelled_out_by_a_topic() {
     );
 }
 
+/// The page of a model of one topic, in which every word of `text` is a topic word.
+fn page_of(author: &str, text: &str) -> String {
+    let posts = [Post::from(text).by(author)];
+    default_page(&Report::builder(&fit(Mtm::params(1), &posts)).read(posts).unwrap())
+}
+
+#[test]
+fn a_name_is_hidden_whatever_its_punctuation() {
+    for (author, written) in [
+        ("Zqkate O’Zqbrien", "Zqkate O'Zqbrien"),
+        ("Zqkate O'Zqbrien", "Zqkate OʼZqbrien"),
+        ("Zqkate O´Zqbrien", "Zqkate O‘Zqbrien"),
+        ("Zqjane Zqdoe", "Zqjane–Zqdoe"),
+        ("Zqjane Zqdoe 🌻", "Zqjane·Zqdoe"),
+        ("Zqjane_Zqdoe", "Zqjane Zqdoe"),
+        ("zqjanezqdoe", "Zqjane Zqdoe"),
+        ("zqjane.zqdoe@example.social", "Zqjane Zqdoe"),
+        ("zqjane-zqdoe.bsky.social", "Zqjane − Zqdoe"),
+        ("Zqjosé Zqweiß", "ZQJOSE ZQWEISS"),
+        ("🌻", "🌻"),
+    ] {
+        let page = page_of(author, &format!("coffee with {written} today")).to_lowercase();
+        assert!(page.contains("coffee with [name] today") && !page.contains("zq"), "{author}");
+    }
+}
+
+#[test]
+fn a_name_longer_than_its_key_is_hidden() {
+    let name = "Александра Константиновна Преображенская";
+    assert!(page_of(name, &format!("coffee with {name}")).contains("coffee with [name]"));
+}
+
+#[test]
+fn a_topic_does_not_spell_a_name_without_its_middle() {
+    for author in ["Zqkate M. O'Zqbrien", "zqkate_m_ozqbrien"] {
+        let topic = &data_of(&page_of(author, "Zqkate thanks O'Zqbrien"))["topics"][0];
+        assert_eq!(topic["label"], "thanks", "{author}");
+    }
+}
+
+#[test]
+fn a_link_is_hidden_whatever_its_ending_or_scheme() {
+    for link in
+        ["shop.store/jane", "my-shop.coffee:8080/a/b?c=d", "at://did:plc:abc/post", "bücher.berlin/~jo"]
+    {
+        let page = page_of("bob", &format!("coffee ({link}), tea and/or 1.5/2 U.S./UK"));
+        assert!(page.contains("coffee ([link]), tea and/or 1.5/2 U.S./UK") && !page.contains(link), "{link}");
+    }
+}
+
+#[test]
+fn no_control_character_is_in_the_source_or_reaches_the_scripts() {
+    let text = "cake\u{9b}2J tea\x1b[0m \x08\x7fjam\nbread";
+    let post = Post { extra: vec![text.into()], ..Post::from(text).by(text.replace("a", "o")) };
+    let corpus = Corpus::builder().cleanup(Cleanup::pretokenized()).min_count(1).build([text]).unwrap();
+    let model = Mtm::params(1).fit(&corpus).unwrap();
+    let report = Report::builder(&model).groups(0).read([post]).unwrap();
+    for names in [false, true] {
+        let page = report.page(&PageOptions::default().title(text).names(names)).unwrap();
+        assert!(!page.contains(|c: char| c.is_control() && c != '\n') && !page.contains("\\u001b"));
+        assert_eq!(data_of(&page)["topics"][0]["examples"][0][0], "cake�2J tea�[0m ��jam\nbread");
+    }
+}
+
 #[test]
 fn a_common_word_is_no_name_because_somebody_mentioned_it() {
     let posts = ["stay home today", "home again", "working @home"].map(Post::from);

@@ -121,7 +121,7 @@ function footer() {
     moments.length && "Times are in UTC.",
     moments.length && undated && `Left out of the trends for having no time: ${counted(undated, "post")}.`,
     data.lexiconMissed && "There is no sentiment, because the lexicon matched no word of the posts.",
-    !data.showsNames && "Authors' names, mentions and links are left out.",
+    !data.showsNames && "Authors' account names, mentions and links are left out. Other names may remain.",
     "Labels are automatic. Made with microtopic.",
   ];
   const keys = html("span.keys", {}, " Keys: / searches, ↑ and ↓ move in the list, Esc goes back.");
