@@ -13,7 +13,9 @@ mod tokenizer;
 mod vocabulary;
 
 pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, StepError, Terms};
-pub use corpus::{Corpus, CorpusBuilder, CorpusError, Phrases, PostView, Posts, Token, TokenKind, Tokens};
+pub use corpus::{
+    Corpus, CorpusBuilder, CorpusError, Filter, Phrases, PostView, Posts, Repeats, Token, TokenKind, Tokens,
+};
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
 pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped, is_missing};

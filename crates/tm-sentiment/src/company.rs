@@ -4,13 +4,16 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tm_corpus::PostView;
 
-use crate::learn::{Posts, TASK_POSTS};
-use crate::score::{Cue, Tally};
+use crate::phrases::Cues;
+use crate::posts::{Posts, TASK_POSTS};
+use crate::score::Tally;
 
 /// The company of each sign that every term is taken to have had beforehand.
 const SMOOTHING: f64 = 2.0;
+/// The same for the corpus as a whole, and the most that its log-odds can be.
+const MOOD_SMOOTHING: f32 = 200.0;
+const STRONGEST_MOOD: f32 = 3.0;
 /// The score of the rest of a post at which its vote is 0.71.
 const VOTE_SCALE: f32 = 3.0;
 /// Votes are scaled to a post of this many terms, so that long posts do not have more say.
@@ -29,7 +32,7 @@ pub(crate) type Votes = [[u64; 2]; 2];
 pub(crate) struct Company([f32; 2]);
 
 impl Company {
-    fn size(self) -> f32 {
+    pub(crate) fn size(self) -> f32 {
         self.0[0] + self.0[1]
     }
 
@@ -44,6 +47,12 @@ impl Company {
     /// Itself, or no company at all if it is too little to keep.
     pub(crate) fn unless_slight(self) -> Self {
         if self.size() < LEAST_COMPANY { Self::default() } else { self }
+    }
+
+    /// The log-odds of positive against negative votes, which a few posts cannot move far.
+    pub(crate) fn log_odds(self) -> f32 {
+        libm::logf((self.0[1] + MOOD_SMOOTHING) / (self.0[0] + MOOD_SMOOTHING))
+            .clamp(-STRONGEST_MOOD, STRONGEST_MOOD)
     }
 
     /// The log-odds of positive against negative company, were both equally common in the `total`.
@@ -66,19 +75,18 @@ impl Company {
 ///
 /// A term's own weight has no part in its votes. That lets the corpus correct the lexicon: `like` is found in
 /// negative company, and loses weight.
-pub(crate) fn count_votes(posts: &Posts, cues: &[Cue], votes: &mut [Votes]) {
+pub(crate) fn count_votes(posts: &Posts, cues: &Cues, votes: &mut [Votes]) {
     votes.fill(Votes::default());
     // Tasks list their votes and then add them here, so that memory does not grow with the threads.
     let counters = Mutex::new(votes.as_flattened_mut().as_flattened_mut());
     let count = |(uses, ballots): &mut (Vec<_>, Vec<_>), first: usize| {
-        for post in posts.corpus.posts().skip(first).take(TASK_POSTS).filter(PostView::is_trained) {
+        for post in posts.corpus.posts().skip(first).take(TASK_POSTS).filter(|&post| posts.teaches(post)) {
             uses.clear();
             uses.extend(posts.uses(post, cues));
-            let tally: Tally = uses.iter().map(|&(_, one)| one).collect();
-            let score = tally.score();
+            let tally = Tally::of(uses.iter().map(|&(_, one)| one), &posts.constants);
             let full_vote = USUAL_TERMS / uses.len().max(FEWEST_TERMS) as f32 / VOTE_UNIT;
             ballots.extend(uses.iter().map(|(id, one)| {
-                let rest = (score - tally.part(one)) / VOTE_SCALE;
+                let rest = (tally.score - tally.part(one)) / VOTE_SCALE;
                 let vote = full_vote * rest.abs() / (1.0 + rest * rest).sqrt();
                 (4 * id + 2 * usize::from(one.negated) + usize::from(rest > 0.0), vote as u32)
             }));

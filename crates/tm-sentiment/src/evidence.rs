@@ -2,10 +2,14 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use tm_corpus::{Corpus, Lexicon, Term};
+use tm_corpus::{Corpus, Lexicon, Term, TokenKind, Vocabulary};
 
+use crate::company::Company;
+use crate::constants::Constants;
 use crate::grammar::{Grammar, Use};
-use crate::score::{Cue, Tally};
+use crate::labels::Shared;
+use crate::phrases::{Cues, Occurrence, UNKNOWN};
+use crate::score::Tally;
 use crate::table::{Entry, Table};
 use crate::{Error, Reading, Sentiment, Settings, learn};
 
@@ -18,7 +22,7 @@ pub struct Evidence {
     table: Table,
     // The rest follows from the table, and is not saved.
     /// Made when the first post is read, which spares training their memory.
-    cues: OnceLock<Vec<Cue>>,
+    cues: OnceLock<Cues>,
     prior_scale: f64,
 }
 
@@ -26,7 +30,7 @@ pub struct Evidence {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contribution<'a> {
-    /// The term.
+    /// The term, or the first of a phrase such as `passed away`.
     pub term: &'a str,
     /// Whether a negator turned it around.
     pub negated: bool,
@@ -53,13 +57,10 @@ impl Evidence {
         settings: &Settings,
         labels: &[Option<Sentiment>],
     ) -> Result<(Self, Vec<Reading>), Error> {
-        let cleaner = corpus.cleaner();
-        let mut evidence = Self::new(Table::new(lexicon.cleaned(cleaner), settings.roles(cleaner)));
+        let mut evidence = Self::new(Table::new(lexicon, settings, corpus.cleaner()));
         let readings = evidence.update(corpus, labels)?;
-        // Labels stand in for a match, but do not excuse a lexicon that the caller chose.
-        let matched =
-            || evidence.lexicon_matched() && (labels.is_empty() || lexicon.coverage(corpus).tokens > 0.0);
-        if lexicon.is_built_in() || matched() {
+        // Neither labels nor emoji excuse a lexicon that the caller chose.
+        if lexicon.is_built_in() || lexicon.coverage(corpus).tokens > 0.0 {
             Ok((evidence, readings))
         } else {
             Err(Error::LexiconMatchesNothing)
@@ -77,11 +78,43 @@ impl Evidence {
     ///
     /// If `labels` is neither empty nor as long as the corpus. Nothing has changed then.
     pub fn update(&mut self, corpus: &Corpus, labels: &[Option<Sentiment>]) -> Result<Vec<Reading>, Error> {
+        self.learn_more(corpus, labels, &|_, kind| kind != TokenKind::Rare)
+    }
+
+    /// As [`update`](Self::update), for a caller that keeps a vocabulary from one corpus to the next. Weights are
+    /// learned for the stop words and for the terms that `is_kept`, not for those within the corpus's own limits.
+    ///
+    /// # Errors
+    ///
+    /// As [`update`](Self::update).
+    pub fn update_within(
+        &mut self,
+        corpus: &Corpus,
+        labels: &[Option<Sentiment>],
+        is_kept: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Reading>, Error> {
+        self.learn_more(corpus, labels, &|term, kind| kind == TokenKind::Stop || is_kept(term))
+    }
+
+    /// Forgets what posts have taught of these terms, and that they had them.
+    pub fn forget(&mut self, terms: &Vocabulary) {
+        let cues = self.cues.take().unwrap_or_else(|| self.table.cues());
+        let entries = self.table.terms.iter().zip(&self.table.entries).zip(&cues.by_id);
+        let keep = |((term, entry), cue)| terms.id(term).is_none() || learn::is_grammar(term, entry, cue);
+        self.table.retain(&entries.map(keep).collect::<Vec<_>>());
+    }
+
+    fn learn_more(
+        &mut self,
+        corpus: &Corpus,
+        labels: &[Option<Sentiment>],
+        is_kept: &dyn Fn(&str, TokenKind) -> bool,
+    ) -> Result<Vec<Reading>, Error> {
         if !labels.is_empty() && labels.len() != corpus.len() {
             return Err(Error::LabelCount { labels: labels.len(), posts: corpus.len() });
         }
         self.cues.take();
-        Ok(learn::learn(&mut self.table, corpus, labels))
+        Ok(learn::learn(&mut self.table, corpus, labels, is_kept))
     }
 
     /// Whether the lexicon has any term of the posts learned from, or labels stood in for it. If not, all of them
@@ -90,7 +123,7 @@ impl Evidence {
         self.table.lexicon_matched
     }
 
-    /// The lexicon, as cleaned.
+    /// The lexicon as it is used: cleaned, with the emoticons and emoji that it lacked, and amended if built in.
     pub fn lexicon(&self) -> &Lexicon {
         &self.table.lexicon
     }
@@ -98,13 +131,14 @@ impl Evidence {
     /// Reads a post or a sentence. Only the first call allocates.
     #[inline]
     pub fn read<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> Reading {
-        self.uses(terms).map(|(_, one)| one).collect::<Tally>().reading(self.table.shared.gains())
+        Tally::of(self.uses(terms).map(|(_, one)| one), &self.table.constants)
+            .reading(self.table.shared.gains())
     }
 
     /// The terms that bear on a post's polarity, the heaviest first. Their weights add up to it.
     pub fn explain<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> Vec<Contribution<'a>> {
         let uses: Vec<_> = self.uses(terms).collect();
-        let tally: Tally = uses.iter().map(|&(_, one)| one).collect();
+        let tally = Tally::of(uses.iter().map(|&(_, one)| one), &self.table.constants);
         let contribution = |(term, one): (&'a str, Use)| Contribution {
             term,
             negated: one.negated,
@@ -118,17 +152,62 @@ impl Evidence {
 
     #[inline]
     fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
-        let (cues, mut grammar) = (self.cues.get_or_init(|| self.table.cues()), Grammar::START);
-        terms.into_iter().map(move |Term { text, starts_sentence, .. }| match self.table.terms.id(text) {
-            Some(id) => (text, grammar.next(&cues[id as usize], starts_sentence)),
-            None => (text, grammar.next(&self.unseen_cue(text), starts_sentence)),
+        let cues = self.cues();
+        let terms = terms.into_iter().map(move |Term { text, starts_sentence, .. }| {
+            let (id, cue) = match self.table.terms.id(text) {
+                Some(id) => (id, cues.by_id[id as usize]),
+                None => (UNKNOWN, self.table.unseen_cue(text, self.prior_scale)),
+            };
+            (text, Occurrence { id, cue, starts_sentence })
+        });
+        let mut grammar = Grammar::new(&self.table.constants);
+        cues.joined(terms).map(move |(text, term)| (text, grammar.next(&term.cue, term.starts_sentence)))
+    }
+
+    #[inline]
+    fn cues(&self) -> &Cues {
+        // Not made under the lock: a thread that waits for its tasks may take up another that asks again.
+        self.cues.get().unwrap_or_else(|| {
+            let cues = self.table.cues();
+            self.cues.get_or_init(|| cues)
         })
     }
 
-    /// The cue of a term that no corpus has had, and that only the lexicon may know.
-    fn unseen_cue(&self, term: &str) -> Cue {
-        let priors = self.table.priors(term, self.prior_scale);
-        priors.map_or_else(Cue::default, |_| self.table.cue(term, &Entry::new(term), priors))
+    /// Reads evidence as a model file of format 1 holds it. It reads posts as it did when it was saved.
+    ///
+    /// # Errors
+    ///
+    /// If it is cut short or damaged.
+    pub fn deserialize_format_1<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Format1 {
+            lexicon: Lexicon,
+            lexicon_matched: bool,
+            terms: Vocabulary,
+            entries: Vec<Entry>,
+            total: Company,
+            shared: Shared,
+        }
+        let Format1 { lexicon, lexicon_matched, terms, entries, total, shared } =
+            Format1::deserialize(deserializer)?;
+        let constants = Constants::FORMAT_1;
+        Self::checked(Table {
+            lexicon,
+            lexicon_matched,
+            terms,
+            entries,
+            total,
+            shared,
+            negated: None,
+            constants,
+        })
+    }
+
+    fn checked<E: de::Error>(table: Table) -> Result<Self, E> {
+        table
+            .check()
+            .map_err(|fault| E::custom(format!("the saved sentiment evidence is damaged: {fault}")))?;
+        Ok(Self::new(table))
     }
 }
 
@@ -155,10 +234,6 @@ impl Serialize for Evidence {
 
 impl<'de> Deserialize<'de> for Evidence {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let table = Table::deserialize(deserializer)?;
-        table.check().map_err(|fault| {
-            de::Error::custom(format!("the saved sentiment evidence is damaged: {fault}"))
-        })?;
-        Ok(Self::new(table))
+        Self::checked(Table::deserialize(deserializer)?)
     }
 }

@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::PostView;
 
 use crate::Sentiment;
-use crate::learn::Posts;
-use crate::score::{Cue, EMPTY, Tally};
+use crate::phrases::Cues;
+use crate::posts::Posts;
+use crate::score::{EMPTY, Tally};
 use crate::table::Table;
 
 /// The prior variances of a term's own weight, of the weight that all terms share, and of the gain.
@@ -101,12 +102,8 @@ fn class_weights(labelled: &[(PostView, Sentiment)]) -> [Option<f32>; 3] {
 }
 
 /// Learns from the `labelled` posts. The terms' `cues` are those of `table`.
-pub(crate) fn teach(
-    table: &mut Table,
-    posts: &Posts,
-    cues: &[Cue],
-    mut labelled: Vec<(PostView, Sentiment)>,
-) {
+pub(crate) fn teach(table: &mut Table, posts: &Posts, cues: &Cues, mut labelled: Vec<(PostView, Sentiment)>) {
+    labelled.retain(|(post, _)| !posts.repeats.contains(post.index()));
     // Files are often sorted by label, and the last posts seen would have the last word.
     labelled.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
     let weights = class_weights(&labelled);
@@ -133,15 +130,15 @@ pub(crate) fn teach(
 }
 
 /// A labelled post as the regression sees it.
-struct Example {
-    tally: Tally,
+struct Example<'a> {
+    tally: Tally<'a>,
     /// Each distinct known term and form, with its value.
     terms: Vec<((usize, usize), f32)>,
 }
 
-impl Example {
-    fn new(posts: &Posts, post: PostView, cues: &[Cue], known_terms: usize) -> Self {
-        let tally: Tally = posts.uses(post, cues).map(|(_, one)| one).collect();
+impl<'a> Example<'a> {
+    fn new(posts: &'a Posts, post: PostView, cues: &Cues, known_terms: usize) -> Self {
+        let tally = posts.tally(post, cues);
         let mut terms: Vec<_> = (posts.uses(post, cues).filter(|&(id, _)| id < known_terms))
             .map(|(id, one)| ((id, usize::from(one.negated)), one.emphasis * tally.taught_factor()))
             .collect();

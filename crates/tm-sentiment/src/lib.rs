@@ -1,13 +1,22 @@
 #![doc = include_str!("../README.md")]
 
-// How a post is read: `grammar` marks each term's use, `score` adds the uses up to a `reading`.
+// How a post is read: its terms have a `cue` each, `phrases` joins some, `grammar` marks each one's use, and `score`
+// adds the uses up to a `reading`.
+mod constants;
+mod cue;
 mod grammar;
+mod phrases;
 mod reading;
 mod score;
-// Where the terms' weights come from: a lexicon, the `company` that they keep in a corpus, and `labels`.
+// Where the cues come from. The `table` starts from a lexicon, `settings` and `english`, and reads into a `hashtag`.
+// It then `learn`s from the `company` that terms keep in `posts`, and from `labels`.
 mod company;
+mod english;
+mod hashtag;
 mod labels;
 mod learn;
+mod posts;
+mod settings;
 mod table;
 
 mod error;
@@ -15,5 +24,5 @@ mod evidence;
 
 pub use error::Error;
 pub use evidence::{Contribution, Evidence};
-pub use grammar::Settings;
 pub use reading::{Reading, Sentiment};
+pub use settings::Settings;

@@ -1,12 +1,16 @@
 //! What is known of each term, and the weights that follow from it.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Lexicon, RawKind, Vocabulary, tokenize};
+use tm_corpus::{Cleaner, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
 
 use crate::company::Company;
-use crate::grammar::Role;
+use crate::constants::Constants;
+use crate::cue::{Cue, Role};
+use crate::hashtag::{self, Word};
 use crate::labels::{Lesson, Shared};
-use crate::score::Cue;
+use crate::phrases::Cues;
+use crate::{Settings, english};
 
 /// The weight of a lexicon entry of average strength, and the greatest of any.
 const MEAN_PRIOR: f32 = 1.6;
@@ -30,6 +34,9 @@ pub(crate) struct Table {
     /// The company of all terms together, those that were too rare to keep included.
     pub(crate) total: Company,
     pub(crate) shared: Shared,
+    /// The scores of words after a negator, where those are not the opposite of their own.
+    pub(crate) negated: Option<Lexicon>,
+    pub(crate) constants: Constants,
 }
 
 /// What has been learned of one term. The pairs are plain, then negated.
@@ -48,20 +55,71 @@ impl Entry {
 }
 
 impl Table {
-    pub(crate) fn new(lexicon: Lexicon, roles: Vec<(String, Role)>) -> Self {
+    /// What is known before any post is read. `lexicon` and `settings` are spelled as `cleaner` spells a text.
+    pub(crate) fn new(lexicon: &Lexicon, settings: &Settings, cleaner: &Cleaner) -> Self {
+        let mut scratch = Scratch::default();
+        let mut spell = |text: &str| {
+            let terms: Vec<_> = cleaner.clean(text, &mut scratch).map(|term| term.text).collect();
+            Some(terms.join(" ")).filter(|_| terms.len() == text.split_whitespace().count())
+        };
+        let is_english = lexicon.is_built_in() && lexicon.score("good").is_some();
+        let amendments = if is_english { english::amendments() } else { Vec::new() };
+        let amendments: Vec<_> =
+            amendments.into_iter().filter_map(|(text, meaning)| Some((spell(&text)?, meaning))).collect();
+        let negated = amendments.iter().filter_map(|(term, meaning)| Some((term, meaning.negated_score?)));
+        let scores = amendments.iter().map(|(term, meaning)| (term, meaning.score));
         let mut table = Self {
-            lexicon,
+            lexicon: with_symbols(lexicon.cleaned(cleaner), cleaner).amended(scores),
             lexicon_matched: false,
             terms: Vocabulary::new(),
             entries: Vec::new(),
             total: Company::default(),
             shared: Shared::default(),
+            negated: Lexicon::from_pairs(negated).ok(),
+            constants: Constants::new(is_english),
         };
-        for (term, role) in roles {
-            let id = table.intern(&term);
-            table.entries[id as usize].role = role;
+        for word in cleaner.options().stop_words.iter().filter_map(|word| spell(word)) {
+            if table.priors(&word, 1.0) == [0.0; 2] && Entry::new(&word).role == Role::Word {
+                table.give_role(&word, Role::Function);
+            }
         }
+        for (word, role) in settings.roles() {
+            spell(&word).into_iter().for_each(|word| table.give_role(&word, role));
+        }
+        // The caller's own grammar words are not added to.
+        let is_wanted = |role| {
+            *settings == Settings::default()
+                || !matches!(role, Role::Negator | Role::Intensifier | Role::Contrast)
+        };
+        for (term, meaning) in &amendments {
+            let role = meaning.role.filter(|&role| is_wanted(role));
+            role.or(term.contains(' ').then_some(Role::Word))
+                .into_iter()
+                .for_each(|role| table.give_role(term, role));
+        }
+        table.complete_phrases();
         table
+    }
+
+    fn give_role(&mut self, term: &str, role: Role) {
+        let id = self.intern(term);
+        self.entries[id as usize].role = role;
+    }
+
+    /// Adds the words and the beginnings of every phrase. A beginning that is no phrase itself reads as its first word.
+    fn complete_phrases(&mut self) {
+        let mut scores = Vec::new();
+        for phrase in self.terms.clone().iter().filter(|term| term.contains(' ')) {
+            let ids: Vec<_> = phrase.split(' ').map(|word| self.intern(word)).collect();
+            for (end, _) in phrase.match_indices(' ').skip(1) {
+                if self.terms.id(&phrase[..end]).is_none() {
+                    self.give_role(&phrase[..end], self.entries[ids[0] as usize].role);
+                    let score = self.lexicon.score(self.terms.name(ids[0]));
+                    scores.extend(score.map(|score| (phrase[..end].to_owned(), score)));
+                }
+            }
+        }
+        self.lexicon = self.lexicon.amended(scores);
     }
 
     pub(crate) fn intern(&mut self, term: &str) -> u32 {
@@ -72,15 +130,24 @@ impl Table {
         id
     }
 
+    /// Keeps the terms whose ids `keep` accepts.
+    pub(crate) fn retain(&mut self, keep: &[bool]) {
+        self.terms.retain(|id| keep[id as usize]);
+        let mut keep = keep.iter();
+        self.entries.retain(|_| keep.next() == Some(&true));
+        self.entries.shrink_to_fit();
+    }
+
     /// Names what a saved table holds that learning cannot have put there.
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         let is_sound = |entry: &Entry| {
             let mut lessons = entry.lessons.iter().flat_map(|lessons| lessons.iter());
             entry.company.iter().all(Company::is_sound) && lessons.all(Lesson::is_sound)
         };
+        let shared_is_sound = self.total.is_sound() && self.shared.is_sound() && self.constants.is_sound();
         if self.terms.len() != self.entries.len() {
             Err("its terms and their weights differ in number")
-        } else if !(self.total.is_sound() && self.shared.is_sound() && self.entries.iter().all(is_sound)) {
+        } else if !(shared_is_sound && self.entries.iter().all(is_sound)) {
             Err("a weight is out of range")
         } else {
             Ok(())
@@ -89,61 +156,107 @@ impl Table {
 
     /// The factor that puts the lexicon's scores on the scale of the weights.
     pub(crate) fn prior_scale(&self) -> f64 {
-        let sum: f64 = self.lexicon.iter().map(|(_, score)| f64::from(score.abs())).sum();
-        if sum > 0.0 { f64::from(MEAN_PRIOR) * self.lexicon.iter().len() as f64 / sum } else { 0.0 }
+        mean_size(&self.lexicon).map_or(0.0, |mean| f64::from(MEAN_PRIOR) / mean)
     }
 
     /// The lexicon's weights for a term, plain and negated.
-    pub(crate) fn priors(&self, term: &str, scale: f64) -> Option<[f32; 2]> {
-        let prior = ((f64::from(self.lexicon.score(term)?) * scale) as f32).clamp(-MAX_PRIOR, MAX_PRIOR);
+    fn priors(&self, term: &str, scale: f64) -> [f32; 2] {
+        let weight = |score: f32| ((f64::from(score) * scale) as f32).clamp(-MAX_PRIOR, MAX_PRIOR);
+        let prior = self.lexicon.score(term).map_or(0.0, weight);
         // Cleanup that marks negation has turned the word around already.
-        Some(if term.starts_with("not_") { [-NEGATION * prior; 2] } else { [prior, NEGATION * prior] })
+        if term.starts_with("not_") {
+            return [-NEGATION * prior; 2];
+        }
+        let negated = self.negated.as_ref().and_then(|negated| negated.score(term));
+        [prior, negated.map_or(NEGATION * prior, weight)]
+    }
+
+    /// The weight of a hashtag that the lexicon has only a part of.
+    fn compound_prior(&self, term: &str, scale: f64) -> Option<f32> {
+        let word = |letters: &str| {
+            let role = self.terms.id(letters).map(|id| self.entries[id as usize].role);
+            match (role, self.priors(letters, scale)) {
+                (Some(Role::Negator), _) => Word::Negator,
+                (Some(Role::Function | Role::Intensifier | Role::Conjunction), _) => Word::Function,
+                (None, [0.0, 0.0]) => Word::Unknown,
+                (_, [0.0, 0.0]) => Word::Plain,
+                (_, priors) => Word::Scored(priors),
+            }
+        };
+        hashtag::weight(term.strip_prefix('#').filter(|_| self.constants.splits_hashtags)?, word)
     }
 
     /// The cue of every term.
-    pub(crate) fn cues(&self) -> Vec<Cue> {
+    pub(crate) fn cues(&self) -> Cues {
         let scale = self.prior_scale();
-        // A negator has no prior: `no` is negative alone, but `no problem` is not.
-        let priors = |term, entry: &Entry| self.priors(term, scale).filter(|_| entry.role != Role::Negator);
-        self.terms
-            .iter()
-            .zip(&self.entries)
-            .map(|(term, entry)| self.cue(term, entry, priors(term, entry)))
-            .collect()
+        let cue = |(id, entry)| self.cue(self.terms.name(id as u32), entry, scale);
+        Cues::new(self.entries.par_iter().enumerate().map(cue).collect(), &self.terms)
     }
 
-    pub(crate) fn cue(&self, term: &str, entry: &Entry, priors: Option<[f32; 2]>) -> Cue {
+    fn cue(&self, term: &str, entry: &Entry, scale: f64) -> Cue {
         let mut cue = Cue {
             role: entry.role,
             is_exclamation: entry.role == Role::Symbol && term == "!",
-            priors: priors.unwrap_or_default(),
-            weights: [0.0; 2],
+            // A negator has no prior: `no` is negative alone, but `no problem` is not.
+            priors: if entry.role == Role::Negator { [0.0; 2] } else { self.term_priors(term, scale) },
             taught: self.taught(entry),
+            ..Cue::default()
         };
-        cue.weigh(entry.company, self.total);
+        cue.weights = weights(&cue, entry.company, self.total, &self.constants);
         cue
     }
 
-    pub(crate) fn taught(&self, entry: &Entry) -> [[f32; 2]; 2] {
+    /// The cue of a term that the table lacks, and that only the lexicon may know.
+    pub(crate) fn unseen_cue(&self, term: &str, scale: f64) -> Cue {
+        match self.term_priors(term, scale) {
+            [0.0, 0.0] => Cue::default(),
+            _ => self.cue(term, &Entry::new(term), scale),
+        }
+    }
+
+    fn term_priors(&self, term: &str, scale: f64) -> [f32; 2] {
+        match self.priors(term, scale) {
+            [0.0, _] if let Some(prior) = self.compound_prior(term, scale) => [prior; 2],
+            priors => priors,
+        }
+    }
+
+    fn taught(&self, entry: &Entry) -> [[f32; 2]; 2] {
         [0, 1].map(|form| self.shared.taught(entry.lessons.as_ref().map(|lessons| &lessons[form])))
     }
 }
 
-impl Cue {
-    /// Sets its weights from its priors and its term's `company`, which is part of the `total`.
-    pub(crate) fn weigh(&mut self, company: [Company; 2], total: Company) {
-        self.weights = [0, 1].map(|form| {
-            let (prior, lean) = (self.priors[form], company[form].lean(total));
-            if prior > 0.0 {
-                (prior + lean).max(KEPT_PRIOR * prior)
-            } else if prior < 0.0 {
-                (prior + lean).min(KEPT_PRIOR * prior)
-            } else if self.role == Role::Negator {
-                // With a weight of its own, a negator could undo the word that it negates.
-                0.0
-            } else {
-                CONTEXT_FACTORS[form] * lean
-            }
-        });
+/// A term's weights, from its priors and its `company`, which is part of the `total`.
+pub(crate) fn weights(cue: &Cue, company: [Company; 2], total: Company, constants: &Constants) -> [f32; 2] {
+    [0, 1].map(|form| {
+        // Leans are centred on the corpus, which alone would turn half of a one-sided one to the other side.
+        let mood = if company[form].size() > 0.0 { constants.mood * total.log_odds() } else { 0.0 };
+        let (prior, lean) = (cue.priors[form], company[form].lean(total) + mood);
+        if prior > 0.0 {
+            (prior + lean).max(KEPT_PRIOR * prior)
+        } else if prior < 0.0 {
+            (prior + lean).min(KEPT_PRIOR * prior)
+        } else if cue.role == Role::Negator {
+            // With a weight of its own, a negator could undo the word that it negates.
+            0.0
+        } else {
+            CONTEXT_FACTORS[form] * lean
+        }
+    })
+}
+
+fn mean_size(lexicon: &Lexicon) -> Option<f64> {
+    let sum: f64 = lexicon.iter().map(|(_, score)| f64::from(score.abs())).sum();
+    (sum > 0.0).then(|| sum / lexicon.iter().len() as f64)
+}
+
+/// `lexicon` with the emoticons and emoji that it lacks, on its own scale.
+fn with_symbols(lexicon: Lexicon, cleaner: &Cleaner) -> Lexicon {
+    if lexicon.is_built_in() {
+        return lexicon;
     }
+    let symbols = Lexicon::symbols().cleaned(cleaner);
+    let scale = mean_size(&lexicon).zip(mean_size(&symbols)).map_or(1.0, |(own, theirs)| own / theirs);
+    let lacking = symbols.iter().filter(|(symbol, _)| lexicon.score(symbol).is_none());
+    lexicon.amended(lacking.map(|(symbol, score)| (symbol, (f64::from(score) * scale) as f32)))
 }

@@ -1,6 +1,6 @@
 use std::error::Error;
 
-use super::{Corpus, CorpusError, Draft, Limits, Phrases, intake};
+use super::{Corpus, CorpusError, Draft, Filter, Phrases, intake};
 use crate::{Cleaner, Cleanup, Post};
 
 /// The settings of a [`Corpus`]. Building runs on rayon's current pool, holds the text of only a few thousand
@@ -16,28 +16,12 @@ use crate::{Cleaner, Cleanup, Post};
 /// assert_eq!(corpus.token_count(), 4);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
 pub struct CorpusBuilder {
     cleaner: Option<Cleaner>,
-    limits: Limits,
+    filter: Filter,
     phrases: Option<Phrases>,
-    #[cfg(feature = "language")]
-    languages: Vec<String>,
-}
-
-impl Default for CorpusBuilder {
-    fn default() -> Self {
-        let limits =
-            Limits { min_count: 2, max_post_share: 1.0, max_vocabulary: usize::MAX, deduplicate: false };
-        Self {
-            cleaner: None,
-            limits,
-            phrases: None,
-            #[cfg(feature = "language")]
-            languages: Vec::new(),
-        }
-    }
 }
 
 impl CorpusBuilder {
@@ -49,27 +33,33 @@ impl CorpusBuilder {
 
     /// Words and hashtags that are seen fewer times are rare. The default is 2.
     pub fn min_count(mut self, count: u64) -> Self {
-        self.limits.min_count = count;
+        self.filter.min_count = Some(count);
         self
     }
 
     /// Words and hashtags that stand in a larger share of the posts are set aside with the rare ones.
     /// The default is 1, which keeps all.
     pub fn max_post_share(mut self, share: f64) -> Self {
-        self.limits.max_post_share = share;
+        self.filter.max_post_share = Some(share);
         self
     }
 
     /// Keeps only the most frequent `size` words, and as many hashtags. The others are rare.
     pub fn max_vocabulary(mut self, size: usize) -> Self {
-        self.limits.max_vocabulary = size;
+        self.filter.max_vocabulary = Some(size);
         self
     }
 
     /// Trains on only the first of the posts that have the same terms. Links, mentions and retweet marks are
     /// gone by then, so a retweet is a duplicate of its source. Off by default.
     pub fn deduplicate(mut self, deduplicate: bool) -> Self {
-        self.limits.deduplicate = deduplicate;
+        self.filter.deduplicate = deduplicate;
+        self
+    }
+
+    /// Takes every setting of `filter` that this builder has not been given.
+    pub fn or_filter(mut self, filter: &Filter) -> Self {
+        self.filter = self.filter.or(filter);
         self
     }
 
@@ -85,7 +75,7 @@ impl CorpusBuilder {
     /// `swe`, `tur` and `vie`. A post in any other language is taken for the one that it is most like.
     #[cfg(feature = "language")]
     pub fn languages(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        self.languages = codes.into_iter().map(Into::into).collect();
+        self.filter.languages = codes.into_iter().map(Into::into).collect();
         self
     }
 
@@ -145,18 +135,20 @@ impl CorpusBuilder {
         mut cleaner: Cleaner,
         posts: impl Iterator<Item = Result<Post, CorpusError>>,
     ) -> Result<Corpus, CorpusError> {
-        let share = self.limits.max_post_share;
+        let (min_count, share, _) = self.filter.limits();
         CorpusError::unless(share > 0.0 && share <= 1.0, "max_post_share", "above 0 and at most 1", share)?;
         self.phrases.map_or(Ok(()), Phrases::check)?;
         #[cfg(feature = "language")]
-        let is_foreign = super::language::is_foreign(&self.languages)?;
+        let is_foreign = super::language::is_foreign(&self.filter.languages)?;
         #[cfg(feature = "language")]
-        let filter = (!self.languages.is_empty()).then_some(&is_foreign as intake::LanguageFilter);
+        let filter = (!self.filter.languages.is_empty()).then_some(&is_foreign as intake::LanguageFilter);
         #[cfg(not(feature = "language"))]
         let filter = None;
         let (mut names, stream, details) = intake::take_in(posts.fuse(), &cleaner, filter)?;
-        let mut draft = Draft::new(stream, details, self.limits);
+        let mut draft = Draft::new(stream, details, self.filter.clone());
         if let Some(phrases) = self.phrases {
+            // The cleaner is saved with a model, and must not hold words that are too rare for it.
+            let phrases = Phrases { min_count: phrases.min_count.max(min_count), ..phrases };
             let learned = phrases.learn_and_join(&mut draft, &mut names, &cleaner.options().phrases)?;
             cleaner = cleaner.with_phrases(learned);
         }

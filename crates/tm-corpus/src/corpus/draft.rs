@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::sync::OnceLock;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use rayon::prelude::*;
 
 use super::stream::Code;
-use super::{Corpus, Details, Stream, Token, TokenKind};
+use super::{Corpus, Details, Filter, Stream, Token, TokenKind};
 use crate::strings::Strings;
 use crate::{Cleaner, TermKind, Vocabulary};
 
@@ -16,19 +17,10 @@ pub(super) type ByToken<T> = [Vec<T>; 4];
 /// The names of a draft's tokens, for each [`TokenKind`]. Some may be in no post.
 pub(super) type DraftNames<'a> = [&'a Strings; 4];
 
-/// What decides which posts and terms models learn from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Limits {
-    pub(super) min_count: u64,
-    pub(super) max_post_share: f64,
-    pub(super) max_vocabulary: usize,
-    pub(super) deduplicate: bool,
-}
-
 pub(super) struct Draft {
     pub(super) stream: Stream,
     details: Details,
-    limits: Limits,
+    filter: Filter,
 }
 
 /// The terms in the order of their final ids.
@@ -41,12 +33,12 @@ struct Ranking {
 }
 
 impl Draft {
-    pub(super) fn new(stream: Stream, mut details: Details, limits: Limits) -> Self {
+    pub(super) fn new(stream: Stream, mut details: Details, filter: Filter) -> Self {
         details.shrink_to_fit();
-        if limits.deduplicate {
+        if filter.deduplicate {
             details.originals = originals(&stream, &details);
         }
-        Self { stream, details, limits }
+        Self { stream, details, filter }
     }
 
     /// The posts that models learn from.
@@ -75,12 +67,12 @@ impl Draft {
             }));
         });
         let vocabularies = names.map(Vocabulary::of_distinct);
-        let Self { stream, details, limits } = self;
-        Corpus { cleaner, limits, vocabularies, counts, stream, details }
+        let Self { stream, details, filter } = self;
+        Corpus { cleaner, filter, vocabularies, counts, stream, details, repeats: OnceLock::new() }
     }
 
     fn rank(&self, names: DraftNames) -> Ranking {
-        let Limits { min_count, max_post_share, max_vocabulary, .. } = self.limits;
+        let (min_count, max_post_share, max_vocabulary) = self.filter.limits();
         let post_counts = (max_post_share < 1.0).then(|| self.post_counts(names));
         let most_posts = max_post_share * self.trained().count() as f64;
 
@@ -91,7 +83,7 @@ impl Draft {
             let (name, count) = (names[old_kind].get(id), counts[old_kind][id]);
             // A draft that was selected from a corpus has rare terms, which may not be rare here.
             let kind = if kind == TokenKind::Rare { TermKind::of_counted(name).into() } else { kind };
-            let is_within_limits = count >= min_count.max(1)
+            let is_within_limits = count >= min_count
                 && ranking.counts[kind as usize].len() < max_vocabulary
                 && post_counts.as_ref().is_none_or(|posts| f64::from(posts[old_kind][id]) <= most_posts);
             let kind = if is_within_limits || kind == TokenKind::Stop { kind } else { TokenKind::Rare };

@@ -4,30 +4,35 @@
 //! draft finds duplicates, counts the terms, applies the frequency limits and numbers the terms for good.
 //!
 //! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `names` numbers new terms.
-//! `stream` stores the tokens, and `details` all else that is known of a post.
+//! `stream` stores the tokens, and `details` all else that is known of a post. `repeats` finds near copies.
 
 mod builder;
 mod cache;
 mod details;
 mod draft;
 mod error;
+mod filter;
 mod intake;
 #[cfg(feature = "language")]
 mod language;
 mod names;
 mod phrases;
+mod repeats;
 mod split;
 mod stream;
 mod view;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::OnceLock;
 
 pub use builder::CorpusBuilder;
 use details::Details;
-use draft::{Draft, Limits};
+use draft::Draft;
 pub use error::CorpusError;
+pub use filter::Filter;
 pub use phrases::Phrases;
+pub use repeats::Repeats;
 use stream::Stream;
 pub use stream::{Token, TokenKind, Tokens};
 pub use view::{PostView, Posts};
@@ -47,15 +52,16 @@ use crate::{Cleaner, Post, ReadOptions, Reader, Vocabulary};
 /// assert_eq!(corpus.token_count(), 5);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Corpus {
     cleaner: Cleaner,
-    limits: Limits,
+    filter: Filter,
     /// One for each [`TokenKind`].
     vocabularies: [Vocabulary; 4],
     counts: [Vec<u64>; 4],
     stream: Stream,
     details: Details,
+    repeats: OnceLock<Repeats>,
 }
 
 impl Corpus {
@@ -133,6 +139,21 @@ impl Corpus {
         &self.cleaner
     }
 
+    /// The settings that chose its posts and terms.
+    pub fn filter(&self) -> &Filter {
+        &self.filter
+    }
+
+    /// The posts that repeat an earlier one, among those that are [trained on](PostView::is_trained). The first
+    /// call finds them, on rayon's current pool.
+    pub fn repeats(&self) -> &Repeats {
+        // Not found under the lock: a thread that waits for its tasks may take up another that asks again.
+        self.repeats.get().unwrap_or_else(|| {
+            let found = Repeats::of(self);
+            self.repeats.get_or_init(|| found)
+        })
+    }
+
     /// The post at `index`, if there is one.
     #[inline]
     pub fn get(&self, index: usize) -> Option<PostView<'_>> {
@@ -163,7 +184,7 @@ impl Corpus {
     fn subset(&self, indices: &[usize]) -> Self {
         let (stream, details) = rayon::join(|| self.stream.select(indices), || self.details.select(indices));
         let names = self.vocabularies.each_ref().map(Vocabulary::strings);
-        Draft::new(stream, details, self.limits).finish(names, self.cleaner.clone())
+        Draft::new(stream, details, self.filter.clone()).finish(names, self.cleaner.clone())
     }
 }
 
@@ -173,6 +194,21 @@ impl<'a> IntoIterator for &'a Corpus {
 
     fn into_iter(self) -> Posts<'a> {
         self.posts()
+    }
+}
+
+impl PartialEq for Corpus {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { cleaner, filter, vocabularies, counts, stream, details, repeats: _ } = self;
+        (cleaner, filter, vocabularies, counts, stream, details)
+            == (
+                &other.cleaner,
+                &other.filter,
+                &other.vocabularies,
+                &other.counts,
+                &other.stream,
+                &other.details,
+            )
     }
 }
 

@@ -22,6 +22,9 @@ const SYMBOLS: [(f32, &str); 7] = [
 /// The two keys that VADER lists with both signs, lower-casing having merged a frown with a grin.
 const FROWNS: [(&str, f32); 2] = [("D:", -2.9), ("D=", -3.0)];
 
+/// The two entries of VADER's own file that the crate's copy lacks.
+const HEARTS: [(&str, f32); 2] = [("heart", 3.2), ("hearts", 3.3)];
+
 /// How much more a negative entry weighs than a positive one of the same rating.
 const NEGATIVE_WEIGHT: f32 = 1.5;
 
@@ -29,6 +32,7 @@ pub(super) fn scores() -> BTreeMap<String, f32> {
     let entries = VADER.lines().filter_map(|line| line.split_once('\t'));
     let mut scores: BTreeMap<String, f32> =
         entries.filter_map(|(word, score)| Some((word.into(), score.parse().ok()?))).collect();
+    scores.extend(HEARTS.map(|(word, score)| (word.into(), score)));
     for (frown, score) in FROWNS {
         scores.remove(&frown.to_lowercase());
         scores.insert(frown.into(), score);

@@ -25,11 +25,13 @@ impl Lexicon {
     /// ```
     pub fn vader_for(corpus: &Corpus) -> Self {
         let kinds = [TokenKind::Word, TokenKind::Rare, TokenKind::Stop];
+        // One retweet in another language must not speak for the corpus.
+        let counts = corpus.counts_without(&corpus.repeats().all());
         // Asking the corpus for each word would have it index all of its own.
         let uses = |words: Vocabulary| {
             let mut uses = vec![0; words.len()];
             for kind in kinds {
-                for (term, count) in corpus.vocabulary(kind).iter().zip(corpus.counts(kind)) {
+                for (term, count) in corpus.vocabulary(kind).iter().zip(&counts[kind as usize]) {
                     words.id(term).into_iter().for_each(|id| uses[id as usize] += count);
                 }
             }
@@ -38,23 +40,9 @@ impl Lexicon {
         let mut foreign = uses(FUNCTION_WORDS.split_whitespace().collect());
         foreign.retain(|&uses| uses > 0);
         let english: u64 = uses(Cleanup::english_stop_words().iter().collect()).iter().sum();
-        let all: u64 = kinds.iter().flat_map(|&kind| corpus.counts(kind)).sum();
+        let all: u64 = kinds.iter().flat_map(|&kind| &counts[kind as usize]).sum();
         // A name such as `las vegas` or `de la hoya` is no language.
         let is_foreign = foreign.len() >= 3 && foreign.iter().sum::<u64>() > english.max(all / 20);
-
-        let vader = Self::vader();
-        if !is_foreign {
-            return vader;
-        }
-        let is_word =
-            |entry: &str| entry.starts_with(char::is_alphabetic) && entry.ends_with(char::is_alphabetic);
-        Self::new(
-            vader
-                .iter()
-                .filter(|(entry, _)| !is_word(entry))
-                .map(|(entry, score)| (entry.to_owned(), score))
-                .collect(),
-            true,
-        )
+        if is_foreign { Self::symbols() } else { Self::vader() }
     }
 }

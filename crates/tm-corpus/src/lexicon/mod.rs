@@ -121,6 +121,25 @@ impl Lexicon {
         Self::new(means(entries), self.built_in)
     }
 
+    /// This lexicon with other scores for some terms, which are taken as they are spelled. Zero removes an entry,
+    /// as does a score that is not finite.
+    #[must_use]
+    pub fn amended<W: Into<String>>(&self, scores: impl IntoIterator<Item = (W, f32)>) -> Self {
+        let mut entries: BTreeMap<_, _> = self.iter().map(|(word, score)| (word.to_owned(), score)).collect();
+        entries.extend(scores.into_iter().map(|(word, score)| (word.into(), score)));
+        entries.retain(|_, &mut score| is_usable(score));
+        Self::new(entries, self.built_in)
+    }
+
+    /// The built-in lexicon's emoticons and emoji, which belong to every language.
+    pub fn symbols() -> Self {
+        let is_word =
+            |entry: &str| entry.starts_with(char::is_alphabetic) && entry.ends_with(char::is_alphabetic);
+        let mut scores = built_in::scores();
+        scores.retain(|entry, _| !is_word(entry));
+        Self::new(scores, true)
+    }
+
     /// The score of a term. It allocates nothing.
     ///
     /// A term with no entry of its own takes that of a plainer spelling: with no `#`, capital, skin tone or

@@ -27,7 +27,7 @@ const CASES: [(&str, Sentiment); 18] = [
     (":)))", Positive),
 ];
 
-fn check_cases(corpus: &Corpus) {
+pub fn check_cases(corpus: &Corpus) {
     let (evidence, _) = learn(corpus);
     for (text, expected) in CASES {
         assert_eq!(sentiment(&evidence, text), expected, "{text:?} after {corpus:?}");
@@ -44,15 +44,6 @@ fn the_cases_hold_after_any_small_corpus() {
     check_cases(&corpus(["the meeting today is great, I love it"; 500]));
     check_cases(&corpus(["the meeting at five is awful", "nothing left to do today, wonderful"].repeat(200)));
     check_cases(&demo(5000, 1));
-}
-
-#[test]
-#[ignore = "needs MICROTOPIC_DATA"]
-fn the_cases_hold_after_real_tweets() {
-    let folder = std::path::PathBuf::from(std::env::var_os("MICROTOPIC_DATA").unwrap());
-    for file in ["tweets/general.tsv.gz", "tweets/congress.csv.gz", "sentiment/airline.csv"] {
-        check_cases(&Corpus::from_path(folder.join(file)).unwrap());
-    }
 }
 
 #[test]
@@ -76,12 +67,13 @@ fn the_cases_hold_under_other_cleanups() {
 
 #[test]
 fn grammar_changes_weights_by_the_stated_factors() {
-    let (evidence, _) = learn(&corpus([]));
+    let lexicon = Lexicon::from_pairs([("good", 1.0), ("thanks", 1.0)]).unwrap();
+    let (evidence, _) = Evidence::learn(&corpus(["good"]), &lexicon, &Settings::default(), &[]).unwrap();
     let ratio = |text| {
         let mut scratch = Scratch::default();
         let parts = evidence.explain(Cleaner::default().clean(text, &mut scratch));
         let weight = |term| parts.iter().find(|part| part.term == term).unwrap().weight;
-        // VADER gives the two words one score.
+        // The lexicon gives the two words one score.
         weight("good") / weight("thanks")
     };
     for (text, factor) in [
@@ -90,7 +82,7 @@ fn grammar_changes_weights_by_the_stated_factors() {
         ("thanks, not good", -0.75),
         ("thanks, not so very good", -0.75 * 1.5),
         ("thanks, not sold in good shops", 1.0),
-        ("good but thanks", 0.5),
+        ("good but thanks", 0.35),
     ] {
         assert!((ratio(text) - factor).abs() < 1e-6, "{text:?}: {}", ratio(text));
     }
@@ -99,10 +91,13 @@ fn grammar_changes_weights_by_the_stated_factors() {
 #[test]
 fn swapped_signs_give_swapped_readings() {
     let corpus = demo(2000, 3);
-    let swapped = Lexicon::from_pairs(Lexicon::vader().iter().map(|(word, score)| (word, -score))).unwrap();
-    let (_, mirrored) = Evidence::learn(&corpus, &swapped, &Settings::default(), &[]).unwrap();
-    for (plain, mirrored) in learn(&corpus).1.iter().zip(mirrored) {
-        assert_eq!((plain.polarity, plain.subjectivity), (-mirrored.polarity, mirrored.subjectivity));
+    let [plain, mirrored] = [1.0, -1.0].map(|sign| {
+        let lexicon = Lexicon::from_pairs(Lexicon::vader().iter().map(|(word, score)| (word, sign * score)));
+        Evidence::learn(&corpus, &lexicon.unwrap(), &Settings::default(), &[]).unwrap().1
+    });
+    for (plain, mirrored) in plain.iter().zip(mirrored) {
+        assert!((plain.polarity + mirrored.polarity).abs() < 1e-4);
+        assert!((plain.subjectivity - mirrored.subjectivity).abs() < 1e-4);
     }
 }
 
@@ -128,6 +123,43 @@ fn matching_nothing_is_an_error_only_for_the_callers_own_lexicon() {
     let (evidence, readings) = learn(&corpus);
     assert!(!evidence.lexicon_matched());
     assert!(readings.iter().all(|reading| reading.sentiment() == Neutral && reading.polarity == 0.0));
+}
+
+#[test]
+fn a_callers_lexicon_keeps_the_faces_that_it_has_no_score_for() {
+    let corpus = corpus(["un día bueno :(", "bueno bueno 😡", "malo :)"].repeat(20));
+    let lexicon = Lexicon::from_pairs([("bueno", 100.0), ("malo", -100.0), ("😂", -100.0)]).unwrap();
+    let (evidence, _) = Evidence::learn(&corpus, &lexicon, &Settings::default(), &[]).unwrap();
+    for (text, expected) in [(":(", Negative), ("😡", Negative), ("😍", Positive), ("😂", Negative)] {
+        assert_eq!(sentiment(&evidence, text), expected, "{text}");
+    }
+    let only_faces = Evidence::learn(&super::corpus(["hola :("]), &lexicon, &Settings::default(), &[]);
+    assert!(matches!(only_faces, Err(Error::LexiconMatchesNothing)));
+}
+
+#[test]
+fn negated_stop_words_learn_nothing() {
+    let praise =
+        ["market", "garden", "library", "bridge"].map(|it| format!("don't miss this {it}, wonderful"));
+    let others = ["the tram was awful", "the ferry was late", "can't beat this, amazing"];
+    let (evidence, _) = learn(&corpus(praise.iter().map(String::as_str).chain(others).cycle().take(140)));
+    for text in ["i don't like this soup", "i do n't love the ferry", "i don`t love the ferry"] {
+        assert_eq!(sentiment(&evidence, text), Negative, "{text}");
+    }
+}
+
+#[test]
+fn what_the_corpus_leaves_out_is_not_saved() {
+    let texts = ["zyxsecret is lovely", "zyxsecret, so happy"].into_iter().chain(["the kettle is awful"; 9]);
+    let is_saved = |min_count| {
+        let corpus = Corpus::builder().min_count(min_count).build(texts.clone()).unwrap();
+        let labels: Vec<_> =
+            (0..corpus.len()).map(|at| Some(if at < 2 { Positive } else { Negative })).collect();
+        let (evidence, _) =
+            Evidence::learn(&corpus, &Lexicon::vader(), &Settings::default(), &labels).unwrap();
+        save(&evidence).windows(9).any(|bytes| bytes == b"zyxsecret")
+    };
+    assert_eq!([2, 3].map(is_saved), [true, false]);
 }
 
 #[test]

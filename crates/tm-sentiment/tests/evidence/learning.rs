@@ -7,7 +7,8 @@ use super::*;
 
 /// Posts in which `zorp` keeps positive company and `blick` negative.
 fn jargon(repeats: usize) -> Corpus {
-    corpus(["zorp is lovely", "zorp, so happy", "blick is horrible", "sad about blick"].repeat(repeats))
+    let texts = ["zorp is lovely", "zorp, so happy", "blick is horrible", "sad about blick"].repeat(repeats);
+    Corpus::from_texts(texts.into_iter().enumerate().map(|(at, text)| format!("{text} w{at}"))).unwrap()
 }
 
 #[test]
@@ -32,20 +33,23 @@ fn a_word_leans_by_the_log_odds_of_its_company() {
         "blick bad",
         "blick good",
     ];
-    let (evidence, _) =
-        Evidence::learn(&corpus(texts.repeat(2000)), &lexicon, &Settings::default(), &[]).unwrap();
+    // A word of its own keeps each post from being a repeat.
+    let texts = texts.repeat(2000).into_iter().enumerate().map(|(at, text)| format!("{text} w{at}"));
+    let corpus = Corpus::from_texts(texts).unwrap();
+    let (evidence, _) = Evidence::learn(&corpus, &lexicon, &Settings::default(), &[]).unwrap();
     // With this many posts smoothing vanishes, and three votes to one make the lean ln 3.
     let lean = 3.0_f32.ln();
     let score = 2.0 * lean / (1.0 + lean * lean).sqrt();
-    let expected = 1.1 * score / (1.0 + score).sqrt();
+    let expected = 1.2 * score / (1.0 + score + 0.075 * 0.075).sqrt();
     assert!((read(&evidence, "zorp").polarity - expected).abs() < 0.01);
     assert!((read(&evidence, "blick").polarity + expected).abs() < 0.01);
 }
 
 #[test]
-fn a_corpus_of_one_sign_does_not_make_its_words_polar() {
+fn a_corpus_of_one_sign_does_not_turn_its_words_to_the_other() {
     let (evidence, _) = learn(&corpus(["the kettle is lovely", "a wonderful teapot"].repeat(500)));
-    assert!(read(&evidence, "kettle teapot").polarity.abs() < 0.1);
+    assert!((0.0..0.5).contains(&read(&evidence, "kettle teapot").polarity));
+    assert_eq!(sentiment(&evidence, "kettle teapot"), Neutral);
 }
 
 #[test]
@@ -56,7 +60,7 @@ fn an_update_adds_new_terms_and_keeps_the_old() {
 
     evidence = load(&save(&evidence)).unwrap();
     let readings = evidence.update(&jargon(20), &[]).unwrap();
-    assert_eq!(readings[0], read(&evidence, "zorp is lovely"));
+    assert_eq!(readings[0], read(&evidence, "zorp is lovely w0"));
     assert!(read(&evidence, "zorp").polarity > 0.5 && read(&evidence, "blick").polarity < -0.5);
     assert!(before < -0.5 && (read(&evidence, "luggage").polarity - before).abs() < 0.05);
 }

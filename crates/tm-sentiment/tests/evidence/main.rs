@@ -1,14 +1,20 @@
 //! What the evidence promises, tested through its public API.
 
+mod behaviour;
 mod cases;
 mod learning;
 mod properties;
+mod real_tweets;
 
 use tm_corpus::{Cleaner, Corpus, Lexicon, Scratch, sample};
 use tm_sentiment::{Evidence, Reading, Sentiment, Settings};
 
 fn learn(corpus: &Corpus) -> (Evidence, Vec<Reading>) {
     Evidence::learn(corpus, &Lexicon::vader(), &Settings::default(), &[]).unwrap()
+}
+
+fn real(file: &str) -> std::path::PathBuf {
+    std::path::PathBuf::from(std::env::var_os("MICROTOPIC_DATA").unwrap()).join(file)
 }
 
 fn corpus<'a>(texts: impl IntoIterator<Item = &'a str>) -> Corpus {
