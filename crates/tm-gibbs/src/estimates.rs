@@ -120,17 +120,12 @@ impl Estimates {
     /// ([`Options::carried`](crate::Options::carried)). Its model, `grown`, may have longer vocabularies.
     ///
     /// # Errors
-    /// If `keep` is not from 0 to 1, or `grown` has other components or kinds, or a shorter vocabulary.
+    /// If `keep` is not from 0 to 1, or the counts cannot be [reshaped](Counts::reshaped) for `grown`.
     pub fn carry_over(&self, grown: &Spec, keep: f64, seed: u64) -> Result<Counts, Error> {
         if !(0.0..=1.0).contains(&keep) {
             return Err(Error::Counts("the share to keep must be from 0 to 1"));
         }
-        let (old, new) = (&self.spec.kinds, &grown.kinds);
-        if old.len() != new.len() || old.iter().zip(new).any(|(old, new)| old.prior.len() > new.prior.len()) {
-            return Err(Error::Counts("the new model lacks some of their tokens"));
-        }
-        let counts = self.counts.carried_over(&self.spec, grown, keep, seed);
-        counts.validate(grown).map(|()| counts)
+        Ok(self.counts.reshaped(&self.spec, grown)?.scaled(1, |_| keep, keep, seed))
     }
 
     /// Working memory for inference. Make one for each thread.

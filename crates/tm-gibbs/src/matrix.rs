@@ -37,14 +37,7 @@ impl Matrix {
             *part = sum.of_rows(0..part.ends.len(), |row, sum| {
                 more.cells.clear();
                 fill(index * ROWS_A_PART + row, more);
-                let mut more = counts(&more.cells).peekable();
-                for (column, count) in counts(part.cells(row)) {
-                    while let Some((earlier, count)) = more.next_if(|cell| cell.0 < column) {
-                        sum.push(earlier, count);
-                    }
-                    sum.push(column, count + more.next_if(|cell| cell.0 == column).map_or(0, |cell| cell.1));
-                }
-                more.for_each(|(column, count)| sum.push(column, count));
+                sum.push_both(counts(part.cells(row)), counts(&more.cells), |a, b| a + b);
             });
         };
         Arc::make_mut(&mut self.0).par_iter_mut().enumerate().for_each_init(Default::default, add);
@@ -99,6 +92,33 @@ impl Part {
             let some = count.min(u16::MAX.into());
             self.cells.push([column as u16, some as u16]);
             count -= some;
+        }
+    }
+
+    /// Adds what `combine` makes of two rows' counts in each column.
+    #[inline]
+    pub fn push_both(
+        &mut self,
+        a: impl Iterator<Item = (usize, u32)>,
+        b: impl Iterator<Item = (usize, u32)>,
+        combine: impl Fn(u32, u32) -> u32,
+    ) {
+        let mut b = b.peekable();
+        for (column, count) in a {
+            while let Some((earlier, count)) = b.next_if(|cell| cell.0 < column) {
+                self.push(earlier, combine(0, count));
+            }
+            self.push(column, combine(count, b.next_if(|cell| cell.0 == column).map_or(0, |cell| cell.1)));
+        }
+        b.for_each(|(column, count)| self.push(column, combine(0, count)));
+    }
+
+    /// Adds counts whose columns come in any order, and any number of times.
+    pub fn push_unsorted(&mut self, cells: impl Iterator<Item = (usize, u32)>) {
+        let mut cells: Vec<_> = cells.collect();
+        cells.sort_by_key(|cell| cell.0);
+        for same in cells.chunk_by(|a, b| a.0 == b.0) {
+            self.push(same[0].0, same.iter().map(|cell| cell.1).sum());
         }
     }
 

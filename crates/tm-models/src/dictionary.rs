@@ -37,14 +37,14 @@ impl Dictionary {
         self.0.len() - 1
     }
 
-    /// Adds the corpus's words and hashtags after those that it has.
-    pub fn grow(&mut self, corpus: &Corpus) {
-        for (kind, names) in [(0, corpus.words()), (self.hashtag_kind(), corpus.hashtags())] {
-            match &mut self.0[kind] {
-                known if known.is_empty() => known.clone_from(names),
-                known => names.iter().for_each(|name| _ = known.intern(name)),
-            }
+    /// The corpus's own words and hashtags.
+    pub fn of(design: &Design, corpus: &Corpus) -> Self {
+        let mut kinds = vec![corpus.words().clone(), corpus.hashtags().clone()];
+        if !design.family.keeps_hashtags_apart() {
+            kinds.truncate(1);
+            kinds[0].extend(corpus.hashtags().iter());
         }
+        Self(kinds)
     }
 
     #[inline]

@@ -76,11 +76,11 @@ families! {
 pub(crate) const BACKGROUND_PRIOR: f64 = 20.0;
 /// Priors fitted to a handful of posts grow until all the posts look alike.
 const LEAST_TOKENS_TO_LEARN: u64 = 3_000;
-const EVIDENCE_STRENGTH: f32 = 16.0;
 
 impl Family {
     /// The default parameters: priors are learned, training stops when it has converged, estimates average
-    /// over the last states, and sentiment follows the evidence of a lexicon adapted to the corpus.
+    /// over the last states, and repeats teach once. Topics are found without regard to sentiment, which is read from
+    /// the evidence of a lexicon adapted to the corpus.
     pub fn params(self, topics: usize) -> Params {
         let mut params = self.paper(topics);
         let (alpha, tokens) = match self {
@@ -99,7 +99,7 @@ impl Family {
         (params.course.explores, params.design.published) = (self.grain() == Grain::Bag, false);
         if self.has_sentiment() {
             params.design.labels = 3;
-            params.design.guidance = Guidance::Evidence { strength: EVIDENCE_STRENGTH };
+            params.design.guidance = Guidance::AfterTopics;
         }
         params
     }

@@ -14,7 +14,7 @@ pub use error::Error;
 pub use family::{Asum, Dmm, Family, Hdp, Jst, Lda, Mstm, Mtm, SentenceLda, TwitterLda};
 pub use model::{
     Entry, Inference, Inferencer, Likelihood, Listing, Model, Placement, Polarity, PostSentiment, Ranking,
-    Topic, TopicModel, TopicSentiment, Wording,
+    Topic, TopicChange, TopicModel, TopicSentiment, Wording,
 };
 pub use params::Params;
 pub use settings::{Document, Prior, PriorLearning};

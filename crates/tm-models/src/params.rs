@@ -34,6 +34,12 @@ pub struct Params {
     pub(crate) lexicon: Option<Lexicon>,
     pub(crate) grammar: tm_sentiment::Settings,
     pub(crate) known_sentiments: Vec<Option<Sentiment>>,
+    /// The most topics that an update adds.
+    pub(crate) new_topics: usize,
+    /// Whether the caller chose to learn priors, which an update otherwise keeps.
+    pub(crate) asks_to_learn: bool,
+    /// Whether the run is one that a checkpoint of format 1 holds.
+    pub(crate) is_format_1: bool,
     pub(crate) threads: Option<usize>,
     pub(crate) simd: SimdLevel,
 }
@@ -72,9 +78,19 @@ impl Params {
             lexicon: None,
             grammar: tm_sentiment::Settings::default(),
             known_sentiments: Vec::new(),
+            new_topics: 0,
+            asks_to_learn: false,
+            is_format_1: false,
             threads: None,
             simd: SimdLevel::default(),
         }
+    }
+
+    /// What these parameters meant when checkpoints had format 1: repeats were trained on, updates learned their
+    /// priors, and the defaults sampled topics and sentiments together.
+    pub(crate) fn as_in_format_1(&self) -> Self {
+        let params = Self { is_format_1: true, asks_to_learn: true, ..self.clone() };
+        if self.design.guidance == Guidance::AfterTopics { params.evidence_strength(16.0) } else { params }
     }
 
     /// Trains a model to the end.
@@ -191,9 +207,10 @@ impl Params {
         self
     }
 
-    /// Which priors are learned, and when, however small the corpus.
+    /// Which priors are learned, and when, however small the corpus. Without this an update learns none.
     pub fn learn_priors(mut self, learning: PriorLearning) -> Self {
         (self.course.priors, self.course.least_tokens_to_learn) = (Some(learning), 0);
+        self.asks_to_learn = true;
         self
     }
 
@@ -205,6 +222,13 @@ impl Params {
     /// Learns no prior.
     pub fn fixed_priors(mut self) -> Self {
         self.course.priors = None;
+        self
+    }
+
+    /// Lets an [update](Model::updating) add up to so many topics, for themes whose words the model has seldom seen.
+    /// They are numbered after the old ones.
+    pub fn new_topics(mut self, most: usize) -> Self {
+        self.new_topics = most;
         self
     }
 
@@ -238,8 +262,9 @@ impl Params {
         self
     }
 
-    /// How much the evidence of a post's sentiment weighs against the topics' words. With the published
-    /// parameters, evidence then takes the place of the lexicon's priors.
+    /// Samples topics and sentiments together, with the evidence of a post's sentiment weighing so much against the
+    /// topics' words. A topic's sides can then drift to different subjects, which by default they cannot. With the
+    /// published parameters, evidence takes the place of the lexicon's priors.
     pub fn evidence_strength(mut self, strength: f32) -> Self {
         self.design.guidance = Guidance::Evidence { strength };
         self
@@ -263,7 +288,8 @@ impl Params {
             || format!("{family} has no sentiment: choose mstm, jst or asum"),
         )?;
         Error::unless(
-            matches!(guidance, Guidance::Evidence { .. }) || self.known_sentiments.is_empty(),
+            matches!(guidance, Guidance::Evidence { .. } | Guidance::AfterTopics)
+                || self.known_sentiments.is_empty(),
             || "only mstm, jst and asum with the default parameters learn from known sentiments".into(),
         )?;
         if let Guidance::Evidence { strength } = guidance {
@@ -286,6 +312,11 @@ impl Params {
         Error::unless(self.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)), || {
             format!("the number of threads must be from 1 to {MAX_THREADS}")
         })?;
+        let keep = if let Origin::Updating { keep, .. } = self.origin { Some(keep) } else { None };
+        Error::unless(keep.is_none_or(|keep| (0.0..=1.0).contains(&keep)), || {
+            "the share to keep must be from 0 to 1".into()
+        })?;
+        Error::unless(keep.is_some() || self.new_topics == 0, || "only an update adds topics".into())?;
         let unchanged = |model: &Model| {
             *model.design() == self.design
                 && self.lexicon.is_none()

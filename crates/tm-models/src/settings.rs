@@ -66,7 +66,7 @@ pub struct PriorLearning {
     pub every: u64,
 }
 
-/// What a model's labels are tied to.
+/// What a model's labels are tied to. A saved model names it by its place in this list: add to the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Guidance {
     /// Nothing: the model has no sentiment.
@@ -75,6 +75,8 @@ pub(crate) enum Guidance {
     Lexicon { own: f64, other: f64 },
     /// Each label's weight is multiplied by its probability under the evidence, to the power `strength`.
     Evidence { strength: f32 },
+    /// Topics are found and inferred without labels, and each post then takes the label of its evidence.
+    AfterTopics,
 }
 
 /// What a model is. It cannot change once there are counts.

@@ -96,9 +96,7 @@ impl Report<'_> {
         let mut posts = ByTopic::default();
         match self.survey.authors.rows.get(id as usize) {
             Some(row) => row.iter().for_each(|(topic, count)| posts.add(topic, count as f64)),
-            None => self.model.estimates().group_occurrences(id as usize, |column, count| {
-                posts.add(column % self.model.topic_count(), count);
-            }),
+            None => self.model.author_counts(id, |topic, count| posts.add(topic, count)),
         }
         posts
     }

@@ -32,7 +32,7 @@ impl Constants {
             conceded: 0.35,
             mood: 0.07,
             terms_to_overrule: 15.0,
-            doubt_per_term: 0.075,
+            doubt_per_term: 0.065,
             long_praise: if is_english { 0.75 } else { 0.0 },
             polarity_scale: 1.2,
         }

@@ -1,26 +1,39 @@
 //! The estimates of the papers' equations, a topic or an author at a time.
 
 use ndarray::{Array1, Array2};
-use tm_gibbs::Context;
+use tm_gibbs::{Context, Estimates};
 
 use super::Model;
 
 /// Each gives `None` for a topic or an author that the model lacks.
 impl Model {
-    /// Each topic's share of the corpus.
+    /// Each topic's share of the corpus, its repeats included.
     pub fn topic_shares(&self) -> Array1<f64> {
-        self.shares(Context::Corpus).sum_axis(ndarray::Axis(0))
+        self.corpus_shares().sum_axis(ndarray::Axis(0))
     }
 
     /// Theta: an author's proportions of topics. The anonymous author has the empty name.
     pub fn theta(&self, author: &str) -> Option<Array1<f64>> {
-        Some(self.shares(Context::Group(self.authors().id(author)? as usize)).sum_axis(ndarray::Axis(0)))
+        let (id, estimates) = (self.authors().id(author)?, self.topic_estimates());
+        let shares = self.shares(estimates, Context::Group(id as usize)).sum_axis(ndarray::Axis(0));
+        let mut size: f64 = estimates.spec().mixing.alpha().iter().sum();
+        estimates.group_occurrences(id as usize, |_, count| size += count);
+        let mut counts = shares * size;
+        self.annex().repeats.of_author(id).for_each(|(topic, count)| counts[topic] += count);
+        Some(&counts / counts.sum())
+    }
+
+    /// Visits the topics of one of the [`authors`](Self::authors), some more than once, with the mean number of
+    /// their posts there, or of their tokens where those take topics. Repeats count.
+    pub fn author_counts(&self, id: u32, mut visit: impl FnMut(usize, f64)) {
+        self.estimates()
+            .group_occurrences(id as usize, |column, count| visit(column % self.topic_count(), count));
+        self.annex().repeats.of_author(id).for_each(|(topic, count)| visit(topic, count));
     }
 
     /// Psi: a topic's proportions of the sentiment [`labels`](Self::labels).
     pub fn psi(&self, topic: usize) -> Option<Array1<f64>> {
-        let shares =
-            (topic < self.topic_count()).then(|| self.shares(Context::Corpus).column(topic).to_owned())?;
+        let shares = (topic < self.topic_count()).then(|| self.corpus_shares().column(topic).to_owned())?;
         Some(&shares / shares.sum())
     }
 
@@ -44,11 +57,22 @@ impl Model {
         self.by_label(topic, hashtags, |component, id| self.estimates().probability(1, id as u32, component))
     }
 
-    /// Labels by topics.
-    pub(super) fn shares(&self, context: Context) -> Array2<f64> {
-        let (shares, topics) = (self.estimates().shares(context), self.topic_count());
+    /// Labels by topics, with the repeats.
+    pub(super) fn corpus_shares(&self) -> Array2<f64> {
+        let (estimates, mixing) = (self.estimates(), &self.estimates().spec().mixing);
+        let sizes = (0..mixing.components()).map(|component| estimates.size(component));
+        let mut counts = self.shares(estimates, Context::Corpus)
+            * sizes.chain(mixing.alpha().iter().copied()).sum::<f64>();
+        for (&(topic, label), count) in &self.annex().repeats.sizes {
+            counts[(label.into(), topic.into())] += count;
+        }
+        &counts / counts.sum()
+    }
+
+    fn shares(&self, estimates: &Estimates, context: Context) -> Array2<f64> {
+        let (shares, topics) = (estimates.shares(context), self.topic_count());
         let sum: f64 = shares.iter().sum();
-        Array2::from_shape_fn((self.design().labels, topics), |(label, topic)| {
+        Array2::from_shape_fn((shares.len() / topics, topics), |(label, topic)| {
             shares[label * topics + topic] / sum
         })
     }

@@ -55,7 +55,7 @@ impl Model {
     pub fn inferencer(&self) -> Inferencer<'_> {
         Inferencer {
             model: self,
-            engine: self.estimates().inferencer(),
+            engine: self.topic_estimates().inferencer(),
             scratch: Scratch::default(),
             encoded: Encoded::new(self.design()),
             inference: Inference::default(),
@@ -162,7 +162,7 @@ fn sum_labels(by_component: &[f32], topics: usize, by_topic: &mut Vec<f32>) {
 }
 
 impl Model {
-    /// A post's sentiment, from the probabilities of its sites' labels.
+    /// A post's sentiment, from its evidence or from the probabilities of its sites' labels.
     fn post_sentiment(
         &self,
         weights: [f64; 3],
@@ -170,14 +170,16 @@ impl Model {
         known_tokens: usize,
     ) -> PostSentiment {
         let mut logs = weights.map(|weight| libm::log(weight) as f32);
+        let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
         if !self.lexicon_matched() {
             logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
+        } else if let (Some(evidence), Guidance::AfterTopics) = (log_probabilities, self.design().guidance) {
+            logs = [0, 1, 2].map(|at| if present[at] { evidence[at] } else { f32::NEG_INFINITY });
         } else if let (Some(log_probabilities), Guidance::Evidence { strength }) =
             (log_probabilities, self.design().guidance)
         {
             // The evidence weighed `strength` times over, so taking that root calibrates the result again. A label
             // that it ruled out keeps the evidence's own probability.
-            let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
             let top =
                 (0..3).filter(|&at| present[at]).map(|at| log_probabilities[at]).fold(f32::MIN, f32::max);
             for at in (0..3).filter(|&at| present[at]) {

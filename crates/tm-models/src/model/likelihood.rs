@@ -64,7 +64,7 @@ impl Model {
         })?;
         let codes = Codes::new(self.dictionary(), posts);
         let contexts: Vec<_> = posts.authors().iter().map(|author| self.context(Some(author))).collect();
-        let scratch = || (self.estimates().inferencer(), Encoded::new(self.design()));
+        let scratch = || (self.topic_estimates().inferencer(), Encoded::new(self.design()));
         let run = |(engine, encoded): &mut (tm_gibbs::Inferencer<'_>, Encoded), first: usize| {
             let mut sum = Likelihood::default();
             for post in posts.posts().skip(first).take(POSTS_A_RUN) {

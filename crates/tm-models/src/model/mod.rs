@@ -1,9 +1,12 @@
 //! A trained model.
 
+mod annex;
+mod changes;
 mod distributions;
 mod infer;
 mod likelihood;
 mod ranking;
+mod repeats;
 mod saving;
 mod topics;
 
@@ -17,20 +20,27 @@ use tm_sentiment::Evidence;
 
 use crate::dictionary::Dictionary;
 use crate::params::Origin;
-use crate::settings::{Course, Design};
+use crate::settings::{Course, Design, Guidance};
+use crate::train::spec;
 use crate::{Document, Error, Family, Params, Progress, Sentiment};
+pub(crate) use annex::{Annex, Opinions};
+pub use changes::TopicChange;
 pub use infer::{Inference, Inferencer, PostSentiment};
 pub use likelihood::Likelihood;
+pub(crate) use repeats::RepeatCounts;
 pub use topics::{Entry, Listing, Polarity, Ranking, Topic, TopicSentiment, Wording};
 
 /// A trained model of any [`Family`]. It never changes, is cheap to clone, and serves any number of threads.
 #[derive(Clone)]
 pub struct Model(Arc<Inner>);
 
+#[derive(Clone)]
 struct Inner {
     parts: Parts,
     cleaner: Cleaner,
     estimates: Estimates,
+    /// The same with the labels merged, where sentiment has no say in topics.
+    topics_alone: Option<Estimates>,
 }
 
 /// What a model holds as it is saved, besides its cleaner and its counts.
@@ -40,21 +50,14 @@ pub(crate) struct Parts {
     pub course: Course,
     pub dictionary: Dictionary,
     pub authors: Vocabulary,
-    pub opinions: Opinions,
+    #[serde(rename = "opinions", with = "annex")]
+    pub annex: Annex,
     pub trace: Vec<Progress>,
     /// Each training post's component.
     pub placements: Vec<u16>,
 }
 
 pub(crate) const NOT_PLACED: u16 = u16::MAX;
-
-/// What a model knows of the sentiment of words.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Opinions {
-    None,
-    Lexicon { lexicon: Lexicon, matched: bool },
-    Evidence(Box<Evidence>),
-}
 
 /// Where the sampler left a training post.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +73,21 @@ pub struct Placement {
 
 impl Model {
     pub(crate) fn new(parts: Parts, cleaner: Cleaner, spec: Spec, counts: Counts) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Inner { parts, cleaner, estimates: Estimates::new(spec, counts)? })))
+        let merge_labels = || {
+            let merged = spec::without_labels(&spec);
+            counts.reshaped(&spec, &merged).and_then(|counts| Estimates::new(merged, counts))
+        };
+        spec.validate()?;
+        let (topics_alone, estimates) = rayon::join(
+            || (parts.design.guidance == Guidance::AfterTopics).then(merge_labels).transpose(),
+            || Estimates::new(spec.clone(), counts.clone()),
+        );
+        Ok(Self(Arc::new(Inner { parts, cleaner, estimates: estimates?, topics_alone: topics_alone? })))
+    }
+
+    pub(crate) fn with_parts(mut self, change: impl FnOnce(&mut Parts)) -> Self {
+        change(&mut Arc::make_mut(&mut self.0).parts);
+        self
     }
 
     /// Which model it is.
@@ -113,9 +130,9 @@ impl Model {
         &self.0.cleaner
     }
 
-    /// A builder of corpora that are cleaned as this model's was, to be scored or learned from.
+    /// A builder of corpora that are cleaned and filtered as this model's was, to be scored or learned from.
     pub fn corpus_builder(&self) -> CorpusBuilder {
-        Corpus::builder().cleanup(self.cleaner().clone())
+        Corpus::builder().cleanup(self.cleaner().clone()).or_filter(&self.annex().filter)
     }
 
     /// The evidence of sentiment that it follows, unless it has no sentiment or the published parameters.
@@ -146,8 +163,8 @@ impl Model {
         &self.0.parts.trace
     }
 
-    /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is,
-    /// and a post with nothing to train on is nowhere.
+    /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is, a
+    /// repeat where inference puts it, and a post with nothing to train on is nowhere.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {
         let (design, matched) = (self.design(), self.lexicon_matched());
         self.0.parts.placements.iter().map(move |&component| {
@@ -167,7 +184,7 @@ impl Model {
         &self.0.estimates
     }
 
-    /// This model without its authors' names and proportions, for sharing.
+    /// This model without its authors' names and proportions, or any trace of the words too rare for it, for sharing.
     ///
     /// # Errors
     /// If a table of counts would be too large.
@@ -176,7 +193,9 @@ impl Model {
         if self.document() == Document::Author {
             counts.forget_groups();
         }
-        let parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
+        let mut parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
+        parts.annex.repeats.by_author.clear();
+        parts.annex.unlearned = parts.annex.unlearned.for_sharing();
         Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), counts)
     }
 
@@ -189,7 +208,8 @@ impl Model {
     }
 
     /// Parameters for learning from new posts without the old ones. Vocabularies and authors grow, topics keep
-    /// their numbers, and the old counts are multiplied by `keep`, from 0 to 1.
+    /// their numbers and priors, and the old counts are multiplied by `keep`, from 0 to 1. Unless that is 0, no topic
+    /// fades so far that it would lose its subject.
     pub fn updating(&self, keep: f64) -> Params {
         self.params(Origin::Updating { model: self.clone(), keep })
     }
@@ -206,7 +226,7 @@ impl Model {
     }
 
     /// What the model knows of a post before reading it.
-    fn context(&self, author: Option<&str>) -> Context {
+    pub(crate) fn context(&self, author: Option<&str>) -> Context {
         match self.document() {
             Document::Post | Document::Hashtag => Context::Prior,
             Document::Corpus => Context::Corpus,
@@ -233,7 +253,16 @@ impl Model {
     }
 
     pub(crate) fn opinions(&self) -> &Opinions {
-        &self.0.parts.opinions
+        &self.annex().opinions
+    }
+
+    pub(crate) fn annex(&self) -> &Annex {
+        &self.0.parts.annex
+    }
+
+    /// The estimates that give a post its topic and its likelihood.
+    pub(crate) fn topic_estimates(&self) -> &Estimates {
+        self.0.topics_alone.as_ref().unwrap_or(&self.0.estimates)
     }
 }
 

@@ -14,7 +14,7 @@ use crate::dictionary::Dictionary;
 use crate::file::{FileError, Format, Reservation};
 use crate::settings::Guidance;
 
-const FORMAT: Format = Format { name: "model", tag: *b"modl", version: 1 };
+const FORMAT: Format = Format { name: "model", tag: *b"modl", version: 2 };
 
 #[derive(Serialize, Deserialize)]
 struct Saved<'a> {
@@ -27,14 +27,16 @@ struct Saved<'a> {
 impl Saved<'_> {
     /// Checks what the engine does not: that the parts belong together.
     fn restore(self, step: Option<Step>) -> Result<Model, Error> {
-        let (Parts { design, dictionary, opinions, placements, .. }, spec) = (&*self.parts, &*self.spec);
-        let guided = match (opinions, design.guidance) {
+        let (Parts { design, dictionary, annex, placements, .. }, spec) = (&*self.parts, &*self.spec);
+        let guided = match (&annex.opinions, design.guidance) {
             (Opinions::None, Guidance::None) => !design.family.has_sentiment(),
             (Opinions::Lexicon { .. }, Guidance::Lexicon { .. }) => design.family.has_sentiment(),
             (Opinions::Evidence(_), Guidance::Evidence { strength }) => (1.0..=1e3).contains(&strength),
+            (Opinions::Evidence(_), Guidance::AfterTopics) => design.family.has_sentiment(),
             _ => false,
         };
         let sound = guided
+            && annex.repeats.fit(design.topics, design.labels)
             && (spec.grain, spec.background) == (design.family.grain(), design.background)
             && (spec.mixing.topics(), spec.mixing.labels()) == (design.topics, design.labels)
             && dictionary.0.len() == Dictionary::new(design).0.len()

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::Serialize;
 use tm_corpus::is_hashtag;
-use tm_gibbs::Context;
 
 use super::Model;
 use super::ranking::Sets;
@@ -144,7 +143,7 @@ impl Model {
 
     /// Every topic, in the order of their numbers.
     pub fn list_topics(&self, listing: Listing) -> Vec<Topic<'_>> {
-        let (design, shares) = (self.design(), self.shares(Context::Corpus));
+        let (design, shares) = (self.design(), self.corpus_shares());
         let topics = design.topics;
         let whole = Sets::new(self, topics, 1, |component| component % topics);
         let part_of =
@@ -174,7 +173,7 @@ impl Model {
         (0..topics).map(topic).collect()
     }
 
-    /// The ratio of equation 5's two values, with a topic's sentiments taken together.
+    /// The ratio of equation 5's two values, with a topic's sentiments taken together and its repeats counted.
     fn hashtag_ratios(&self) -> Vec<f64> {
         let (estimates, topics) = (self.estimates(), self.topic_count());
         let components = estimates.spec().mixing.components();
@@ -184,6 +183,9 @@ impl Model {
             (0..self.dictionary().0.len()).flat_map(|kind| (0..components).map(move |at| (kind, at)))
         {
             counts[component % topics][kind] += estimates.token_count(kind, component);
+        }
+        for (&topic, repeated) in &self.annex().repeats.tokens {
+            counts[usize::from(topic)].iter_mut().zip(repeated).for_each(|(count, more)| *count += more);
         }
         let among_words = (0..).zip(self.words().iter()).filter(|(_, name)| is_hashtag(name));
         for (id, _) in among_words {

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::file::{Format, Reservation};
 use crate::settings::{Course, Design};
 
-const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 1 };
+const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 2 };
 
 /// A run between two sweeps. It holds no posts: [`Params::resume`](crate::Params::resume) needs the same corpus.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct Checkpoint(pub(super) Saved);
 pub(super) struct Saved {
     pub design: Design,
     pub course: Course,
-    /// Of the units, the sources of sentiment, the priors that the run began with, and any counts carried over.
+    /// Of the posts, the sources of sentiment, the priors that the run began with, and any counts carried over.
     pub fingerprint: u32,
     pub spec: Spec,
     pub assignment: Assignment,

@@ -1,9 +1,10 @@
 //! A corpus as a model sees it.
 
-use tm_corpus::{Corpus, Lexicon, PostView, Vocabulary, is_hashtag};
+use tm_corpus::{Corpus, Lexicon, PostView, Repeats, Vocabulary, is_hashtag};
 use tm_gibbs::{Grain, Unit, Units};
 use tm_sentiment::{Evidence, Reading};
 
+use super::update::Vocabularies;
 use crate::dictionary::{Codes, Dictionary, Encoded};
 use crate::model::Opinions;
 use crate::params::Origin;
@@ -14,11 +15,13 @@ use crate::{Document, Error, Family, Params, Sentiment};
 pub(super) struct Data<'a> {
     pub corpus: &'a Corpus,
     pub design: Design,
-    pub dictionary: Dictionary,
+    pub vocabularies: Vocabularies,
+    /// The posts that count in the shares, and are not trained on.
+    pub repeats: Repeats,
     /// Empty unless the author is the document.
     pub authors: Vocabulary,
     pub opinions: Opinions,
-    codes: Codes,
+    pub codes: Codes,
     /// Each of the corpus's authors among `authors`.
     author_ids: Vec<u32>,
     /// The evidence of each post's sentiment, where the model follows evidence.
@@ -27,31 +30,39 @@ pub(super) struct Data<'a> {
     pub polarities: Vec<Sentiment>,
     /// The topic that a token steers towards, by kind. Empty without seed words.
     pub seeds: Vec<Vec<Option<u16>>>,
+    /// The topic that each post starts in, where an update adds topics.
+    starts: Vec<u16>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(params: &Params, corpus: &'a Corpus) -> Result<Self, Error> {
         let (design, origin) = (params.design, params.origin.model());
         origin.map(|model| model.check_cleanup(corpus)).transpose()?;
-        let mut dictionary =
-            origin.map_or_else(|| Dictionary::new(&design), |model| model.dictionary().clone());
-        dictionary.grow(corpus);
+        let vocabularies = Vocabularies::new(params, corpus);
+        let dictionary = &vocabularies.dictionary;
+        let repeats = match &params.origin {
+            _ if design.published || params.is_format_1 => Repeats::default(),
+            // A model that has learned before needs no copies to make up a small corpus.
+            Origin::Updating { keep, .. } if *keep > 0.0 => corpus.repeats().all(),
+            _ => corpus.repeats().clone(),
+        };
         let mut authors = origin.map(|model| model.authors().clone()).unwrap_or_default();
         let by_author = corpus.authors().iter().filter(|_| design.document == Document::Author);
         let author_ids = by_author.map(|name| authors.intern(name)).collect();
 
-        let (opinions, readings) = read_opinions(params, corpus)?;
+        let (opinions, readings) = read_opinions(params, corpus, &vocabularies)?;
         let polarities = match &opinions {
             Opinions::Lexicon { lexicon, .. } => {
                 dictionary.0[0].iter().map(|word| polarity(lexicon, word)).collect()
             }
             _ => Vec::new(),
         };
-        let (codes, seeds) = (Codes::new(&dictionary, corpus), find_seeds(params, corpus, &dictionary)?);
+        let (codes, seeds) = (Codes::new(dictionary, corpus), find_seeds(params, corpus, dictionary)?);
         Ok(Self {
             corpus,
             design,
-            dictionary,
+            vocabularies,
+            repeats,
             authors,
             opinions,
             codes,
@@ -59,7 +70,19 @@ impl<'a> Data<'a> {
             readings,
             polarities,
             seeds,
+            starts: Vec::new(),
         })
+    }
+
+    /// Adds a topic for each of the `themes`, whose posts start in it. All others start in old topics.
+    pub fn add_topics(&mut self, themes: Vec<Vec<usize>>) {
+        if !themes.is_empty() {
+            self.starts = (0..self.design.topics as u16).cycle().take(self.corpus.len()).collect();
+        }
+        for posts in themes {
+            posts.into_iter().for_each(|post| self.starts[post] = self.design.topics as u16);
+            self.design.topics += 1;
+        }
     }
 
     /// Visits every post with its units. One that is not trained on has none.
@@ -69,7 +92,8 @@ impl<'a> Data<'a> {
     ) -> Result<(), E> {
         let mut encoded = Encoded::new(&self.design);
         self.corpus.posts().try_for_each(|post| {
-            encoded.fill(self.codes.of(post).take(if post.is_trained() { usize::MAX } else { 0 }));
+            let teaches = post.is_trained() && !self.repeats.contains(post.index());
+            encoded.fill(self.codes.of(post).take(if teaches { usize::MAX } else { 0 }));
             visit(post, &mut encoded)
         })
     }
@@ -89,20 +113,16 @@ impl<'a> Data<'a> {
         self.readings.get(post.index()).map(Reading::log_probabilities)
     }
 
-    /// The label that the evidence favours for a post.
-    pub fn likeliest_label(&self, post: PostView<'_>, log_probabilities: [f32; 3]) -> usize {
+    /// The label that the evidence favours for a post, where the model follows evidence.
+    pub fn likeliest_label(&self, post: PostView<'_>) -> Option<usize> {
+        let log_probabilities = self.log_probabilities(post)?;
         let log = |label| log_probabilities[self.design.sentiment_of(label) as usize];
         // Ties go round, so that labels with the same sentiment all start with some posts.
         let labels = (0..self.design.labels).map(|label| (label + post.index()) % self.design.labels);
-        labels.max_by(|&a, &b| log(a).total_cmp(&log(b))).unwrap_or(0)
+        labels.max_by(|&a, &b| log(a).total_cmp(&log(b)))
     }
 
-    /// Frees the evidence of each post, once a sampler that has labels holds it.
-    pub fn forget_readings(&mut self) {
-        self.readings = Vec::new();
-    }
-
-    fn group(&self, post: PostView<'_>) -> u32 {
+    pub fn group(&self, post: PostView<'_>) -> u32 {
         match self.design.document {
             Document::Post => post.index() as u32,
             Document::Author => self.author_ids[post.author() as usize],
@@ -145,14 +165,13 @@ impl Units for Feed<'_, '_> {
     ) -> Result<(), tm_gibbs::Error> {
         let data = self.data;
         data.each_post(|post, encoded| {
-            let log_probabilities = self.labelled.then(|| data.log_probabilities(post)).flatten();
-            log_probabilities.into_iter().for_each(|log_probabilities| encoded.tilt(log_probabilities));
-            let (group, label) = (
-                data.group(post),
-                log_probabilities.map(|log_probabilities| data.likeliest_label(post, log_probabilities)),
-            );
+            if self.labelled && matches!(data.design.guidance, Guidance::Evidence { .. }) {
+                data.log_probabilities(post).into_iter().for_each(|logs| encoded.tilt(logs));
+            }
+            let (group, start) = (data.group(post), data.starts.get(post.index()).copied().map(usize::from));
+            let label = self.labelled.then(|| data.likeliest_label(post)).flatten();
             encoded.units_mut().iter_mut().try_for_each(|unit| {
-                (unit.group, unit.start_topic) = (group, data.first_seed(unit));
+                (unit.group, unit.start_topic) = (group, start.or_else(|| data.first_seed(unit)));
                 unit.start_label = match data.design.guidance {
                     // In JST the engine starts each lexicon word in its own label.
                     Guidance::Lexicon { .. } if data.design.family.grain() == Grain::Bag => {
@@ -180,17 +199,30 @@ fn hold_to_its_label(unit: &mut Unit, labels: usize) {
     unit.tilt.extend((0..labels).map(|label| f32::from(unit.start_label.is_none_or(|held| held == label))));
 }
 
-fn read_opinions(params: &Params, corpus: &Corpus) -> Result<(Opinions, Vec<Reading>), Error> {
+fn read_opinions(
+    params: &Params,
+    corpus: &Corpus,
+    vocabularies: &Vocabularies,
+) -> Result<(Opinions, Vec<Reading>), Error> {
     let known = &params.known_sentiments;
     let lexicon = || params.lexicon.clone().unwrap_or_else(|| Lexicon::vader_for(corpus));
     let matches_a_word =
         |lexicon: &Lexicon| corpus.words().iter().any(|word| polarity(lexicon, word) != Sentiment::Neutral);
     Ok(match (params.origin.model().map(|model| model.opinions().clone()), params.design.guidance) {
         (Some(Opinions::Evidence(mut evidence)), _) => {
+            let old_words =
+                params.origin.model().map_or(&vocabularies.dictionary, |model| model.dictionary());
+            if !vocabularies.replaced.is_empty() {
+                evidence.forget(
+                    &vocabularies.replaced.iter().map(|&(kind, id)| old_words.0[kind].name(id)).collect(),
+                );
+            }
             // Posts that it has learned from before must not count twice.
             let is_news = matches!(params.origin, Origin::Updating { .. }) || !evidence.lexicon_matched();
             let readings = if is_news || !known.is_empty() {
-                evidence.update(corpus, known)?
+                evidence.update_within(corpus, known, |term| {
+                    vocabularies.dictionary.find(term).known().is_some()
+                })?
             } else {
                 corpus.posts().map(|post| evidence.read(post.terms())).collect()
             };
@@ -200,12 +232,17 @@ fn read_opinions(params: &Params, corpus: &Corpus) -> Result<(Opinions, Vec<Read
             (Opinions::Lexicon { matched: matched || matches_a_word(&lexicon), lexicon }, Vec::new())
         }
         (Some(Opinions::None), _) | (None, Guidance::None) => (Opinions::None, Vec::new()),
-        (None, Guidance::Evidence { .. }) => {
+        (None, Guidance::Evidence { .. } | Guidance::AfterTopics) => {
             let (evidence, readings) = Evidence::learn(corpus, &lexicon(), &params.grammar, known)?;
             (Opinions::Evidence(Box::new(evidence)), readings)
         }
         (None, Guidance::Lexicon { .. }) => {
-            let lexicon = lexicon().cleaned(corpus.cleaner());
+            // The published settings keep to one word list, so that a seed repeats a run from release to release.
+            let lexicon = params
+                .lexicon
+                .clone()
+                .unwrap_or_else(|| lexicon().amended([("heart", 0.0), ("hearts", 0.0)]));
+            let lexicon = lexicon.cleaned(corpus.cleaner());
             let matched = matches_a_word(&lexicon);
             Error::unless(matched || lexicon.is_built_in(), || {
                 "the lexicon matches no word of the corpus".into()

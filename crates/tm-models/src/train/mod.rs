@@ -2,10 +2,12 @@
 
 mod checkpoint;
 mod data;
+mod finish;
 mod hdp;
 mod plan;
 mod setup;
-mod spec;
+pub(crate) mod spec;
+mod update;
 
 use std::convert::Infallible;
 use std::sync::Arc;
@@ -15,12 +17,12 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec, Statistics};
 
-use crate::model::{NOT_PLACED, Parts};
-use crate::{Document, Error, Family, Model, Params};
+use crate::settings::Guidance;
+use crate::{Document, Error, Family, Params};
 pub use checkpoint::Checkpoint;
-use data::Data;
 pub use plan::Progress;
 use setup::Setup;
+pub(crate) use update::Unlearned;
 
 /// A run that can be stepped, watched, saved and stopped.
 ///
@@ -73,13 +75,17 @@ impl<'a> Trainer<'a> {
     fn prepare(params: &Params, corpus: &'a Corpus, checkpoint: Option<Checkpoint>) -> Result<Self, Error> {
         let mut setup = Setup::new(params, corpus)?;
         let (sampler, run) = match (checkpoint, params.origin.model()) {
-            (Some(Checkpoint(saved)), _) => setup.resume(saved)?,
+            (Some(Checkpoint(saved)), _) => {
+                if !setup.began(&saved) {
+                    // A run that an earlier release began goes on as it began.
+                    drop(setup);
+                    setup = Setup::new(&params.as_in_format_1(), corpus)?;
+                }
+                setup.resume(saved)?
+            }
             (None, Some(model)) => (setup.start_from(model)?, Run::default()),
             (None, None) => (setup.start()?, Run::default()),
         };
-        if sampler.spec().mixing.label_prior().is_some() {
-            setup.data.forget_readings();
-        }
         if sampler.token_count() == 0 {
             return Err(Error::NoTokens { posts: corpus.len() });
         }
@@ -98,7 +104,9 @@ impl<'a> Trainer<'a> {
             }
             if self.run.end.is_none() && self.setup.course.search_is_over(&self.run.trace) {
                 self.run.end = Some(self.sweeps() + self.setup.course.settling());
-                self.add_labels()?;
+                if self.setup.data.design.guidance != Guidance::AfterTopics {
+                    self.add_labels()?;
+                }
             }
             if self.planned_sweeps().is_some_and(|end| sweep > end) {
                 return Ok(None);
@@ -164,9 +172,7 @@ impl<'a> Trainer<'a> {
         let (data, mut assignment) = (&self.setup.data, self.sampler.assignment());
         let mut components = &mut assignment.components[..];
         let Ok(()) = data.each_post(|post, encoded| {
-            let label = data
-                .log_probabilities(post)
-                .map_or(0, |log_probabilities| data.likeliest_label(post, log_probabilities));
+            let label = data.likeliest_label(post).unwrap_or(0);
             let offset = (label * data.design.topics) as u16;
             components
                 .split_off_mut(..data.sites(encoded))
@@ -175,9 +181,7 @@ impl<'a> Trainer<'a> {
                 .for_each(|topic| *topic += offset);
             Ok::<_, Infallible>(())
         });
-        self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)?;
-        self.setup.data.forget_readings();
-        Ok(())
+        self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)
     }
 
     fn change_model(&mut self, spec: Spec, assignment: &Assignment) -> Result<(), Error> {
@@ -225,50 +229,6 @@ impl<'a> Trainer<'a> {
             assignment: self.sampler.assignment(),
             run: self.run.clone(),
         })
-    }
-
-    /// The model, whether or not the run is over.
-    ///
-    /// # Errors
-    /// As [`step`](Self::step).
-    pub fn finish(mut self) -> Result<Model, Error> {
-        on(&self.pool.clone(), || {
-            self.merge_topics()?;
-            self.add_labels()?;
-            let counts = self.run.sum.take().unwrap_or_else(|| self.counts());
-            let (placements, spec) = (self.placements(), self.sampler.spec().clone());
-            let Self { setup: Setup { data, course, .. }, run, sampler, .. } = self;
-            let Data { corpus, design, dictionary, authors, opinions, .. } = data;
-            drop(sampler);
-            let parts = Parts { design, course, dictionary, authors, opinions, trace: run.trace, placements };
-            Model::new(parts, corpus.cleaner().clone(), spec, counts)
-        })
-    }
-
-    /// Each post's component: where its sites have several, their commonest topic and their commonest label.
-    fn placements(&self) -> Vec<u16> {
-        let (data, assignment) = (&self.setup.data, self.sampler.assignment());
-        let topics = data.design.topics as u16;
-        let (mut components, mut placements, mut scratch) =
-            (&assignment.components[..], Vec::new(), Vec::new());
-        let Ok(()) = data.each_post(|post, encoded| {
-            let sites = components.split_off(..data.sites(encoded)).unwrap_or_default();
-            let mut commonest = |part: &dyn Fn(u16) -> u16| {
-                scratch.clear();
-                scratch.extend(sites.iter().map(|&component| part(component)));
-                scratch.sort_unstable();
-                // Ties go to the first site, so that no topic or label is favoured.
-                let rank = |run: &&[u16]| (run.len(), run[0] == part(sites[0]));
-                scratch.chunk_by(|a, b| a == b).max_by_key(rank).map(|run| run[0])
-            };
-            let own = commonest(&|at| at / topics)
-                .zip(commonest(&|at| at % topics))
-                .map(|(label, topic)| label * topics + topic);
-            placements
-                .push(own.or(post.duplicate_of().map(|original| placements[original])).unwrap_or(NOT_PLACED));
-            Ok::<_, Infallible>(())
-        });
-        placements
     }
 }
 

@@ -39,20 +39,36 @@ pub(super) fn first(priors: &Priors, data: &Data<'_>) -> Result<Spec, Error> {
     Ok(spec)
 }
 
-/// A trained model's priors, for vocabularies that have grown. A new token gets a rare one's: the lower quartile.
+/// A trained model's priors, for vocabularies and topics that have grown. A new token gets a rare one's prior, the
+/// lower quartile, and a new topic the mean.
 pub(super) fn grown(old: &Spec, data: &Data<'_>) -> Spec {
-    let mut spec = old.clone();
-    for (index, (kind, names)) in spec.kinds.iter_mut().zip(&data.dictionary.0).enumerate() {
+    let (mut spec, old_topics, topics) = (old.clone(), old.mixing.topics(), data.design.topics);
+    // Both alpha and a leaning's factors have a run of topics for each label.
+    let widen = |values: &mut Vec<f64>, new: &dyn Fn(&[f64]) -> f64| {
+        let widened = |old: &[f64]| [old, &vec![new(old); topics - old_topics]].concat();
+        *values = values.chunks(old_topics).flat_map(widened).collect();
+    };
+    let (Mixing::Topic { alpha }
+    | Mixing::TopicThenLabel { alpha, .. }
+    | Mixing::LabelThenTopic { alpha, .. }) = &mut spec.mixing;
+    widen(alpha, &|old| old.iter().sum::<f64>() / old.len() as f64);
+    for leaning in spec.kinds.iter_mut().flat_map(|kind| &mut kind.leanings) {
+        widen(&mut leaning.factors, &|old| old.iter().copied().fold(f64::MAX, f64::min));
+    }
+    for (index, (kind, names)) in spec.kinds.iter_mut().zip(&data.vocabularies.dictionary.0).enumerate() {
         let mut priors = kind.prior.clone();
         priors.sort_unstable_by(f64::total_cmp);
-        kind.leanings.extend(leanings(data, index, kind.prior.len()..names.len()));
-        kind.prior.resize(names.len(), *priors.get(priors.len() / 4).unwrap_or(&0.05));
+        let replaced = data.vocabularies.replaced.iter().filter(|it| it.0 == index).map(|it| it.1 as usize);
+        let new_ids = replaced.chain(kind.prior.len()..names.len());
+        kind.leanings.extend(leanings(data, index, new_ids.clone()));
+        kind.prior.resize(names.len(), 0.0);
+        new_ids.for_each(|id| kind.prior[id] = *priors.get(priors.len() / 4).unwrap_or(&0.05));
     }
     spec
 }
 
 /// The same model with its labels merged.
-pub(super) fn without_labels(spec: &Spec) -> Spec {
+pub(crate) fn without_labels(spec: &Spec) -> Spec {
     let (mut merged, topics) = (spec.clone(), spec.mixing.topics());
     let alpha = (0..topics).map(|topic| spec.mixing.alpha()[topic..].iter().step_by(topics).sum::<f64>());
     let repeats = (spec.mixing.alpha().len() / topics) as f64;
@@ -122,7 +138,7 @@ fn mixing(priors: &Priors, data: &Data<'_>) -> Result<Mixing, Error> {
 }
 
 /// The leanings of lexicon words and seed words among `ids`.
-fn leanings(data: &Data<'_>, kind: usize, ids: std::ops::Range<usize>) -> Vec<Leaning> {
+fn leanings(data: &Data<'_>, kind: usize, ids: impl Iterator<Item = usize>) -> Vec<Leaning> {
     let design = &data.design;
     let mut groups = BTreeMap::<_, Vec<u32>>::new();
     for id in ids {

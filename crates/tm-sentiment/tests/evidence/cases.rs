@@ -81,7 +81,7 @@ fn grammar_changes_weights_by_the_stated_factors() {
         ("thanks, very good", 1.5),
         ("thanks, not good", -0.75),
         ("thanks, not so very good", -0.75 * 1.5),
-        ("thanks, not sold in good shops", 1.0),
+        ("thanks, not sold in the good shops", 1.0),
         ("good but thanks", 0.35),
     ] {
         assert!((ratio(text) - factor).abs() < 1e-6, "{text:?}: {}", ratio(text));

@@ -40,7 +40,7 @@ fn a_word_leans_by_the_log_odds_of_its_company() {
     // With this many posts smoothing vanishes, and three votes to one make the lean ln 3.
     let lean = 3.0_f32.ln();
     let score = 2.0 * lean / (1.0 + lean * lean).sqrt();
-    let expected = 1.2 * score / (1.0 + score + 0.075 * 0.075).sqrt();
+    let expected = 1.2 * score / (1.0 + score + 0.065 * 0.065).sqrt();
     assert!((read(&evidence, "zorp").polarity - expected).abs() < 0.01);
     assert!((read(&evidence, "blick").polarity + expected).abs() < 0.01);
 }
