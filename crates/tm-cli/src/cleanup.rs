@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
-use tm_corpus::{Cleaner, Cleanup, Corpus, CorpusBuilder, Normalization, Phrases, Post};
+use tm_corpus::{Cleaner, Cleanup, Corpus, CorpusBuilder, Filter, Normalization, Phrases, Post};
 use tm_models::Model;
 
 use crate::input::ReadArgs;
@@ -138,7 +138,7 @@ pub struct FilterArgs {
     /// Keep only this many of the most frequent words, and as many hashtags
     #[arg(long, value_name = "N")]
     max_vocabulary: Option<usize>,
-    /// Train on only the first of the posts that have the same terms, such as retweets and adverts
+    /// Leave out of the counts and shares too the later posts that have the same terms as an earlier one
     #[arg(long)]
     deduplicate: bool,
     /// Train only on posts in these languages, separated by commas, and on those too short to tell: ara, cmn, deu,
@@ -153,10 +153,10 @@ pub fn parse_share(text: &str) -> Result<f64, &'static str> {
 }
 
 impl FilterArgs {
-    /// `builder`, keeping what the flags say.
-    pub fn apply(&self, builder: CorpusBuilder, pretokenized: bool) -> CorpusBuilder {
+    /// `builder`, keeping what the flags say and, where they are silent, what an `earlier` corpus kept.
+    pub fn apply(&self, builder: CorpusBuilder, pretokenized: bool, earlier: &Filter) -> CorpusBuilder {
         let mut builder = builder.deduplicate(self.deduplicate).languages(&self.language);
-        if let Some(count) = self.min_count.or(pretokenized.then_some(1)) {
+        if let Some(count) = self.min_count.or(earlier.min_count).or(pretokenized.then_some(1)) {
             builder = builder.min_count(count);
         }
         if let Some(share) = self.max_post_share {
@@ -165,7 +165,7 @@ impl FilterArgs {
         if let Some(size) = self.max_vocabulary {
             builder = builder.max_vocabulary(size);
         }
-        builder
+        builder.or_filter(earlier)
     }
 }
 
@@ -181,7 +181,10 @@ pub struct CorpusArgs {
 impl CorpusArgs {
     /// Builds the corpus of `posts` as the flags say.
     pub fn build(&self, read: &ReadArgs, posts: impl Iterator<Item = Result<Post>>) -> Result<Corpus> {
-        Ok(self.filter.apply(self.cleanup.builder(read)?, read.pretokenized).try_build(posts)?)
+        Ok(self
+            .filter
+            .apply(self.cleanup.builder(read)?, read.pretokenized, &Filter::default())
+            .try_build(posts)?)
     }
 }
 

@@ -78,18 +78,25 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Trains a model and saves it, with notes on what it was made of.
-    pub fn train(mut self, params: &Params, corpus: &Corpus) -> Result<()> {
+    /// Trains a model and saves it, with notes on what it was made of. Returns it, unless a signal has come.
+    pub fn train(mut self, params: &Params, corpus: &Corpus) -> Result<Option<Model>> {
         let started = Instant::now();
         let mut trainer = self.start(params, corpus)?;
         note(format_args!(
             "training on {} tokens: {} distinct words and {} hashtags",
-            corpus.token_count(),
+            trainer.sampler().token_count(),
             corpus.words().len(),
             corpus.hashtags().len()
         ));
+        if let repeats @ 1.. = trainer.repeats() {
+            note(format_args!(
+                "{repeats} of the {} posts are repeats or near copies of earlier ones: they count in shares, and are not \
+                 trained on",
+                corpus.len()
+            ));
+        }
         if !self.sweep(&mut trainer)? {
-            return Ok(());
+            return Ok(None);
         }
         let mut model = trainer.finish()?;
         if self.args.without_authors {
@@ -102,7 +109,7 @@ impl Run<'_> {
         interrupt::release();
         if interrupt::is_pending() {
             note(format_args!("stopped, but the run was over: {} is saved", self.args.out.display()));
-            return Ok(());
+            return Ok(None);
         }
 
         if let Some(lexicon) = model.lexicon().filter(|_| model.lexicon_matched()) {
@@ -117,7 +124,7 @@ impl Run<'_> {
             model.trace().len(),
             started.elapsed().as_secs_f64()
         ));
-        Ok(())
+        Ok(Some(model))
     }
 
     fn start<'c>(&mut self, params: &Params, corpus: &'c Corpus) -> Result<Trainer<'c>> {

@@ -10,7 +10,7 @@ use tm_models::Family;
 
 use crate::cleanup::CorpusArgs;
 use crate::input::InputArgs;
-use crate::model::{ModelArgs, count_parser, default_topics, family_parser};
+use crate::model::{ModelArgs, count_parser, family_parser};
 use crate::output::{Output, note};
 use crate::scoring::{ScoringArgs, note_label_doubts};
 use crate::table::{Format, FormatArgs, Table, Value};
@@ -71,7 +71,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 
     let mut plan = Vec::new();
     for &family in &families {
-        let usual = default_topics(family, &train);
+        let usual = args.model.default_topics(family, &train);
         let counts = if args.topics.is_empty() { &[usual / 2, usual, 2 * usual][..] } else { &args.topics };
         for topics in distinct(counts) {
             let (what, params) = (format!("{family} with {topics} topics"), recipe.params(family, topics));

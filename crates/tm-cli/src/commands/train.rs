@@ -6,7 +6,7 @@ use tm_models::Family;
 use crate::cleanup::CorpusArgs;
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
-use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, default_topics, family_parser};
+use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, family_parser};
 use crate::training::{SaveArgs, posts_to_train_on};
 
 /// Find the topics of posts, and save them as a model
@@ -18,7 +18,7 @@ pub struct Args {
     /// Which model. mstm, jst and asum have sentiment
     #[arg(long = "model", value_name = "NAME", default_value = "mstm", value_parser = family_parser(), ignore_case = true)]
     family: Family,
-    /// The number of topics, or for hdp the most [default: a third of the square root of the number of posts, from
+    /// The number of topics, or for hdp the most [default: a third of the square root of the number of distinct posts, from
     /// 2 to 50; for hdp three times that]
     #[arg(long, short = 'k', value_name = "K", value_parser = count_parser())]
     topics: Option<usize>,
@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
     let corpus = args.corpus.build(&input.read, posts_to_train_on(labels, input))?;
     // One topic more than are steered takes the posts that fit none of them.
     let topics =
-        args.topics.unwrap_or_else(|| default_topics(*family, &corpus).max(model.seed_words.len() + 1));
+        args.topics.unwrap_or_else(|| model.default_topics(*family, &corpus).max(model.seed_words.len() + 1));
     let params = labels.apply(recipe.params(*family, topics).seed(args.seed), &corpus)?;
-    run.train(&params, &corpus)
+    run.train(&params, &corpus).map(drop)
 }

@@ -23,14 +23,6 @@ pub fn count_parser() -> impl TypedValueParser<Value = usize> {
     value_parser!(u16).range(1..=MAX_COMPONENTS as i64).map(usize::from)
 }
 
-/// As many topics as the corpus has posts to fill, and no more than a person will read.
-pub fn default_topics(family: Family, corpus: &Corpus) -> usize {
-    let posts = corpus.posts().filter(|post| post.is_trained()).count();
-    let topics = (posts.isqrt() / 3).clamp(2, 50);
-    // For HDP the number is only a ceiling.
-    if family == Family::Hdp { 3 * topics } else { topics }
-}
-
 /// All of a model's parameters but its family, its number of topics and its seed.
 #[derive(Args)]
 #[command(next_help_heading = "Model")]
@@ -108,7 +100,7 @@ fn parse_prior(text: &str) -> Result<f64, String> {
 #[derive(Args)]
 #[command(next_help_heading = "Sentiment")]
 struct SentimentArgs {
-    /// A lexicon in place of the built-in English one: a word and a score on each line, the MPQA file, or a
+    /// A lexicon in place of the built-in English words: a word and a score on each line, the MPQA file, or a
     /// folder with two word lists
     #[arg(long, value_name = "FILE")]
     lexicon: Option<PathBuf>,
@@ -131,12 +123,22 @@ struct SentimentArgs {
     /// --preset paper]
     #[arg(long, value_name = "N", value_parser = count_parser())]
     sentiments: Option<usize>,
-    /// How much the evidence of a post's sentiment weighs against the topics' words, from 1 to 1000
+    /// Sample topics and sentiments together, with a post's evidence weighing so much against the topics' words, from
+    /// 1 to 1000 [default: sentiment has no say in topics]
     #[arg(long, value_name = "X")]
     evidence_strength: Option<f32>,
 }
 
 impl ModelArgs {
+    /// As many topics as the corpus has posts to fill, and no more than a person will read.
+    pub fn default_topics(&self, family: Family, corpus: &Corpus) -> usize {
+        let repeats = if self.preset == Preset::Paper { 0 } else { corpus.repeats().iter().count() };
+        let posts = corpus.posts().filter(|post| post.is_trained()).count() - repeats;
+        let topics = (posts.isqrt() / 3).clamp(2, 50);
+        // For HDP the number is only a ceiling.
+        if family == Family::Hdp { 3 * topics } else { topics }
+    }
+
     /// Reads the lexicon, and refuses a flag that would mean nothing to any of `families`.
     pub fn recipe(&self, families: &[Family]) -> Result<Recipe<'_>> {
         let Self { priors, sentiment, .. } = self;

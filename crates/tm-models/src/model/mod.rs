@@ -14,7 +14,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Cleaner, Corpus, CorpusBuilder, Lexicon, Post, Vocabulary};
+use tm_corpus::{Cleaner, Corpus, CorpusBuilder, Filter, Lexicon, Post, Vocabulary};
 use tm_gibbs::{Context, Counts, Estimates, Spec};
 use tm_sentiment::Evidence;
 
@@ -130,9 +130,14 @@ impl Model {
         &self.0.cleaner
     }
 
+    /// The limits that its corpus was built with, which hold for its updates.
+    pub fn filter(&self) -> &Filter {
+        &self.annex().filter
+    }
+
     /// A builder of corpora that are cleaned and filtered as this model's was, to be scored or learned from.
     pub fn corpus_builder(&self) -> CorpusBuilder {
-        Corpus::builder().cleanup(self.cleaner().clone()).or_filter(&self.annex().filter)
+        Corpus::builder().cleanup(self.cleaner().clone()).or_filter(self.filter())
     }
 
     /// The evidence of sentiment that it follows, unless it has no sentiment or the published parameters.

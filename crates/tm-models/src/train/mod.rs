@@ -204,6 +204,11 @@ impl<'a> Trainer<'a> {
         self.run.trace.len() as u64
     }
 
+    /// How many of the corpus's posts count in the shares and are not trained on, being [repeats](Corpus::repeats).
+    pub fn repeats(&self) -> usize {
+        self.setup.data.repeats.iter().count()
+    }
+
     /// How many sweeps the run will have made when it ends, if that is known yet.
     pub fn planned_sweeps(&self) -> Option<u64> {
         self.run.end.or(self.setup.course.sweeps)

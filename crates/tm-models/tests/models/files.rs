@@ -116,3 +116,13 @@ fn edited_contents_are_refused_or_work() {
     assert_eq!(panicked, []);
     assert!((1_000..9_000).contains(&loaded), "{loaded}");
 }
+
+#[test]
+fn a_checkpoint_is_refused_once_a_stop_word_has_changed() {
+    let corpus = |word: &str| crate::corpus([format!("the coffee is {word} good"), "rain all day".into()]);
+    let params = tm_models::Mstm::params(2);
+    let (first, negated) = (corpus("very"), corpus("not"));
+    let checkpoint = params.start(&first).unwrap().checkpoint();
+    assert!(params.resume(&first, checkpoint.clone()).is_ok());
+    assert!(matches!(params.resume(&negated, checkpoint), Err(tm_models::Error::OtherRun)));
+}

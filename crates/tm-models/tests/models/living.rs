@@ -2,7 +2,7 @@
 
 use tm_corpus::{Cleanup, Corpus, Post};
 use tm_gibbs::testkit;
-use tm_models::{Error, Model, Mtm};
+use tm_models::{Error, Model, Mstm, Mtm};
 
 use crate::{corpus, every_model, generated};
 
@@ -89,4 +89,97 @@ fn a_small_update_on_one_theme_leaves_the_rest_as_it_was() {
         let shift = (before.topic_shares() - after.topic_shares()).abs().sum();
         assert!(shift < 0.1, "{family}: {shift}");
     }
+}
+
+fn posts(count: usize, seed: u64) -> impl Iterator<Item = Post> {
+    tm_corpus::sample::generate(count, seed).map(Post::from)
+}
+
+fn updated(model: &Model, keep: f64, posts: impl IntoIterator<Item = impl Into<Post>>) -> Model {
+    model.updating(keep).sweeps(9).fit(&model.corpus_builder().build(posts).unwrap()).unwrap()
+}
+
+#[test]
+fn one_more_post_changes_only_its_own_tokens() {
+    for &family in tm_models::Family::ALL {
+        let before = family.params(20).sweeps(60).fit(&generated(1_000)).unwrap();
+        let after = before.update(&corpus(["espresso"])).unwrap();
+        let counts = |model: &Model, id| {
+            let mut counts = Vec::new();
+            model.estimates().occurrences(0, id, |component, count| counts.push((component, count)));
+            counts
+        };
+        let changed =
+            (0..before.words().len() as u32).filter(|&id| counts(&before, id) != counts(&after, id));
+        assert!(changed.map(|id| before.words().name(id)).eq(["espresso"]), "{family}");
+        assert_eq!(before.estimates().spec().kinds, after.estimates().spec().kinds, "{family}");
+    }
+}
+
+#[test]
+fn topics_outlast_any_number_of_small_fading_updates() {
+    let first = Mstm::params(9).fit(&generated(2_000)).unwrap();
+    let last = posts(60, 2).fold(first.clone(), |model, post| updated(&model, 0.5, [post]));
+    assert!(posts(100, 3).all(|post| last.infer(&post.text).topic == first.infer(&post.text).topic));
+    assert!(last.changes_since(&first).iter().all(|topic| topic.change < 0.5 && !topic.is_new));
+    let negative = |model: &Model, text| model.psi(model.infer(text).topic).unwrap()[0];
+    assert!(negative(&last, "my flight") > negative(&last, "the band") + 0.2);
+}
+
+#[test]
+fn updates_keep_to_the_first_limits() {
+    let limited = Corpus::builder().max_vocabulary(50).max_post_share(0.5);
+    let first = posts(500, 1).map(|post| post.text + " everywhere");
+    let model = Mstm::params(5).sweeps(9).fit(&limited.build(first).unwrap()).unwrap();
+    let news = (0..200).map(|at| format!("lovely axolotl w{at} {}", ["everywhere", "", ""][at % 3]));
+    // The limits are the model's, however the new corpus was built.
+    let after =
+        model.update(&Corpus::from_texts(news.chain(posts(400, 2).map(|post| post.text))).unwrap()).unwrap();
+    assert_eq!((after.words().len(), after.words().id("everywhere")), (50, None));
+    let axolotl = after.words().id("axolotl").unwrap();
+    let mut uses = 0.0;
+    after.estimates().occurrences(0, axolotl, |_, count| uses += count);
+    assert!((uses - 200.0).abs() < 1e-6, "{uses}");
+    assert_eq!(after.filter().max_vocabulary, Some(50));
+}
+
+#[test]
+fn a_word_that_comes_once_an_update_is_learned_and_not_saved_before() {
+    let corpus = Corpus::builder().min_count(3).build(posts(300, 1)).unwrap();
+    let mut model = Mstm::params(3).sweeps(9).fit(&corpus).unwrap();
+    for is_learned in [false, false, true] {
+        let bytes = crate::bytes(&updated(&model, 1.0, ["a lovely axolotl at the cafe"]));
+        model = Model::read_from(&bytes[..]).unwrap();
+        assert_eq!(bytes.windows(7).any(|bytes| bytes == b"axolotl"), is_learned);
+        assert_eq!(model.infer("axolotl").known_tokens == 1, is_learned);
+    }
+}
+
+#[test]
+fn a_new_theme_gets_a_topic_and_old_themes_get_none() {
+    const WORDS: [&str; 7] = ["comet", "orbit", "telescope", "nebula", "eclipse", "planet", "galaxy"];
+    let theme = (0..120).map(|at| [at, at / 7, at / 49 + 3, at + 2].map(|word| WORDS[word % 7]).join(" "));
+    let (usual, with_theme) = (corpus(posts(600, 2)), corpus(posts(600, 2).chain(theme.map(Post::from))));
+    for (name, params) in every_model(9) {
+        let model = params.sweeps(60).fit(&generated(1_500)).unwrap();
+        let update = |corpus| model.updating(0.8).new_topics(3).sweeps(30).fit(corpus).unwrap();
+        assert_eq!(update(&usual).topic_count(), 9, "{name}");
+        let after = Model::read_from(&crate::bytes(&update(&with_theme))[..]).unwrap();
+        assert_eq!((after.topic_count(), after.infer("a comet in the telescope").topic), (10, 9), "{name}");
+        let first = &after.changes_since(&model)[0];
+        assert!(first.is_new && first.words.iter().all(|word| WORDS.contains(word)), "{name}: {first:?}");
+    }
+    assert!(Mtm::params(2).new_topics(1).fit(&usual).is_err());
+}
+
+#[test]
+fn an_update_with_new_topics_resumes_to_the_same_bytes() {
+    let model = Mstm::params(9).sweeps(30).fit(&generated(600)).unwrap();
+    let news = corpus(posts(100, 2).chain((0..60).map(|at| format!("comet orbit nebula w{at}").into())));
+    let params = model.updating(0.5).new_topics(1);
+    let mut trainer = params.start(&news).unwrap();
+    (0..25).for_each(|_| _ = trainer.step().unwrap());
+    let resumed = crate::to_the_end(params.resume(&news, trainer.checkpoint()).unwrap()).finish().unwrap();
+    assert_eq!(resumed.topic_count(), 10);
+    assert!(crate::bytes(&resumed) == crate::bytes(&params.fit(&news).unwrap()));
 }

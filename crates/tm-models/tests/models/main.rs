@@ -11,6 +11,7 @@ mod recovery;
 mod reproducible;
 mod sampling;
 mod saved;
+mod subjects;
 mod tamper;
 
 use tm_corpus::{Corpus, Post, PostView, TokenKind, sample};

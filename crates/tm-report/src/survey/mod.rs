@@ -19,6 +19,10 @@ use timeline::Timeline;
 /// The most groups that a report compares.
 pub(crate) const MAX_GROUPS: usize = 10_000;
 
+/// Only a post that is at least this likely to be positive, or negative, is shown as typical of that side. Faint
+/// praise in a topic of complaints is mostly sarcasm or courtesy.
+const SURE: f32 = 0.8;
+
 const BATCH_POSTS: usize = 8_192;
 const BATCH_BYTES: usize = 1 << 23;
 /// A thread takes at least so many posts, to pay for its working memory.
@@ -162,8 +166,9 @@ fn judge(
     let terms = cleaner.clean(&post.text, scratch);
     let inference = inferencer.infer_terms(terms.clone(), post.author.as_deref());
     let (topic, sentiment) = (inference.topic, inference.sentiment);
-    let certainty =
-        inference.topic_probability * sentiment.map_or(1.0, |it| it.probabilities[it.label as usize]);
+    let sureness = sentiment.map_or(1.0, |it| it.probabilities[it.label as usize]);
+    let is_doubtful = sureness < SURE && sentiment.is_some_and(|it| it.label != Sentiment::Neutral);
+    let certainty = if is_doubtful { 0.0 } else { inference.topic_probability * sureness };
     let fit = signatures.map_or(0.0, |signatures| signatures.fit(topic, &distinct_terms(terms)));
     let verdict =
         Verdict { topic, sentiment: sentiment.map(|it| it.label), typicality: fit * f64::from(certainty) };

@@ -69,7 +69,7 @@ impl Vocabularies {
         };
         let mut own = Self {
             dictionary: model.dictionary().clone(),
-            filter: corpus.filter().or(&model.annex().filter),
+            filter: corpus.filter().or(model.filter()),
             unlearned: model.annex().unlearned.clone(),
             replaced: Vec::new(),
         };
