@@ -74,9 +74,14 @@ impl Stream {
     }
 }
 
-/// Refuses to print into `input`.
-pub fn check_stdout(input: &Path) -> Result<()> {
-    Stream::Output.check_apart("the input", input)
+/// Refuses to print into any file of a `folder` of posts, since all of them are read.
+pub fn check_stdout(folder: &Path) -> Result<()> {
+    let [file, within] = [Stream::Output.path(), folder].map(|path| path.canonicalize().ok());
+    let is_inside = folder.is_dir()
+        && stdout_is_file()
+        && file.zip(within).is_some_and(|(file, within)| file.starts_with(within));
+    ensure!(!is_inside, "standard output is in the input folder {}: send it elsewhere", folder.display());
+    Ok(())
 }
 
 /// Whether standard output goes to a file, from where it cannot come back to the terminal.

@@ -92,6 +92,7 @@ fn nothing_is_printed_into_a_model_or_an_input() {
         "topics a >> a 2>&1",
         "infer a posts.csv 2>> a",
         "infer a posts.csv more.csv >> more.csv",
+        "infer a . >> more.csv",
         "infer a - < more.csv >> more.csv",
         "eval a posts.csv --reference more.csv >> more.csv",
         "compare posts.csv --lexicon lexicon.tsv >> lexicon.tsv",
