@@ -4,6 +4,7 @@ mod cleanup;
 mod corpus;
 mod ends;
 mod lexicon;
+pub mod pipeline;
 mod post;
 mod read;
 pub mod sample;

@@ -33,3 +33,21 @@ impl From<&str> for Post {
         text.to_owned().into()
     }
 }
+
+impl From<&String> for Post {
+    fn from(text: &String) -> Self {
+        text.clone().into()
+    }
+}
+
+impl From<&&str> for Post {
+    fn from(text: &&str) -> Self {
+        (*text).into()
+    }
+}
+
+impl From<&Post> for Post {
+    fn from(post: &Post) -> Self {
+        post.clone()
+    }
+}

@@ -33,11 +33,6 @@ impl Strings {
         self.ends.push(self.text.len());
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.text.clear();
-        self.ends.clear();
-    }
-
     /// The string at `index`, or the empty string past the end.
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &str {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use tm_corpus::{Corpus, PostView};
+use tm_corpus::Corpus;
 use tm_eval::{Candidate, Comparison, Evaluation};
 use tm_models::Family;
 
@@ -55,7 +55,7 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Split {
-    /// Random posts
+    /// Random posts, each with its repeats
     Post,
     /// All posts of random authors
     Author,
@@ -111,11 +111,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 
 fn split(args: &Args) -> Result<(Corpus, Corpus)> {
     let Args { input, test_share, split_seed, .. } = args;
-    let mut corpus = args.corpus.build(&input.read, args.scoring.posts(input, args.split == Split::Time))?;
-    // Posts that are set aside are not scored either, so no duplicate is on both sides.
-    if !corpus.posts().all(|post| post.is_trained()) {
-        corpus = corpus.select(corpus.posts().filter(PostView::is_trained).map(|post| post.index()))?;
-    }
+    let posts = args.scoring.posts(input, args.split == Split::Time);
+    let corpus = args.corpus.build(&input.read, posts)?.into_trained();
     Ok(match args.split {
         Split::Post => corpus.split_by_post(*test_share, *split_seed),
         Split::Author => corpus.split_by_author(*test_share, *split_seed),

@@ -68,7 +68,16 @@ impl Draft {
         });
         let vocabularies = names.map(Vocabulary::of_distinct);
         let Self { stream, details, filter } = self;
-        Corpus { cleaner, filter, vocabularies, counts, stream, details, repeats: OnceLock::new() }
+        Corpus {
+            cleaner,
+            filter,
+            vocabularies,
+            counts,
+            stream,
+            details,
+            has_text: true,
+            repeats: OnceLock::new(),
+        }
     }
 
     fn rank(&self, names: DraftNames) -> Ranking {
@@ -110,7 +119,7 @@ impl Draft {
         terms.retain(|code| count(code) > 0 || code.look_up(&is_in_other_post));
         terms.sort_by_key(|code| Reverse(count(code)));
         terms.par_chunk_by_mut(|a, b| count(a) == count(b)).for_each(|ties| {
-            // The first bytes settle most ties, and spare the sort a visit to the names.
+            // The first bytes break most ties, and spare the sort a visit to the names.
             let mut keyed: Vec<_> = ties.iter().map(|code| (prefix(name(code)), *code)).collect();
             keyed.sort_unstable_by_key(|&(prefix, _)| prefix);
             for same in keyed.chunk_by_mut(|a, b| a.0 == b.0) {

@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use super::{Corpus, stream::MAX_IDS};
 
 /// Why a corpus could not be built, selected from or split.
@@ -7,13 +9,24 @@ pub enum CorpusError {
     /// The source of the posts failed. Downcast it for the reader's own error.
     #[error(transparent)]
     Source(Box<dyn std::error::Error + Send + Sync>),
-    /// Any of these, with the name of the file that [`Corpus::from_path`] was given.
-    #[error("{}: {error}", path.display())]
+    /// A file could not be made into a corpus. The source says why.
+    #[error("cannot read {}", path.display())]
     File {
         /// The file.
-        path: std::path::PathBuf,
+        path: PathBuf,
         /// What went wrong.
+        #[source]
         error: Box<CorpusError>,
+    },
+    /// A line of a file of counts, or of its vocabulary, breaks the format or a limit.
+    #[error("{}, line {line}: {cause}", path.display())]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// The line, from 1.
+        line: u64,
+        /// What is wrong with it.
+        cause: String,
     },
     /// A setting is out of its range.
     #[error("{name} must be {expected}, not {value}")]
@@ -32,6 +45,30 @@ pub enum CorpusError {
         number: usize,
         /// Its length.
         bytes: usize,
+    },
+    /// A document has more than [`Corpus::MAX_POST_TOKENS`].
+    #[error("document {number} is over the limit of {} tokens: split it", Corpus::MAX_POST_TOKENS)]
+    TooManyTokens {
+        /// Its place in the input, from 1.
+        number: usize,
+    },
+    /// A word id is past the last name.
+    #[error("document {number} has the word id {id}, but there are only {words} words, with ids from 0")]
+    NoSuchWord {
+        /// The document's place in the input, from 1.
+        number: usize,
+        /// The id.
+        id: u32,
+        /// The number of names.
+        words: usize,
+    },
+    /// Two word ids have one name.
+    #[error("the words {} and {} are both named {name:?}", ids[0], ids[1])]
+    RepeatedName {
+        /// The name.
+        name: String,
+        /// Its first two ids.
+        ids: [u32; 2],
     },
     /// There are more posts or distinct terms than ids for them.
     #[error("a corpus holds at most {} posts and {MAX_IDS} distinct terms: build it in parts", u32::MAX)]
@@ -56,6 +93,10 @@ pub enum CorpusError {
 }
 
 impl CorpusError {
+    pub(super) fn in_file(self, path: &Path) -> Self {
+        Self::File { path: path.into(), error: self.into() }
+    }
+
     /// Passes a setting that `is_valid`, and names one that is not.
     pub(super) fn unless(
         is_valid: bool,

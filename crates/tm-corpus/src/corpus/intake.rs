@@ -12,7 +12,7 @@ use super::names::Names;
 use super::stream::MAX_IDS;
 use super::{Corpus, CorpusError, Details, Stream};
 use crate::strings::Strings;
-use crate::{Cleaner, Post};
+use crate::{Cleaner, Post, pipeline};
 
 const BATCH_POSTS: usize = 2048;
 const BATCH_BYTES: usize = 4 << 20;
@@ -28,29 +28,22 @@ pub(super) fn take_in(
 ) -> Result<(Names, Stream, Details), CorpusError> {
     let mut details = Details::default();
     let mut intake = Intake::default();
-    let (mut batch, mut next) = (Strings::default(), Strings::default());
-    read_batch(&mut posts, cleaner, &mut batch, &mut details)?;
-    while batch.len() > 0 {
-        let mut added = Ok(());
-        let read = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| added = intake.add(&batch, cleaner, is_foreign));
-            read_batch(&mut posts, cleaner, &mut next, &mut details)
-        });
-        added.and(read)?;
-        std::mem::swap(&mut batch, &mut next);
-    }
+    pipeline::run(
+        || read_batch(&mut posts, cleaner, &mut details),
+        |batch| intake.add(&batch, cleaner, is_foreign),
+        |added| added,
+    )?;
     details.foreign = intake.foreign;
     Ok((intake.names, intake.stream, details))
 }
 
-/// Fills `texts` with the next posts' texts, padded for the [`Cache`], and notes the rest of each in `details`.
+/// The next posts' texts, padded for the [`Cache`]. The rest of each post goes to `details`.
 fn read_batch(
     posts: &mut impl Iterator<Item = Result<Post, CorpusError>>,
     cleaner: &Cleaner,
-    texts: &mut Strings,
     details: &mut Details,
-) -> Result<(), CorpusError> {
-    texts.clear();
+) -> Result<Option<Strings>, CorpusError> {
+    let mut texts = Strings::default();
     while texts.len() < BATCH_POSTS
         && texts.text().len() < BATCH_BYTES
         && let Some(post) = posts.next().transpose()?
@@ -67,7 +60,7 @@ fn read_batch(
         });
         details.push(&post);
     }
-    Ok(())
+    Ok((texts.len() > 0).then_some(texts))
 }
 
 #[derive(Default)]
@@ -108,7 +101,7 @@ impl Intake {
         if self.names.len() + task.codes.len() > MAX_IDS {
             return Err(CorpusError::TooLarge);
         }
-        self.names.settle(&task.new_terms, &mut task.codes);
+        self.names.add_new(&task.new_terms, &mut task.codes);
         let mut start = 0;
         for end in task.ends {
             self.stream.push_post(&task.codes[start..end]);

@@ -5,6 +5,7 @@
 //!
 //! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `names` numbers new terms.
 //! `stream` stores the tokens, and `details` all else that is known of a post. `repeats` finds near copies.
+//! `ids` and `matrix_file` take words that are numbered already, and need no draft.
 
 mod builder;
 mod cache;
@@ -12,9 +13,11 @@ mod details;
 mod draft;
 mod error;
 mod filter;
+mod ids;
 mod intake;
 #[cfg(feature = "language")]
 mod language;
+mod matrix_file;
 mod names;
 mod phrases;
 mod repeats;
@@ -40,7 +43,8 @@ pub use view::{PostView, Posts};
 use crate::{Cleaner, Post, ReadOptions, Reader, Vocabulary};
 
 /// Posts as token ids, with their vocabularies. It holds every post that it was given, in order, and no raw
-/// text. Ids go by falling frequency, and equally frequent terms by their bytes.
+/// text. Ids go by falling frequency, and equally frequent terms by their bytes, unless the caller
+/// [gave them](Self::from_ids).
 ///
 /// ```
 /// use tm_corpus::{Corpus, TokenKind};
@@ -61,6 +65,7 @@ pub struct Corpus {
     counts: [Vec<u64>; 4],
     stream: Stream,
     details: Details,
+    has_text: bool,
     repeats: OnceLock<Repeats>,
 }
 
@@ -89,7 +94,7 @@ impl Corpus {
         let reader =
             Reader::open(&path, &ReadOptions::default()).map_err(|error| CorpusError::Source(error.into()));
         let corpus = reader.and_then(|reader| Self::builder().try_build(reader));
-        corpus.map_err(|error| CorpusError::File { path: path.as_ref().into(), error: error.into() })
+        corpus.map_err(|error| error.in_file(path.as_ref()))
     }
 
     /// The number of posts.
@@ -101,6 +106,12 @@ impl Corpus {
     /// Whether it has no posts.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Whether it was made of text. If it was made of [ids](Self::from_ids) or counts, all its tokens are words,
+    /// whatever their names look like.
+    pub fn has_text(&self) -> bool {
+        self.has_text
     }
 
     /// The number of word and hashtag tokens in the posts that are trained on.
@@ -167,7 +178,8 @@ impl Corpus {
     }
 
     /// A corpus of some posts, in the order given. Duplicates, frequency limits and ids are worked out afresh,
-    /// as if this corpus's [`cleaner`](Self::cleaner) had built it from those posts alone.
+    /// as if this corpus's [`cleaner`](Self::cleaner) had built it from those posts alone. Ids that the caller gave
+    /// stay as they are.
     ///
     /// # Errors
     /// If an index is not less than [`len`](Self::len), or there are more than 2³² − 1 of them.
@@ -180,9 +192,20 @@ impl Corpus {
         Ok(self.subset(&indices.into_iter().enumerate().map(check).collect::<Result<Vec<_>, _>>()?))
     }
 
+    /// This corpus without the posts that it sets aside as duplicates or for their language. Split that, and no
+    /// duplicate is scored, even in a split by author or by time.
+    #[must_use]
+    pub fn into_trained(self) -> Self {
+        let trained: Vec<_> = (0..self.len()).filter(|&post| self.details.is_trained(post)).collect();
+        if trained.len() == self.len() { self } else { self.subset(&trained) }
+    }
+
     /// As [`select`](Self::select), of indices that are known to be in range.
     fn subset(&self, indices: &[usize]) -> Self {
         let (stream, details) = rayon::join(|| self.stream.select(indices), || self.details.select(indices));
+        if !self.has_text {
+            return Self::with_given_ids(self.words().clone(), stream, details, self.cleaner.clone());
+        }
         let names = self.vocabularies.each_ref().map(Vocabulary::strings);
         Draft::new(stream, details, self.filter.clone()).finish(names, self.cleaner.clone())
     }
@@ -199,16 +222,9 @@ impl<'a> IntoIterator for &'a Corpus {
 
 impl PartialEq for Corpus {
     fn eq(&self, other: &Self) -> bool {
-        let Self { cleaner, filter, vocabularies, counts, stream, details, repeats: _ } = self;
-        (cleaner, filter, vocabularies, counts, stream, details)
-            == (
-                &other.cleaner,
-                &other.filter,
-                &other.vocabularies,
-                &other.counts,
-                &other.stream,
-                &other.details,
-            )
+        let Self { cleaner, filter, vocabularies, counts: _, stream, details, has_text, repeats: _ } = self;
+        (cleaner, filter, vocabularies) == (&other.cleaner, &other.filter, &other.vocabularies)
+            && (stream, details, has_text) == (&other.stream, &other.details, &other.has_text)
     }
 }
 

@@ -60,12 +60,12 @@ impl Names {
     }
 
     /// Adds the new terms, and replaces the provisional codes that stand for them.
-    pub(super) fn settle(&mut self, new: &NewTerms, codes: &mut [Code]) {
+    pub(super) fn add_new(&mut self, new: &NewTerms, codes: &mut [Code]) {
         let terms = new.kinds.iter().zip(new.names.iter());
-        let settled: Vec<Code> = terms.map(|(&kind, name)| self.intern(kind.into(), name)).collect();
+        let added: Vec<Code> = terms.map(|(&kind, name)| self.intern(kind.into(), name)).collect();
         for code in codes.iter_mut().filter(|code| code.is_provisional()) {
             let token = code.token();
-            *code = settled[token.id as usize].starting_sentence_if(token.starts_sentence);
+            *code = added[token.id as usize].starting_sentence_if(token.starts_sentence);
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Posts are compared by their bigrams, stop words included, since those are what a template is made of. MinHash
 //! picks the pairs of posts that are worth comparing.
 
+use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -31,7 +32,7 @@ const EMPTY_BIN: u32 = u32::MAX;
 /// assert!(corpus.repeats().all().iter().eq([2]));
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Repeats {
     /// How many earlier copies each post has, up to 255.
     earlier_copies: Arc<[u8]>,
@@ -41,12 +42,10 @@ pub struct Repeats {
 
 impl Repeats {
     pub(super) fn of(corpus: &Corpus) -> Self {
-        let mut originals = predecessors(corpus);
         let mut copies = vec![0_u8; corpus.len()];
         let mut earlier_copies = Vec::with_capacity(corpus.len());
-        for post in 0..corpus.len() {
-            originals[post] = originals[originals[post] as usize];
-            let copies = &mut copies[originals[post] as usize];
+        for original in originals(corpus) {
+            let copies = &mut copies[original as usize];
             earlier_copies.push(std::mem::replace(copies, copies.saturating_add(1)));
         }
         let distinct = corpus.posts().filter(|&post| earlier_copies[post.index()] == 0 && has_a_say(post));
@@ -72,6 +71,12 @@ impl Repeats {
     }
 }
 
+impl fmt::Debug for Repeats {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Repeats").field("count", &self.iter().count()).finish_non_exhaustive()
+    }
+}
+
 impl Corpus {
     /// The [`counts`](Self::counts) of each [`TokenKind`], less the tokens of `repeats`.
     pub(crate) fn counts_without(&self, repeats: &Repeats) -> [Vec<u64>; 4] {
@@ -84,6 +89,16 @@ impl Corpus {
 
 fn has_a_say(post: PostView) -> bool {
     post.is_trained() && post.tokens().next().is_some()
+}
+
+/// For each post the first of its chain of copies, which may be itself.
+pub(super) fn originals(corpus: &Corpus) -> Vec<u32> {
+    if !corpus.has_text {
+        return (0..corpus.len() as u32).collect();
+    }
+    let mut originals = predecessors(corpus);
+    (0..corpus.len()).for_each(|post| originals[post] = originals[originals[post] as usize]);
+    originals
 }
 
 /// For each post an earlier one that it repeats, or else itself.

@@ -4,24 +4,30 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Corpus, CorpusError, PostView};
+use super::{Corpus, CorpusError, PostView, repeats};
 
 /// Each split returns `(train, test)`. Both keep the order of the posts, have at least one, and are made by
 /// [`select`](Self::select), so the test posts have no say in the training vocabulary.
 impl Corpus {
-    /// Holds out a random `test_share` of the posts. With de-duplication on, copies stay with their original.
+    /// Holds out a random `test_share` of the posts. Duplicates and [near copies](Self::repeats) stay with their
+    /// original, so that no model is scored on a retweet of what it has learned.
     ///
     /// ```
-    /// let corpus = tm_corpus::Corpus::from_texts(["rain"; 10])?;
+    /// let corpus = tm_corpus::Corpus::from_texts(["rain", "sun", "wind", "hail", "fog"].repeat(2))?;
     /// let (train, test) = corpus.split_by_post(0.2, 7)?;
     /// assert_eq!((train.len(), test.len()), (8, 2));
+    /// assert_eq!(train.words().id(test.words().name(0)), None);
     /// # Ok::<(), tm_corpus::CorpusError>(())
     /// ```
     ///
     /// # Errors
     /// If the share is not between 0 and 1, or there are fewer than two distinct posts.
     pub fn split_by_post(&self, test_share: f64, seed: u64) -> Result<(Self, Self), CorpusError> {
-        self.split_groups(test_share, seed, "posts", |post| post.duplicate_of().unwrap_or(post.index()))
+        let originals = repeats::originals(self);
+        let group_of = |post: PostView| originals[post.duplicate_of().unwrap_or(post.index())] as usize;
+        let mut sizes = vec![0; self.len()];
+        self.posts().for_each(|post| sizes[group_of(post)] += 1);
+        self.split_groups(test_share, seed, "posts", &sizes, group_of)
     }
 
     /// Holds out all posts of a random `test_share` of the authors.
@@ -29,7 +35,8 @@ impl Corpus {
     /// # Errors
     /// If the share is not between 0 and 1, or there are fewer than two authors.
     pub fn split_by_author(&self, test_share: f64, seed: u64) -> Result<(Self, Self), CorpusError> {
-        self.split_groups(test_share, seed, "authors", |post| post.author() as usize)
+        let sizes = vec![1; self.authors().len()];
+        self.split_groups(test_share, seed, "authors", &sizes, |post| post.author() as usize)
     }
 
     /// Holds out the latest `test_share` of the posts. Among posts of one time, later rows count as later.
@@ -47,21 +54,29 @@ impl Corpus {
         Ok(self.partition(|post| (post.time(), post.index()) >= (Some(time), index)))
     }
 
-    /// Holds out whole groups, which are numbered below the number of posts.
+    /// Holds out whole groups, whose `sizes` add up to the share as nearly as they can.
     fn split_groups(
         &self,
         test_share: f64,
         seed: u64,
         groups_are: &'static str,
+        sizes: &[usize],
         group_of: impl Fn(PostView) -> usize,
     ) -> Result<(Self, Self), CorpusError> {
-        let mut groups: Vec<usize> = self.posts().map(&group_of).collect();
-        groups.sort_unstable();
-        groups.dedup();
-        let held_out = held_out(test_share, groups.len(), groups_are)?;
+        let mut room = held_out(test_share, sizes.iter().sum(), groups_are)?;
+        let mut groups: Vec<usize> = (0..sizes.len()).filter(|&group| sizes[group] > 0).collect();
+        if groups.len() < 2 {
+            return Err(CorpusError::NothingToSplit(groups_are));
+        }
+        // The test side needs a group even if all are too large for it.
+        room = room.max(groups.iter().map(|&group| sizes[group]).min().unwrap_or(0));
         groups.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        let mut is_test = vec![false; self.len()];
-        groups[..held_out].iter().for_each(|&group| is_test[group] = true);
+        let mut is_test = vec![false; sizes.len()];
+        for group in groups {
+            if let Some(left) = room.checked_sub(sizes[group]) {
+                (is_test[group], room) = (true, left);
+            }
+        }
         Ok(self.partition(|post| is_test[group_of(post)]))
     }
 

@@ -110,7 +110,9 @@ impl Corpus {
         let text = self.vocabulary(token.kind).name(token.id);
         let kind = match token.kind {
             TokenKind::Stop => TermKind::Stop,
-            TokenKind::Word | TokenKind::Hashtag | TokenKind::Rare => TermKind::of_counted(text),
+            TokenKind::Word => TermKind::Word,
+            TokenKind::Hashtag => TermKind::Hashtag,
+            TokenKind::Rare => TermKind::of_counted(text),
         };
         Term { text, kind, starts_sentence: token.starts_sentence }
     }

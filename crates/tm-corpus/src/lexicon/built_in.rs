@@ -32,6 +32,8 @@ pub(super) fn scores() -> BTreeMap<String, f32> {
     let entries = VADER.lines().filter_map(|line| line.split_once('\t'));
     let mut scores: BTreeMap<String, f32> =
         entries.filter_map(|(word, score)| Some((word.into(), score.parse().ok()?))).collect();
+    // VADER has slang such as `86` and `143`. Far more often these are plain numbers, or the ids of unnamed words.
+    scores.retain(|word, _| !word.bytes().all(|byte| byte.is_ascii_digit()));
     scores.extend(HEARTS.map(|(word, score)| (word.into(), score)));
     for (frown, score) in FROWNS {
         scores.remove(&frown.to_lowercase());

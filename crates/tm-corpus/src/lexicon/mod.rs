@@ -46,7 +46,8 @@ impl Lexicon {
     ///
     /// Of a key that VADER repeats, in any letter case, the last row counts, as it does in VADER itself. The
     /// two that it gives both signs, `D:` and `D=`, are read as frowns. Negative scores are 1.5 times VADER's:
-    /// complaints are full of polite and positive words, while praise seldom has a negative one.
+    /// complaints are full of polite and positive words, while praise seldom has a negative one. Its six bare
+    /// numbers are left out.
     pub fn vader() -> Self {
         Self::new(built_in::scores(), true)
     }

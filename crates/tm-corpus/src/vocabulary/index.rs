@@ -29,7 +29,7 @@ pub(crate) struct Probe<'a> {
     hash: u32,
 }
 
-/// A name's length and up to eleven of its bytes. It settles most look-ups with no visit to the name itself.
+/// A name's length and up to eleven of its bytes. It decides most look-ups with no visit to the name itself.
 /// No name has the default key, which marks a free slot.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Key([u32; 3]);

@@ -13,8 +13,11 @@ fn ids(corpus: &Corpus) -> Vec<&str> {
 
 /// Twenty posts by five authors, the latest first.
 fn dated() -> Corpus {
-    let post =
-        |n: i64| Post { id: n.to_string(), time: Some(-n), ..Post::from("rain").by((n % 5).to_string()) };
+    let post = |n: i64| Post {
+        id: n.to_string(),
+        time: Some(-n),
+        ..Post::from(format!("rain w{n}x")).by((n % 5).to_string())
+    };
     Corpus::from_texts((0..20).map(post)).unwrap()
 }
 
@@ -75,6 +78,7 @@ fn an_advert_trains_once_and_every_row_comes_back() {
         let (train, test) = corpus.split_by_post(0.5, seed).unwrap();
         assert!(train.len().max(test.len()) >= 500, "the copies were parted");
     }
+    assert!(corpus.into_trained().posts().all(|post| post.is_trained()));
 }
 
 #[test]
@@ -160,6 +164,33 @@ fn splits_part_the_posts() {
     assert!(test.authors().iter().all(|author| train.authors().id(author).is_none()));
 
     assert_eq!(ids(&corpus.split_by_time(0.15).unwrap().1), ["0", "1", "2"]);
+}
+
+#[test]
+fn near_copies_stay_with_their_original() {
+    let story = |n: usize| (0..12).map(|at| format!("w{n}x{at} ")).collect::<String>();
+    let copies = |n| [story(n), format!("RT @desk: {}", story(n)), format!("{} #wow", story(n))];
+    let advert = std::iter::repeat_n("buy now".to_owned(), 40);
+    let corpus = Corpus::from_texts((0..20).flat_map(copies).chain(advert)).unwrap();
+    for seed in 0..10 {
+        let (train, test) = corpus.split_by_post(0.3, seed).unwrap();
+        assert_eq!((train.len(), test.len()), (70, 30));
+        assert!(test.words().iter().all(|word| train.words().id(word).is_none()));
+    }
+    assert_eq!(corpus.split_by_post(0.001, 0).unwrap().1.len(), 3);
+    assert!(Corpus::from_texts(["rain"; 9]).unwrap().split_by_post(0.5, 0).is_err());
+}
+
+#[test]
+fn posts_may_be_borrowed() {
+    let texts = ["rain rain", "sun"];
+    let (strings, posts) = (Vec::from(texts.map(String::from)), texts.map(Post::from));
+    let owned = Corpus::from_texts(texts).unwrap();
+    for borrowed in
+        [Corpus::from_texts(&texts[..]), Corpus::from_texts(&strings), Corpus::from_texts(&posts[..])]
+    {
+        assert_eq!(borrowed.unwrap(), owned);
+    }
 }
 
 #[test]

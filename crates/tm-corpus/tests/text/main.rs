@@ -3,6 +3,9 @@
 mod cleanup;
 mod conformance;
 mod corpus;
+mod ids;
+mod matrix_files;
+mod pipeline;
 mod properties;
 mod tokenizer;
 

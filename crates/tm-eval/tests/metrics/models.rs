@@ -186,7 +186,7 @@ fn a_comparison_gives_the_scores_of_each_seed_and_their_spread() {
 
 #[test]
 fn the_fewest_topics_that_fit_are_recommended() {
-    let (train, test) = pets_and_weather().split_by_post(0.2, 0).unwrap();
+    let (train, test) = (pets_and_weather(), pets_and_weather());
     let mut comparison = Comparison::new(&train, Evaluator::new(&test));
     for topics in [8, 1, 2, 4] {
         comparison.add("dmm", &Dmm::paper(topics), [0]).unwrap();

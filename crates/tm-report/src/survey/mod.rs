@@ -4,8 +4,7 @@
 mod examples;
 mod timeline;
 
-use rayon::prelude::*;
-use tm_corpus::{Cleaner, Post, Scratch, Vocabulary};
+use tm_corpus::{Cleaner, Post, Scratch, Vocabulary, pipeline};
 use tm_models::{Inferencer, Model, Sentiment};
 
 use crate::page::privacy::Mentions;
@@ -22,11 +21,6 @@ pub(crate) const MAX_GROUPS: usize = 10_000;
 /// Only a post that is at least this likely to be positive, or negative, is shown as typical of that side. Faint
 /// praise in a topic of complaints is mostly sarcasm or courtesy.
 const SURE: f32 = 0.8;
-
-const BATCH_POSTS: usize = 8_192;
-const BATCH_BYTES: usize = 1 << 23;
-/// A thread takes at least so many posts, to pay for its working memory.
-const TASK_POSTS: usize = 256;
 
 /// How to read, and what to keep.
 #[derive(Clone, Debug)]
@@ -98,25 +92,13 @@ impl Survey {
         signatures: &Signatures<'_>,
         posts: impl Iterator<Item = Result<Post, Error>> + Send,
     ) -> Result<(), Error> {
-        let mut posts = posts.fuse();
         let signatures = (plan.examples > 0).then_some(signatures);
-        let judge_all = |batch: &[Post]| -> Vec<_> {
-            let memory = || (model.inferencer(), Scratch::default());
-            let batch = batch.par_iter().with_min_len(TASK_POSTS);
-            batch.map_init(memory, |memory, post| judge(post, &plan.cleaner, signatures, memory)).collect()
-        };
-        let (mut judged, mut waiting) = (Vec::new(), Vec::new());
-        loop {
-            let count_and_read = || {
-                judged.into_iter().try_for_each(|(post, verdict)| self.count(plan, post, verdict))?;
-                next_batch(&mut posts)
-            };
-            let (next, verdicts) = rayon::join(count_and_read, || judge_all(&waiting));
-            judged = std::mem::replace(&mut waiting, next?).into_iter().zip(verdicts).collect();
-            if judged.is_empty() && waiting.is_empty() {
-                return Ok(());
-            }
-        }
+        pipeline::map_posts(
+            posts,
+            || (model.inferencer(), Scratch::default()),
+            |memory, post| judge(post, &plan.cleaner, signatures, memory),
+            |post, verdict| self.count(plan, post, verdict),
+        )
     }
 
     fn count(&mut self, plan: &Plan, post: Post, verdict: Option<Verdict>) -> Result<(), Error> {
@@ -142,18 +124,6 @@ impl Survey {
         self.examples.offer(post, verdict, &plan.cleaner);
         Ok(())
     }
-}
-
-fn next_batch(posts: &mut impl Iterator<Item = Result<Post, Error>>) -> Result<Vec<Post>, Error> {
-    let (mut batch, mut bytes) = (Vec::new(), 0);
-    while batch.len() < BATCH_POSTS
-        && bytes < BATCH_BYTES
-        && let Some(post) = posts.next().transpose()?
-    {
-        bytes += post.text.len();
-        batch.push(post);
-    }
-    Ok(batch)
 }
 
 /// A post is typical as far as it has the topic's distinctive tokens and few others, and the model is sure of it.
