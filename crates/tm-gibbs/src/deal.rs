@@ -62,7 +62,12 @@ pub(crate) fn deal(
                 problem: "its group is far past the number of units",
             });
         }
-        for stretch in stretches(spec.grain, length, if exact { 1 } else { LONGEST_PIECE }) {
+        let stretches = stretches(spec.grain, length, if exact { 1 } else { LONGEST_PIECE });
+        if stretches.len() != 1 {
+            whole.layout.uneven_units.push((index as u32 - 1, stretches.len() as u32));
+        }
+        starter.begin_unit(index - 1, unit)?;
+        for stretch in stretches {
             let piece = band.layout.len();
             band.layout.push(unit, stretch, &first_rows);
             census.add(&band.layout, piece, unit);
@@ -149,7 +154,7 @@ impl Census {
 }
 
 /// The tokens of each piece of a unit of this `length`.
-fn stretches(grain: Grain, length: usize, longest: usize) -> impl Iterator<Item = Range<usize>> {
+fn stretches(grain: Grain, length: usize, longest: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
     let pieces = if grain == Grain::Bag { 1 } else { length.div_ceil(longest) };
     let boundary = move |piece: usize| (length as u64 * piece as u64 / pieces as u64) as usize;
     (0..pieces).map(move |piece| boundary(piece)..boundary(piece + 1))

@@ -4,7 +4,7 @@ use crate::emission::Emission;
 use crate::lanes::{Aligned, row_of};
 use crate::table::Table;
 use crate::wide::Run;
-use crate::{Counts, Error, Inferencer, Mixing, Spec};
+use crate::{Counts, Error, GroupPriors, Inferencer, Mixing, Spec};
 
 /// What is known of a document before it is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +14,8 @@ pub enum Context {
     Prior,
     /// That it is like the corpus: the components' shares of it, held as firmly as the prior is.
     Corpus,
-    /// That it carries on this group. A group without counts is treated as [`Corpus`](Self::Corpus).
+    /// That it carries on this group. A group with neither counts nor
+    /// [its own prior](Estimates::with_group_priors) is treated as [`Corpus`](Self::Corpus).
     Group(usize),
 }
 
@@ -24,6 +25,7 @@ pub enum Context {
 #[derive(Clone, Debug)]
 pub struct Estimates {
     spec: Spec,
+    group_priors: GroupPriors,
     first_rows: Vec<usize>,
     /// They are sums over several states, and the priors in `emission` are multiplied to match.
     pub(crate) counts: Counts,
@@ -64,12 +66,28 @@ impl Estimates {
             run: Run::between(1.0, 1.0),
             psi: Vec::new(),
             corpus_shares: Vec::new(),
+            group_priors: GroupPriors::default(),
             first_rows,
             spec,
         };
         estimates.prepare_tokens();
         estimates.prepare_mixing();
         Ok(estimates)
+    }
+
+    /// Gives groups their own alpha in [`Context::Group`]. They are no part of the spec or the counts, so save them
+    /// beside those.
+    ///
+    /// # Errors
+    /// If `priors` do not fit the model.
+    pub fn with_group_priors(self, priors: GroupPriors) -> Result<Self, Error> {
+        priors.validate(&self.spec)?;
+        Ok(Self { group_priors: priors, ..self })
+    }
+
+    /// The groups that have their own alpha.
+    pub fn group_priors(&self) -> &GroupPriors {
+        &self.group_priors
     }
 
     fn prepare_tokens(&mut self) {
@@ -156,7 +174,7 @@ impl Estimates {
 
     /// The probability of each component before any token is seen.
     pub fn shares(&self, context: Context) -> Vec<f64> {
-        self.inferencer().settled(context, &[]).iter().copied().map(f64::from).collect()
+        self.inferencer().settled(context, &[], None).iter().copied().map(f64::from).collect()
     }
 
     /// The probability that a token of `component` is of `kind`.

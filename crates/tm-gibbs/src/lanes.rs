@@ -72,6 +72,18 @@ pub(crate) fn sum<S: Simd>(simd: S, row: &[f32]) -> f32 {
     rest.iter().fold(sums.reduce_sum(), |sum, value| sum + value)
 }
 
+/// Multiplies `row` by `factors`, and returns its sum.
+#[inline(always)]
+pub(crate) fn multiply<S: Simd>(simd: S, row: &mut [f32], factors: &[f32]) -> f32 {
+    let mut sums = f32x16::splat(simd, 0.0);
+    for (row, factors) in vectors_mut(row).iter_mut().zip(vectors(factors)) {
+        let product = load(simd, row) * load(simd, factors);
+        product.store_array(row);
+        sums += product;
+    }
+    sums.reduce_sum()
+}
+
 /// Writes each lane's running sum of `a * b`, and returns the sum over the lanes.
 #[inline(always)]
 pub(crate) fn running_products<S: Simd>(simd: S, a: &[f32], b: &[f32], running: &mut [f32]) -> f32 {

@@ -6,6 +6,7 @@
 //! depends on the data alone, never on the threads.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -56,14 +57,32 @@ pub(crate) struct Layout {
     pub places: Vec<u32>,
     /// Where each strip starts, and where the last ends.
     strips: Vec<u32>,
+    /// The units that are not exactly one piece, in order: the index of each, and its number of pieces.
+    pub uneven_units: Vec<(u32, u32)>,
+    /// The index of each piece's unit. Only a model with weights needs it.
+    units: OnceLock<Vec<u32>>,
 }
 
 /// Building.
 impl Layout {
     pub fn new(spec: &Spec, exact: bool) -> Self {
         let (grain, kinds, labels) = (spec.grain, spec.kinds.len(), spec.mixing.labels());
-        let (tokens, groups, tilts, places) = Default::default();
-        Self { grain, kinds, labels, exact, tokens, starts: vec![0], groups, tilts, places, strips: vec![0] }
+        let (tokens, groups, tilts, places, uneven_units, units) = Default::default();
+        let (starts, strips) = (vec![0], vec![0]);
+        Self {
+            grain,
+            kinds,
+            labels,
+            exact,
+            tokens,
+            starts,
+            groups,
+            tilts,
+            places,
+            strips,
+            uneven_units,
+            units,
+        }
     }
 
     pub fn reserve(&mut self, pieces: usize, tokens: usize) {
@@ -220,8 +239,29 @@ impl Layout {
 
     /// The pieces that are alone in their groups, each with its group.
     pub fn alone(&self) -> impl Iterator<Item = (usize, usize)> {
-        let groups = self.groups.iter().enumerate().filter(|(_, group)| *group & ALONE != 0);
-        groups.map(|(piece, group)| (piece, (group & !ALONE) as usize))
+        let pieces = (0..self.len()).filter(|&piece| self.group_handle(piece).is_none());
+        pieces.map(|piece| (piece, self.lone_group(piece)))
+    }
+
+    /// The group of a piece that is alone in it.
+    #[inline(always)]
+    pub fn lone_group(&self, piece: usize) -> usize {
+        (self.groups[piece] & !ALONE) as usize
+    }
+
+    /// The index in the input of the unit that `piece` is part of.
+    pub fn unit(&self, piece: usize) -> usize {
+        let units = self.units.get_or_init(|| {
+            let mut uneven = self.uneven_units.iter().peekable();
+            let in_input_order = (0..).flat_map(|unit| {
+                let pieces = uneven.next_if(|uneven| uneven.0 == unit).map_or(1, |uneven| uneven.1);
+                std::iter::repeat_n(unit, pieces as usize)
+            });
+            let mut units = vec![0; self.len()];
+            self.places.iter().zip(in_input_order).for_each(|(&place, unit)| units[place as usize] = unit);
+            units
+        });
+        units[piece] as usize
     }
 
     #[inline(always)]

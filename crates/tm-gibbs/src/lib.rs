@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod alphas;
 mod counts;
 mod deal;
 mod emission;
 mod error;
 mod estimates;
+mod group_priors;
 mod infer;
 mod kernel;
 mod lanes;
@@ -22,11 +24,13 @@ mod table;
 pub mod testkit;
 mod unit;
 mod urns;
+mod weights;
 mod wide;
 
 pub use counts::Counts;
 pub use error::Error;
 pub use estimates::{Context, Estimates};
+pub use group_priors::GroupPriors;
 pub use infer::Inferencer;
 pub use lanes::SimdLevel;
 pub use layout::Schedule;
@@ -35,6 +39,7 @@ pub use spec::{Grain, Kind, Leaning, Mixing, Spec};
 pub use statistics::{Learning, Statistics};
 pub use unit::{Unit, Units};
 pub use urns::Learn;
+pub use weights::{Unweighted, Weights};
 
 /// The most components, which is topics times labels, that a model can have.
 pub const MAX_COMPONENTS: usize = 16_384;

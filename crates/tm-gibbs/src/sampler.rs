@@ -13,7 +13,10 @@ use crate::matrix::{Matrix, Part};
 use crate::row::Row;
 use crate::start::{Starter, first_state, move_in};
 use crate::state::{Changes, State};
-use crate::{Counts, Error, Estimates, Schedule, SimdLevel, Spec, Statistics, Units, random};
+use crate::weights::PieceWeights;
+use crate::{
+    Counts, Error, Estimates, GroupPriors, Schedule, SimdLevel, Spec, Statistics, Units, Weights, random,
+};
 
 /// On so few tokens [`Schedule::Auto`] is exact.
 const EXACT_UP_TO_TOKENS: usize = 2_000;
@@ -85,10 +88,25 @@ impl Sampler {
     /// # Errors
     /// If the model is invalid, a unit or the carried counts do not fit it, or a limit is passed.
     pub fn new(spec: Spec, units: &(impl Units + ?Sized), options: Options) -> Result<Self, Error> {
-        Self::build(spec, units, options, None)
+        Self::build(spec, units, options, None, None)
+    }
+
+    /// The same, but nothing starts in a component that `weights` rule out, whatever it asks for or leans to.
+    /// The weights are not kept: pass them to each [`sweep_with`](Self::sweep_with).
+    ///
+    /// # Errors
+    /// As [`new`](Self::new), or if a unit's [`Weights`] are invalid.
+    pub fn new_with(
+        spec: Spec,
+        units: &(impl Units + ?Sized),
+        options: Options,
+        weights: &dyn Weights,
+    ) -> Result<Self, Error> {
+        Self::build(spec, units, options, None, Some(weights))
     }
 
     /// Carries on from an [`assignment`](Self::assignment), exactly as the sampler that it came from would have.
+    /// If that had [group priors](Self::set_group_priors), set them again.
     ///
     /// # Errors
     /// As [`new`](Self::new), or if the assignment is of other units.
@@ -98,7 +116,7 @@ impl Sampler {
         options: Options,
         assignment: &Assignment,
     ) -> Result<Self, Error> {
-        Self::build(spec, units, options, Some(assignment))
+        Self::build(spec, units, options, Some(assignment), None)
     }
 
     fn build(
@@ -106,11 +124,12 @@ impl Sampler {
         units: &(impl Units + ?Sized),
         options: Options,
         given: Option<&Assignment>,
+        weights: Option<&dyn Weights>,
     ) -> Result<Self, Error> {
         spec.validate()?;
         let Options { seed, schedule, simd, carried } = options;
         carried.iter().try_for_each(|counts| counts.validate(&spec))?;
-        let lay_out = |exact| deal(&spec, units, exact, Starter::new(&spec, seed, given));
+        let lay_out = |exact| deal(&spec, units, exact, Starter::new(&spec, seed, given, weights));
         let (Hand { mut layout, assignment }, census) = match lay_out(schedule == Schedule::Exact)? {
             (hand, _) if schedule == Schedule::Auto && hand.layout.tokens.len() <= EXACT_UP_TO_TOKENS => {
                 lay_out(true)?
@@ -128,12 +147,27 @@ impl Sampler {
 
     /// Draws every bag or token once, and returns the share of them that changed component.
     pub fn sweep(&mut self) -> f64 {
+        self.sweep_under(None)
+    }
+
+    /// The same, with each probability multiplied by its weight. Each sweep may have other weights.
+    ///
+    /// # Errors
+    /// With the first unit whose [`Weights`] are invalid. The sweep is made all the same, with such units
+    /// unweighted, so the sampler can carry on.
+    pub fn sweep_with(&mut self, weights: &dyn Weights) -> Result<f64, Error> {
+        let weights = PieceWeights::new(weights);
+        let moved = self.sweep_under(Some(&weights));
+        weights.finish().map(|()| moved)
+    }
+
+    fn sweep_under(&mut self, weights: Option<&PieceWeights<'_>>) -> f64 {
         let simd = self.simd;
         self.pass(|Worker { kernel, changes }, task, begins_block| {
             if begins_block {
                 kernel.begin_block(task.state);
             }
-            kernel.run(simd, task, changes);
+            kernel.run(simd, task, weights, changes);
         });
         self.current.sweeps = self.current.sweeps.wrapping_add(1);
         let moved: usize =
@@ -206,6 +240,22 @@ impl Sampler {
         Ok(())
     }
 
+    /// The groups that have their own alpha.
+    pub fn group_priors(&self) -> &GroupPriors {
+        &self.state.group_priors
+    }
+
+    /// Gives groups their own alpha, in place of any that they had. Sweeps, [`statistics`](Self::statistics) and
+    /// [`estimates`](Self::estimates) all use it.
+    ///
+    /// # Errors
+    /// If `priors` do not fit the model.
+    pub fn set_group_priors(&mut self, priors: GroupPriors) -> Result<(), Error> {
+        priors.validate(self.spec())?;
+        self.state.set_group_priors(priors);
+        Ok(())
+    }
+
     /// Where everything is now.
     pub fn assignment(&self) -> Assignment {
         let mut assignment = Assignment { sweeps: self.sweeps(), ..Assignment::default() };
@@ -221,7 +271,21 @@ impl Sampler {
 
     /// The probabilities from which the kernel would now draw the bag or token at `site` in the order of the
     /// input, if there is one.
-    pub fn conditional(&self, mut site: usize) -> Option<Vec<f64>> {
+    pub fn conditional(&self, site: usize) -> Option<Vec<f64>> {
+        self.conditional_under(site, None)
+    }
+
+    /// The same for [`sweep_with`](Self::sweep_with).
+    ///
+    /// # Errors
+    /// If the [`Weights`] of the site's unit are invalid.
+    pub fn conditional_with(&self, site: usize, weights: &dyn Weights) -> Result<Option<Vec<f64>>, Error> {
+        let weights = PieceWeights::new(weights);
+        let probabilities = self.conditional_under(site, Some(&weights));
+        weights.finish().map(|()| probabilities)
+    }
+
+    fn conditional_under(&self, mut site: usize, weights: Option<&PieceWeights<'_>>) -> Option<Vec<f64>> {
         let piece = self.layout.places.iter().map(|&piece| piece as usize).find(|&piece| {
             site.checked_sub(self.layout.sites(piece..piece + 1).len()).map(|later| site = later).is_none()
         })?;
@@ -231,7 +295,7 @@ impl Sampler {
                 .next()?;
         let mut kernel = Kernel::new(&self.state);
         kernel.begin_block(&self.state);
-        Some(kernel.conditional(self.simd, &mut task, site))
+        Some(kernel.conditional(self.simd, &mut task, weights, site))
     }
 
     /// The counts of the current state.
@@ -273,7 +337,7 @@ impl Sampler {
     /// # Errors
     /// If their table would be [too large](Error::TableTooLarge).
     pub fn estimates(&self) -> Result<Estimates, Error> {
-        Estimates::new(self.spec().clone(), self.counts())
+        Estimates::new(self.spec().clone(), self.counts())?.with_group_priors(self.group_priors().clone())
     }
 
     /// What the likelihood of the current state, and so the fitting of priors, depends on.

@@ -279,11 +279,11 @@ pub(crate) fn factor(factors: Option<&[f64]>, column: usize) -> f64 {
     factors.and_then(|factors| factors.get(column)).copied().unwrap_or(1.0)
 }
 
-fn ensure(holds: bool, problem: &'static str) -> Result<(), Error> {
+pub(crate) fn ensure(holds: bool, problem: &'static str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::Spec(problem)) }
 }
 
-fn check_prior(name: &'static str, values: &[f64]) -> Result<(), Error> {
+pub(crate) fn check_prior(name: &'static str, values: &[f64]) -> Result<(), Error> {
     match values.iter().find(|value| !(MIN_PRIOR..=MAX_PRIOR).contains(*value)) {
         Some(&value) => Err(Error::Prior { name, value }),
         None => Ok(()),

@@ -10,7 +10,8 @@ use crate::matrix::Matrix;
 use crate::random::{self, Stream};
 use crate::state::{Changes, State, Totals};
 use crate::table::{Move, Table};
-use crate::{Assignment, Counts, Error, Grain, MAX_TOKENS, Spec, Unit};
+use crate::weights::rescale;
+use crate::{Assignment, Counts, Error, Grain, MAX_TOKENS, Spec, Unit, Weights};
 
 /// Assigns pieces as they are laid out.
 pub(crate) struct Starter<'a> {
@@ -22,10 +23,19 @@ pub(crate) struct Starter<'a> {
     /// For each leaning, the components where it is strongest; and each token's leaning.
     strongest: Vec<Vec<u16>>,
     leaning_of: Vec<Option<u32>>,
+    weights: Option<&'a dyn Weights>,
+    /// The current unit's weights, and the components that they allow.
+    row: Vec<f32>,
+    allowed: Vec<usize>,
 }
 
 impl<'a> Starter<'a> {
-    pub fn new(spec: &'a Spec, seed: u64, given: Option<&'a Assignment>) -> Self {
+    pub fn new(
+        spec: &'a Spec,
+        seed: u64,
+        given: Option<&'a Assignment>,
+        weights: Option<&'a dyn Weights>,
+    ) -> Self {
         let (mut strongest, mut leaning_of) = (Vec::new(), Vec::new());
         for leaning in spec.kinds[0].leanings.iter().filter(|_| spec.grain == Grain::Token) {
             leaning_of.resize(spec.kinds[0].prior.len(), None);
@@ -45,7 +55,24 @@ impl<'a> Starter<'a> {
             given_fits: true,
             strongest,
             leaning_of,
+            weights,
+            row: vec![1.0; spec.mixing.components()],
+            allowed: Vec::new(),
         }
+    }
+
+    /// Reads the weights of the unit whose pieces come next.
+    #[inline]
+    pub fn begin_unit(&mut self, index: usize, unit: &Unit) -> Result<(), Error> {
+        let has_sites = || self.spec.grain == Grain::Bag || unit.token_count() > 0;
+        let Some(weights) = self.weights.filter(|_| has_sites()) else { return Ok(()) };
+        self.row.fill(1.0);
+        weights.write(index, &mut self.row);
+        rescale(self.spec, |label| unit.relative_tilt(label), &mut self.row)
+            .map_err(|problem| Error::Unit { index, problem })?;
+        self.allowed.clear();
+        self.allowed.extend((0..self.row.len()).filter(|&component| self.row[component] > 0.0));
+        Ok(())
     }
 
     /// Adds the last `piece` of `layout`, which is of `unit`, to its `assignment`.
@@ -75,6 +102,10 @@ impl<'a> Starter<'a> {
                     |wish: Option<usize>, of| wish.unwrap_or_else(|| rng.random_range(0..of as u32) as usize);
                 (choose(unit.start_label, labels) * topics + choose(unit.start_topic, topics)) as u16
             };
+            if self.weights.is_some() && self.row[usize::from(*component)] == 0.0 {
+                let factors = leaning.map(|leaning| &spec.kinds[0].leanings[leaning as usize].factors[..]);
+                *component = next_best(&self.allowed, factors, unit, topics, rng);
+            }
         }
         background.iter_mut().take(words).for_each(|in_background| *in_background = rng.random_bool(0.25));
     }
@@ -88,6 +119,26 @@ impl<'a> Starter<'a> {
             Err(Error::Counts("the assignment is not of these units and this model"))
         }
     }
+}
+
+/// A start for a site whose first choice is ruled out: one of the `allowed` components where its token leans most,
+/// or, without a leaning, that meet most of its unit's wishes.
+fn next_best(
+    allowed: &[usize],
+    leaning: Option<&[f64]>,
+    unit: &Unit,
+    topics: usize,
+    rng: &mut Stream,
+) -> u16 {
+    let met = |wish: Option<usize>, value: usize| f64::from(wish == Some(value));
+    let merit = |&component: &usize| match leaning {
+        Some(factors) => factors[component],
+        None => met(unit.start_label, component / topics) + met(unit.start_topic, component % topics),
+    };
+    let most = allowed.iter().map(merit).fold(0.0, f64::max);
+    let mut best = allowed.iter().filter(|component| merit(component) == most);
+    let chosen = rng.random_range(0..best.clone().count() as u32);
+    best.nth(chosen as usize).map_or(0, |&component| component as u16)
 }
 
 /// Moves the start of `source` to `out`, if there is enough of it.

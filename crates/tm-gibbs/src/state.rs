@@ -1,10 +1,11 @@
 //! The counts that a block reads, and the changes that wait for its end.
 
+use crate::alphas::Alphas;
 use crate::emission::Emission;
-use crate::lanes::{Aligned, LANES, padded, row_of};
+use crate::lanes::padded;
 use crate::table::{Moves, Table};
 use crate::wide::Run;
-use crate::{Grain, MAX_UNIT_TOKENS, Spec};
+use crate::{Grain, GroupPriors, MAX_UNIT_TOKENS, Spec};
 
 /// Everything that is frozen while a block runs.
 #[derive(Clone, Debug)]
@@ -15,8 +16,8 @@ pub(crate) struct State {
     pub totals: Totals,
     /// The sum of all the totals of tokens.
     pub token_count: i32,
-    /// [`Mixing::alpha`](crate::Mixing::alpha), padded with zeros.
-    pub alpha: Aligned<f32>,
+    pub group_priors: GroupPriors,
+    pub alphas: Alphas,
     pub run: Run,
     /// No count in the token table can pass this.
     largest_count: u32,
@@ -31,16 +32,23 @@ impl State {
         token_count: i32,
         largest_count: u32,
     ) -> Self {
-        let (alpha, run) = Self::derived(&spec, &emission, largest_count);
-        Self { spec, emission, groups, totals, token_count, alpha, run, largest_count }
+        let (group_priors, run) = (GroupPriors::default(), Self::run(&emission, largest_count));
+        let alphas = Alphas::new(&spec.mixing, &group_priors, &groups);
+        Self { spec, emission, groups, totals, token_count, group_priors, alphas, run, largest_count }
     }
 
     pub fn set_spec(&mut self, spec: Spec) {
         if spec.kinds != self.spec.kinds {
             self.emission.set_priors(&spec, 1.0);
         }
-        (self.alpha, self.run) = Self::derived(&spec, &self.emission, self.largest_count);
+        self.run = Self::run(&self.emission, self.largest_count);
+        self.alphas = Alphas::new(&spec.mixing, &self.group_priors, &self.groups);
         self.spec = spec;
+    }
+
+    pub fn set_group_priors(&mut self, priors: GroupPriors) {
+        self.alphas = Alphas::new(&self.spec.mixing, &priors, &self.groups);
+        self.group_priors = priors;
     }
 
     /// The bags or tokens in each component.
@@ -65,13 +73,11 @@ impl State {
         self.groups.apply(changes.map(|changes| &changes.groups), on_threads);
     }
 
-    fn derived(spec: &Spec, emission: &Emission, largest_count: u32) -> (Aligned<f32>, Run) {
-        let alpha = spec.mixing.alpha();
+    fn run(emission: &Emission, largest_count: u32) -> Run {
         let (least, most) = emission.prior_range;
         // A repeated token adds its earlier uses to its count.
         let repeats = largest_count.min(MAX_UNIT_TOKENS as u32);
-        let run = Run::between(least, most + f64::from(largest_count) + f64::from(repeats));
-        (row_of(alpha.iter().copied(), padded(alpha.len()) + LANES), run)
+        Run::between(least, most + f64::from(largest_count) + f64::from(repeats))
     }
 }
 

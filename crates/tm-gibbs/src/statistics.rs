@@ -33,8 +33,10 @@ pub struct Statistics<'a> {
     tokens: &'a Table,
     /// Tokens by kind and column.
     totals: Vec<Vec<u32>>,
-    /// Groups' topics: one set of urns, or one for each label where labels come first.
+    /// The topics of the groups that share alpha: one set of urns, or one for each label where labels come first.
     topics: Vec<Urns>,
+    /// The log-likelihood of the topics of the groups that have their own.
+    own_priors: f64,
     labels: Urns,
     kinds: Urns,
     /// Tokens that are not in the background, and tokens that are.
@@ -52,30 +54,43 @@ impl<'a> Statistics<'a> {
         let places: Vec<_> =
             (0..mixing.alpha().len()).map(|at| (at / topic_count, at % topic_count)).collect();
         let mut sizes = vec![0; topics.len()];
-        let mut add_group = |cells: &[(usize, u32)]| {
+        let label_sums =
+            |alpha: &Vec<f64>| alpha.chunks(topic_count).map(|alpha| alpha.iter().sum()).collect();
+        let own_sums: Vec<Vec<f64>> = state.group_priors.alphas.iter().map(label_sums).collect();
+        let mut own_priors = 0.0;
+        let mut add_group = |group: usize, cells: &[(usize, u32)]| {
+            let own_row = state.group_priors.row(group);
             for &(column, count) in cells {
                 let (label, topic) = places[column];
-                topics[label].outcomes[topic].add(count);
+                match own_row {
+                    Some(row) => own_priors += ln_rising(state.group_priors.alphas[row][column], count),
+                    None => topics[label].outcomes[topic].add(count),
+                }
                 sizes[label] += count;
             }
             if labels_first {
                 labels.add(sizes.iter().copied());
             }
-            topics.iter_mut().zip(&mut sizes).for_each(|(urns, size)| urns.draws.add(std::mem::take(size)));
+            for (label, size) in sizes.iter_mut().map(std::mem::take).enumerate() {
+                match own_row {
+                    Some(row) => own_priors -= ln_rising(own_sums[row][label], size),
+                    None => topics[label].draws.add(size),
+                }
+            }
         };
         let (mut cells, mut tally) = (Vec::new(), vec![0; places.len()]);
         for group in 0..state.groups.rows() {
             cells.clear();
             state.groups.row(group).for_each(|column, count| cells.push((column, count)));
-            add_group(&cells);
+            add_group(group, &cells);
         }
-        for (piece, _) in layout.alone() {
+        for (piece, group) in layout.alone() {
             let columns =
                 components[layout.sites(piece..piece + 1)].iter().map(|&at| mixing.column(at.into()));
             columns.clone().for_each(|column| tally[column] += 1);
             cells.clear();
             cells.extend(columns.map(|column| (column, std::mem::take(&mut tally[column]))));
-            add_group(&cells);
+            add_group(group, &cells);
         }
         if let Mixing::TopicThenLabel { .. } = mixing {
             (0..topic_count).for_each(|topic| labels.add(state.sizes().skip(topic).step_by(topic_count)));
@@ -89,7 +104,7 @@ impl<'a> Statistics<'a> {
         let in_background = totals[0].get(mixing.components()).copied().unwrap_or(0);
         background.add([state.token_count as u32 - in_background, in_background]);
         topics.iter_mut().for_each(Urns::sort);
-        Self { spec, tokens: &state.emission.table, totals, topics, labels, kinds, background }
+        Self { spec, tokens: &state.emission.table, totals, topics, own_priors, labels, kinds, background }
     }
 
     /// The number of tokens counted, those carried over included.
@@ -97,12 +112,13 @@ impl<'a> Statistics<'a> {
         self.totals.iter().flatten().copied().map(u64::from).sum()
     }
 
-    /// The log of the joint probability of the tokens and the assignment. Tilts are no part of it.
+    /// The log of the joint probability of the tokens and the assignment. Tilts and weights are no part of it.
     pub fn log_likelihood(&self) -> f64 {
         let Spec { mixing, kinds, kind_prior, background, .. } = self.spec;
         let alphas = mixing.alpha().chunks(mixing.topics());
         let mut sum: f64 =
             self.topics.iter().zip(alphas).map(|(urns, alpha)| urns.log_likelihood(alpha)).sum();
+        sum += self.own_priors;
         sum += mixing.label_prior().map_or(0.0, |prior| self.labels.log_likelihood(prior));
         sum += kind_prior.as_ref().map_or(0.0, |prior| self.kinds.log_likelihood(prior));
         sum += background.map_or(0.0, |prior| self.background.log_likelihood(&[prior; 2]));
@@ -115,7 +131,7 @@ impl<'a> Statistics<'a> {
     }
 
     /// The model with priors that make this state likelier: the likeliest, by Minka's fixed point, except that
-    /// a prior for each token takes one step towards it.
+    /// a prior for each token takes one step towards it. Groups with their own alpha have no say in the shared one.
     pub fn fitted(&self, learning: Learning) -> Spec {
         let mut spec = self.spec.clone();
         let topics = spec.mixing.topics();
@@ -142,7 +158,7 @@ impl<'a> Statistics<'a> {
     }
 
     /// Draws the number of tables that serve each topic in the Chinese restaurant franchise, which is what a
-    /// hierarchical Dirichlet process needs to draw a new alpha.
+    /// hierarchical Dirichlet process needs to draw a new alpha. Groups with their own alpha are left out.
     pub fn draw_tables(&self, rng: &mut impl Rng) -> Vec<u64> {
         let tables = |(counts, &alpha): (&Histogram, &f64)| {
             let mut tables = 0;

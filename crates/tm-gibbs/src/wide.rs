@@ -5,7 +5,7 @@
 
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
-use crate::lanes::{LANES, load};
+use crate::lanes::{LANES, load, vectors};
 
 const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 const MANTISSA: i32 = (1 << MANTISSA_BITS) - 1;
@@ -14,6 +14,8 @@ const ONE: i32 = BIAS << MANTISSA_BITS;
 
 /// The exponent of padding, below anything that a product can reach.
 const NOTHING: i32 = -(1 << 30);
+/// How far below the largest number of a row [`Wide::below`] goes, in powers of two.
+const DEEPEST_DROP: i32 = 100;
 
 /// Sixteen positive numbers, each `mantissa * 2^exponent`.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,18 @@ impl Wide {
         Self { exponent: exponent.to_array(), ..product }
     }
 
+    /// Multiplies `row` by weights from 0 to 1, as the last step before [`below`](Self::below). Where a weight is 0,
+    /// it leaves the one mantissa that `below` takes to exactly 0.
+    #[inline(always)]
+    pub fn apply_weights<S: Simd>(simd: S, row: &mut [Self], weights: &[f32]) {
+        let vanishing = f32x16::splat(simd, f32::from_bits((DEEPEST_DROP << MANTISSA_BITS) as u32));
+        for (number, weights) in row.iter_mut().zip(vectors(weights)) {
+            let weights = load(simd, weights);
+            *number = number.times_or_nothing(simd, weights);
+            number.mantissa = weights.simd_gt(0.0).select(load(simd, &number.mantissa), vanishing).to_array();
+        }
+    }
+
     #[inline(always)]
     pub fn times_wide<S: Simd>(&self, simd: S, other: &Self) -> Self {
         let exponent = (self.exponents(simd) + other.exponents(simd)).to_array();
@@ -84,7 +98,7 @@ impl Wide {
     /// The numbers over `2^top`. Those too small to matter become `2^-100` or so.
     #[inline(always)]
     pub fn below<S: Simd>(&self, simd: S, top: i32) -> f32x16<S> {
-        let drop = (self.exponents(simd) - top).max(-100);
+        let drop = (self.exponents(simd) - top).max(-DEEPEST_DROP);
         (load(simd, &self.mantissa).bitcast::<i32x16<S>>() + (drop << MANTISSA_BITS)).bitcast()
     }
 

@@ -5,22 +5,25 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, load, load_counts, vectors, vectors_mut};
+use crate::lanes::{Aligned, fill, filled, load, load_counts, multiply, vectors, vectors_mut};
+use crate::weights::rescale;
 use crate::wide::Wide;
-use crate::{Estimates, Unit};
+use crate::{Estimates, Spec, Unit};
 
 #[derive(Clone, Debug)]
 pub(super) struct Likelihood {
     ones: Vec<Wide>,
     product: Vec<Wide>,
     expanded: Aligned<f32>,
+    /// The current unit's tilt times its weights, by component.
+    factors: Aligned<f32>,
 }
 
 impl Likelihood {
     pub fn new(estimates: &Estimates) -> Self {
         let stride = estimates.emission.table.stride();
         let ones = Wide::ones(estimates.spec().mixing.components(), stride);
-        Self { product: ones.clone(), ones, expanded: filled(0.0, stride) }
+        Self { product: ones.clone(), ones, expanded: filled(0.0, stride), factors: filled(0.0, stride) }
     }
 
     /// Writes the probability of `unit`, or of one `token` of it, over 2 to the power that is returned.
@@ -42,35 +45,54 @@ impl Likelihood {
         self.write_product(simd, out)
     }
 
-    /// Writes the same times the unit's tilt, up to a constant.
+    /// Writes the same times the unit's tilt and any valid `weights`, up to a constant. A unit's tokens must come
+    /// in order.
     #[inline(always)]
-    pub fn write_tilted<S: Simd>(
+    pub fn write_weighted<S: Simd>(
         &mut self,
         simd: S,
         estimates: &Estimates,
         unit: &Unit,
         token: Option<usize>,
+        weights: Option<&[f32]>,
         out: &mut [f32],
     ) {
-        let topics = estimates.spec().mixing.topics();
-        let tilt = |out: &mut [f32]| {
-            for (label, row) in out.chunks_mut(topics).enumerate().take(unit.tilt.len()) {
-                let tilt = unit.relative_tilt(label);
-                row.iter_mut().for_each(|weight| *weight *= tilt);
-            }
-        };
-        if token.is_some() || unit.tilt.is_empty() {
-            self.write(simd, estimates, unit, token, out);
-            return tilt(out);
+        let is_weighted = weights.is_some() || !unit.tilt.is_empty();
+        if is_weighted && token.unwrap_or(0) == 0 {
+            self.set_factors(estimates.spec(), unit, weights);
         }
-        // The tilt goes in first: beside a component that it rules out, the others could all round to nothing.
+        if token.is_some() || !is_weighted {
+            self.write(simd, estimates, unit, token, out);
+            if is_weighted {
+                multiply(simd, out, &self.factors);
+            }
+            return;
+        }
+        // The factors go in first: beside a component that they rule out, the others could all round to nothing.
         self.multiply_bag(simd, estimates, unit, out);
-        fill(simd, out, 1.0);
-        tilt(out);
-        for (product, tilts) in self.product.iter_mut().zip(vectors(out)) {
-            *product = product.times_or_nothing(simd, load(simd, tilts));
+        if weights.is_some() {
+            Wide::apply_weights(simd, &mut self.product, &self.factors);
+        } else {
+            for (product, tilts) in self.product.iter_mut().zip(vectors(&self.factors)) {
+                *product = product.times_or_nothing(simd, load(simd, tilts));
+            }
         }
         self.write_product(simd, out);
+    }
+
+    #[inline(always)]
+    fn set_factors(&mut self, spec: &Spec, unit: &Unit, weights: Option<&[f32]>) {
+        let factors = &mut self.factors[..spec.mixing.components()];
+        if let Some(weights) = weights {
+            factors.copy_from_slice(weights);
+            _ = rescale(spec, |label| unit.relative_tilt(label), factors);
+        } else {
+            factors.fill(1.0);
+        }
+        for (label, factors) in factors.chunks_mut(spec.mixing.topics()).enumerate() {
+            let tilt = unit.relative_tilt(label);
+            factors.iter_mut().for_each(|factor| *factor *= tilt);
+        }
     }
 
     #[inline(always)]

@@ -12,7 +12,10 @@ use std::f64::consts::LN_2;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use rand::RngExt;
 
-use crate::lanes::{Aligned, LANES, draw, fill, filled, load, running_products, sum, vectors, vectors_mut};
+use crate::lanes::{
+    Aligned, LANES, draw, fill, filled, load, multiply, running_products, sum, vectors, vectors_mut,
+};
+use crate::weights::rescale;
 use crate::{Context, Error, Estimates, Grain, MAX_INFERRED_TOKENS, SimdLevel, Unit, random};
 use likelihood::Likelihood;
 use shares::Shares;
@@ -36,6 +39,8 @@ pub struct Inferencer<'a> {
     sites: Vec<Site>,
     /// The document's own sites in each component.
     counts: Aligned<f32>,
+    /// Its weights from outside, if it has any.
+    weights: Aligned<f32>,
     out: Aligned<f32>,
     /// Rows by site or by particle.
     rows: [Aligned<f32>; 3],
@@ -54,6 +59,7 @@ impl<'a> Inferencer<'a> {
             shares: Shares::new(estimates),
             sites: Vec::new(),
             counts: row.clone(),
+            weights: row.clone(),
             context: None,
             first: row.clone(),
             out: row,
@@ -68,7 +74,23 @@ impl<'a> Inferencer<'a> {
     /// If a unit does not fit the model, or is too long.
     pub fn distribution(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
         self.check(document)?;
-        Ok(self.settled(context, document))
+        Ok(self.settled(context, document, None))
+    }
+
+    /// The same, with each site's probabilities multiplied by `weights`: one for each component, under the rules of
+    /// [`Weights`](crate::Weights). They multiply the shares of a document without sites too.
+    ///
+    /// # Errors
+    /// As [`distribution`](Self::distribution), or if the weights are invalid, which is an error in unit 0.
+    pub fn distribution_with(
+        &mut self,
+        context: Context,
+        document: &[Unit],
+        weights: &[f32],
+    ) -> Result<&[f32], Error> {
+        self.check(document)?;
+        self.set_weights(document, weights)?;
+        Ok(self.settled(context, document, Some(weights)))
     }
 
     /// The posterior mean of the proportions of `document`'s group, once it has been read.
@@ -77,11 +99,50 @@ impl<'a> Inferencer<'a> {
     /// If a unit does not fit the model, or is too long.
     pub fn proportions(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
         self.distribution(context, document)?;
+        Ok(self.next_site(false))
+    }
+
+    /// The same once the document has been read under `weights`, and multiplied by them: the probability of each
+    /// component for one more site. With weights of 0 and 1, that is the proportions among the components allowed.
+    ///
+    /// # Errors
+    /// As [`distribution_with`](Self::distribution_with).
+    pub fn proportions_with(
+        &mut self,
+        context: Context,
+        document: &[Unit],
+        weights: &[f32],
+    ) -> Result<&[f32], Error> {
+        self.distribution_with(context, document, weights)?;
+        Ok(self.next_site(true))
+    }
+
+    /// The probability of each component for a site after those of the document just read.
+    fn next_site(&mut self, weighted: bool) -> &[f32] {
         dispatch!(self.simd.0, simd => {
             self.shares.write(simd, self.estimates, &self.counts, &mut self.out);
+            if weighted {
+                multiply(simd, &mut self.out, &self.weights);
+            }
             normalise(simd, &mut self.out);
         });
-        Ok(&self.out[..self.estimates.spec().mixing.components()])
+        &self.out[..self.estimates.spec().mixing.components()]
+    }
+
+    /// Checks `weights`, alone and under each unit's tilt, and leaves them rescaled in `self.weights`.
+    fn set_weights(&mut self, document: &[Unit], weights: &[f32]) -> Result<(), Error> {
+        let spec = self.estimates.spec();
+        if weights.len() != spec.mixing.components() {
+            return Err(Error::Unit { index: 0, problem: "it needs one weight for each component" });
+        }
+        let mut check = |index: usize, unit: &Unit| {
+            let row = &mut self.weights[..weights.len()];
+            row.copy_from_slice(weights);
+            rescale(spec, |label| unit.relative_tilt(label), row)
+                .map_err(|problem| Error::Unit { index, problem })
+        };
+        document.iter().enumerate().try_for_each(|(index, unit)| check(index, unit))?;
+        check(0, &Unit::default())
     }
 
     /// The log of the probability of `document`'s tokens, without its tilts.
@@ -106,9 +167,9 @@ impl<'a> Inferencer<'a> {
         }))
     }
 
-    pub(crate) fn settled(&mut self, context: Context, document: &[Unit]) -> &[f32] {
+    pub(crate) fn settled(&mut self, context: Context, document: &[Unit], weights: Option<&[f32]>) -> &[f32] {
         self.begin(context, document);
-        dispatch!(self.simd.0, simd => self.settle(simd, document));
+        dispatch!(self.simd.0, simd => self.settle(simd, document, weights));
         &self.out[..self.estimates.spec().mixing.components()]
     }
 
@@ -145,7 +206,7 @@ impl<'a> Inferencer<'a> {
     /// Zero-order collapsed variational Bayes: each site's distribution in turn, given the others' expected
     /// counts. Leaves their sum in `self.counts` and their mean in `self.out`.
     #[inline(always)]
-    fn settle<S: Simd>(&mut self, simd: S, document: &[Unit]) {
+    fn settle<S: Simd>(&mut self, simd: S, document: &[Unit], weights: Option<&[f32]>) {
         let Self {
             estimates,
             likelihood,
@@ -158,7 +219,7 @@ impl<'a> Inferencer<'a> {
             ..
         } = self;
         if let [(unit, token)] = sites[..] {
-            likelihood.write_tilted(simd, estimates, &document[unit], token, out);
+            likelihood.write_weighted(simd, estimates, &document[unit], token, weights, out);
             multiply(simd, out, first);
             normalise(simd, out);
             return counts.copy_from_slice(out);
@@ -170,7 +231,7 @@ impl<'a> Inferencer<'a> {
             beliefs.resize(window.len() * stride, 0.0);
             beliefs.fill(0.0);
             for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
-                likelihood.write_tilted(simd, estimates, &document[unit], token, row);
+                likelihood.write_weighted(simd, estimates, &document[unit], token, weights, row);
             }
             for iteration in 0..ITERATIONS {
                 let mut change = f32x16::splat(simd, 0.0);
@@ -190,6 +251,9 @@ impl<'a> Inferencer<'a> {
             }
         }
         out.copy_from_slice(if sites.is_empty() { first } else { counts });
+        if sites.is_empty() && weights.is_some() {
+            multiply(simd, out, &self.weights);
+        }
         normalise(simd, out);
     }
 
@@ -274,18 +338,6 @@ fn normalise<S: Simd>(simd: S, row: &mut [f32]) {
     for vector in vectors_mut(row) {
         (load(simd, vector) * scale).store_array(vector);
     }
-}
-
-/// Multiplies `row` by `factors`, and returns its sum.
-#[inline(always)]
-fn multiply<S: Simd>(simd: S, row: &mut [f32], factors: &[f32]) -> f32 {
-    let mut sums = f32x16::splat(simd, 0.0);
-    for (row, factors) in vectors_mut(row).iter_mut().zip(vectors(factors)) {
-        let product = load(simd, row) * load(simd, factors);
-        product.store_array(row);
-        sums += product;
-    }
-    sums.reduce_sum()
 }
 
 /// Makes `weights` times `scale` a site's belief and adds it to `counts`; returns how far it is from the old one.

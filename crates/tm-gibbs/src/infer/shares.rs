@@ -23,14 +23,16 @@ impl Shares {
     #[inline(always)]
     pub fn begin<S: Simd>(&mut self, simd: S, estimates: &Estimates, context: Context) {
         let mixing = &estimates.spec().mixing;
-        let (topics, alpha, per_sample) =
-            (mixing.topics(), mixing.alpha(), (estimates.counts.samples as f32).recip());
-        let row = match context {
-            Context::Prior => Some(Row::Sparse(&[])),
-            Context::Group(group) if group < estimates.groups.rows() => {
-                Some(estimates.groups.row(group)).filter(|row| !matches!(row, Row::Sparse([])))
+        let (topics, per_sample) = (mixing.topics(), (estimates.counts.samples as f32).recip());
+        let (row, alpha) = match context {
+            Context::Prior => (Some(Row::Sparse(&[])), mixing.alpha()),
+            Context::Corpus => (None, mixing.alpha()),
+            Context::Group(group) => {
+                let (groups, own_alpha) = (&estimates.groups, estimates.group_priors().alpha(group));
+                let row = if group < groups.rows() { groups.row(group) } else { Row::Sparse(&[]) };
+                let is_known = own_alpha.is_some() || !matches!(row, Row::Sparse([]));
+                (is_known.then_some(row), own_alpha.unwrap_or(mixing.alpha()))
             }
-            _ => None,
         };
         fill(simd, &mut self.columns, 0.0);
         if let Some(row) = row {

@@ -15,6 +15,7 @@ use super::{Task, background};
 use crate::lanes::{Aligned, LANES, draw, filled, load, vectors, vectors_mut};
 use crate::state::{Changes, State};
 use crate::table::Move;
+use crate::weights::PieceWeights;
 use crate::wide::Wide;
 
 /// How many tokens ahead rows are asked for.
@@ -32,6 +33,8 @@ pub(crate) struct BagKernel {
     /// The batch's tokens that are not plain, and the factors of one of them.
     unusual: Vec<Unusual>,
     expanded: Aligned<f32>,
+    /// One bag's weights from outside.
+    outside: Aligned<f32>,
     /// Vectors in a row, and a row of each of these for each bag of a batch.
     width: usize,
     weights: Vec<Wide>,
@@ -50,6 +53,7 @@ impl BagKernel {
             tokens: Vec::new(),
             unusual: Vec::new(),
             expanded: filled(0.0, width * LANES),
+            outside: filled(0.0, width * LANES),
             lengths: vec![0; state.spec.kinds.len()],
             width,
             apart: vec![Wide::ONE; batch],
@@ -65,11 +69,17 @@ impl BagKernel {
 
     /// Each stage goes through a whole batch, so that the bags' chains of dependent instructions overlap.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, task: &mut Task<'_>, changes: &mut Changes) {
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &mut Task<'_>,
+        outside: Option<&PieceWeights<'_>>,
+        changes: &mut Changes,
+    ) {
         let (components, batch_len) = (task.state.spec.mixing.components(), self.weights.len() / self.width);
         for first in task.pieces.clone().step_by(batch_len) {
             let batch = first..task.pieces.end.min(first + batch_len);
-            self.weigh(simd, task, batch.clone());
+            self.weigh(simd, task, outside, batch.clone());
             let rows = vectors(&self.running).chunks_exact(self.width).take(batch.len());
             for (piece, to) in batch.zip(draw(simd, rows, components, &mut task.rng).map(|to| to as u16)) {
                 let from = std::mem::replace(&mut task.components[piece - task.pieces.start], to);
@@ -86,14 +96,25 @@ impl BagKernel {
     }
 
     #[inline(always)]
-    pub fn running_weights<S: Simd>(&mut self, simd: S, task: &Task<'_>) -> &[f32] {
-        self.weigh(simd, task, task.pieces.start..task.pieces.start + 1);
+    pub fn running_weights<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        outside: Option<&PieceWeights<'_>>,
+    ) -> &[f32] {
+        self.weigh(simd, task, outside, task.pieces.start..task.pieces.start + 1);
         &self.running[..self.width * LANES]
     }
 
     /// Leaves the running sums of the pieces' weights in `self.running`.
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: Range<usize>) {
+    fn weigh<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        outside: Option<&PieceWeights<'_>>,
+        batch: Range<usize>,
+    ) {
         let (state, layout) = (task.state, task.layout);
         let (emission, mut unusual) = (&state.emission, 0);
         self.unusual.resize(self.unusual.len().max(layout.span(batch.clone()).len()), Unusual::default());
@@ -129,15 +150,27 @@ impl BagKernel {
             unusual += listed;
         }
         self.multiply_unusual(simd, task, batch.start, unusual);
-        self.sum_weights(simd, task, batch);
+        self.sum_weights(simd, task, outside, batch);
     }
 
     /// Puts each bag's own component in its place, and brings the weights into the range of a float.
     #[inline(always)]
-    fn sum_weights<S: Simd>(&mut self, simd: S, task: &Task<'_>, batch: Range<usize>) {
+    fn sum_weights<S: Simd>(
+        &mut self,
+        simd: S,
+        task: &Task<'_>,
+        outside: Option<&PieceWeights<'_>>,
+        batch: Range<usize>,
+    ) {
         let owns = &task.components[batch.start - task.pieces.start..][..batch.len()];
         for ((weights, apart), &own) in self.weights.chunks_exact_mut(self.width).zip(&self.apart).zip(owns) {
             weights[usize::from(own) / LANES].take_lane(simd, usize::from(own) % LANES, apart);
+        }
+        if let Some(outside) = outside {
+            for (piece, weights) in batch.clone().zip(self.weights.chunks_exact_mut(self.width)) {
+                outside.write(&task.state.spec, task.layout, piece, &mut self.outside);
+                Wide::apply_weights(simd, weights, &self.outside);
+            }
         }
         let (weights, mut tops) = (self.weights.chunks_exact(self.width).take(batch.len()), [0; LANES]);
         for (top, weights) in tops.iter_mut().zip(weights.clone()) {

@@ -2,9 +2,9 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
+use super::Task;
 use crate::Mixing;
 use crate::lanes::{Aligned, LANES, fill, filled, load, padded};
-use crate::layout::Layout;
 use crate::row::Row;
 
 #[derive(Clone, Debug)]
@@ -19,7 +19,7 @@ pub(super) struct Labels {
 #[derive(Clone, Debug, Default)]
 struct Label {
     gamma: f32,
-    alpha_sum: f32,
+    alpha_sums: [f32; LANES],
     sizes: [f32; LANES],
     tilts: [f32; LANES],
     weights: [f32; LANES],
@@ -32,16 +32,18 @@ impl Labels {
     }
 
     pub fn set_priors(&mut self, mixing: &Mixing) {
-        let priors = mixing.label_prior().into_iter().flatten().zip(mixing.alpha().chunks(self.topics));
-        for (label, (&gamma, alpha)) in self.labels.iter_mut().zip(priors) {
-            (label.gamma, label.alpha_sum) = (gamma as f32, alpha.iter().sum::<f64>() as f32);
+        for (label, &gamma) in self.labels.iter_mut().zip(mixing.label_prior().unwrap_or_default()) {
+            label.gamma = gamma as f32;
         }
     }
 
     /// Takes up `piece`, whose group has the counts of `row`, in `lane`.
     #[inline(always)]
-    pub fn begin_piece(&mut self, lane: usize, layout: &Layout, piece: usize, row: Row<'_>) {
-        for (at, label) in self.labels.iter_mut().enumerate() {
+    pub fn begin_piece(&mut self, lane: usize, task: &Task<'_>, piece: usize, row: Row<'_>) {
+        let (alphas, layout) = (&task.state.alphas, task.layout);
+        let alpha_sums = alphas.label_sums(alphas.row_of(layout, piece));
+        for (at, (label, &alpha_sum)) in self.labels.iter_mut().zip(alpha_sums).enumerate() {
+            label.alpha_sums[lane] = alpha_sum;
             label.sizes[lane] = row.sum(at * self.topics..(at + 1) * self.topics) as f32;
             label.tilts[lane] = layout.tilt(piece, at);
         }
@@ -59,10 +61,10 @@ impl Labels {
 
     /// The weights of the first `pieces`, in rows of `stride`.
     #[inline(always)]
-    pub fn weigh<S: Simd>(&mut self, simd: S, pieces: usize, stride: usize) -> &[f32] {
+    pub fn weigh<S: Simd>(&mut self, simd: S, pieces: usize, stride: usize) -> &mut [f32] {
         for label in &mut self.labels {
             let sizes: f32x16<S> = load(simd, &label.sizes);
-            ((sizes + label.gamma) / (sizes + label.alpha_sum) * load(simd, &label.tilts))
+            ((sizes + label.gamma) / (sizes + load(simd, &label.alpha_sums)) * load(simd, &label.tilts))
                 .store_array(&mut label.weights);
         }
         let (weights, topics) = (&mut self.weights[..], self.topics);

@@ -16,6 +16,7 @@ use fearless_simd::dispatch;
 use crate::layout::Layout;
 use crate::random::Stream;
 use crate::state::{Changes, State};
+use crate::weights::PieceWeights;
 use crate::{Grain, SimdLevel};
 
 /// A run of pieces, with their assignments and their own random numbers.
@@ -61,18 +62,32 @@ impl Kernel {
         }
     }
 
-    pub fn run(&mut self, level: SimdLevel, task: &mut Task<'_>, changes: &mut Changes) {
+    pub fn run(
+        &mut self,
+        level: SimdLevel,
+        task: &mut Task<'_>,
+        weights: Option<&PieceWeights<'_>>,
+        changes: &mut Changes,
+    ) {
         match self {
-            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, changes)),
-            Self::Token(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, changes)),
+            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, weights, changes)),
+            Self::Token(kernel) => dispatch!(level.0, simd => kernel.run(simd, task, weights, changes)),
         }
     }
 
     /// The probabilities from which [`run`](Self::run) would draw one site of the task's first piece.
-    pub fn conditional(&mut self, level: SimdLevel, task: &mut Task<'_>, site: usize) -> Vec<f64> {
+    pub fn conditional(
+        &mut self,
+        level: SimdLevel,
+        task: &mut Task<'_>,
+        weights: Option<&PieceWeights<'_>>,
+        site: usize,
+    ) -> Vec<f64> {
         let running = match self {
-            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.running_weights(simd, task)),
-            Self::Token(kernel) => dispatch!(level.0, simd => kernel.running_weights(simd, task, site)),
+            Self::Bag(kernel) => dispatch!(level.0, simd => kernel.running_weights(simd, task, weights)),
+            Self::Token(kernel) => {
+                dispatch!(level.0, simd => kernel.running_weights(simd, task, weights, site))
+            }
         };
         crate::lanes::probabilities(running, task.state.spec.mixing.components())
     }

@@ -14,8 +14,6 @@ pub(super) struct Shares {
     group: Aligned<f32>,
     /// By component: each topic's proportions of labels where topics come first, and otherwise 1.
     psi: Vec<f32>,
-    /// Where labels come first, alpha summed within each.
-    sums: Vec<f32>,
     weights: Aligned<f32>,
 }
 
@@ -23,24 +21,17 @@ impl Shares {
     pub fn new(state: &State) -> Self {
         // A label's weights are written in whole vectors, from wherever the label starts.
         let len = state.emission.table.stride() + LANES;
-        Self { group: filled(0.0, len), psi: vec![1.0; len], sums: Vec::new(), weights: filled(0.0, len) }
+        Self { group: filled(0.0, len), psi: vec![1.0; len], weights: filled(0.0, len) }
     }
 
     pub fn begin_block(&mut self, state: &State) {
         let (topics, bags) = (state.spec.mixing.topics(), &state.totals.bags);
-        self.sums.clear();
-        match &state.spec.mixing {
-            Mixing::Topic { .. } => {}
-            Mixing::TopicThenLabel { lambda, .. } => {
-                for topic in 0..topics {
-                    let weight = |label: usize| f64::from(bags[label * topics + topic]) + lambda[label];
-                    let sum: f64 = (0..lambda.len()).map(weight).sum();
-                    (0..lambda.len())
-                        .for_each(|label| self.psi[label * topics + topic] = (weight(label) / sum) as f32);
-                }
-            }
-            Mixing::LabelThenTopic { alpha, .. } => {
-                self.sums.extend(alpha.chunks(topics).map(|alpha| alpha.iter().sum::<f64>() as f32));
+        if let Mixing::TopicThenLabel { lambda, .. } = &state.spec.mixing {
+            for topic in 0..topics {
+                let weight = |label: usize| f64::from(bags[label * topics + topic]) + lambda[label];
+                let sum: f64 = (0..lambda.len()).map(weight).sum();
+                (0..lambda.len())
+                    .for_each(|label| self.psi[label * topics + topic] = (weight(label) / sum) as f32);
             }
         }
     }
@@ -59,10 +50,12 @@ impl Shares {
         let column = mixing.column(own);
         let alone = [column as u16];
         let row = layout.group_handle(piece).map_or(Row::Listed(&alone), |handle| state.groups.at(handle));
-        let own_share = (row.get(column) - 1) as f32 + state.alpha[column];
+        let prior = state.alphas.row_of(layout, piece);
+        let alpha = state.alphas.row(prior);
+        let own_share = (row.get(column) - 1) as f32 + alpha[column];
 
         let group = &mut self.group[..state.groups.stride()];
-        let with_alpha = vectors_mut(group).iter_mut().zip(vectors(&state.alpha));
+        let with_alpha = vectors_mut(group).iter_mut().zip(vectors(alpha));
         if let Row::Narrow(counts) = row {
             for ((out, alpha), counts) in with_alpha.zip(vectors(counts)) {
                 (load(simd, alpha) + load_counts(simd, counts)).store_array(out);
@@ -96,11 +89,13 @@ impl Shares {
             Mixing::LabelThenTopic { gamma, .. } => {
                 let topics = mixing.topics();
                 let mut own_scale = 0.0;
-                for (label, &gamma) in gamma.iter().enumerate() {
+                for (label, (&gamma, alpha_sum)) in
+                    gamma.iter().zip(state.alphas.label_sums(prior)).enumerate()
+                {
                     let components = label * topics..(label + 1) * topics;
                     let is_own = components.contains(&own);
                     let size = (row.sum(components.clone()) - u32::from(is_own)) as f32;
-                    let scale = (size + gamma as f32) / (size + self.sums[label]) * layout.tilt(piece, label);
+                    let scale = (size + gamma as f32) / (size + alpha_sum) * layout.tilt(piece, label);
                     self.write_label(simd, components.start, topics, components.start, scale);
                     own_scale = if is_own { scale } else { own_scale };
                 }

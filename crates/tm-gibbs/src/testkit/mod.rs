@@ -16,8 +16,11 @@
 mod story;
 
 use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
-use crate::{Assignment, Error, Options, Sampler, Schedule, Spec, Unit};
+use crate::{
+    Assignment, Error, Grain, GroupPriors, Options, Sampler, Schedule, Spec, Unit, Unweighted, Weights,
+};
 use story::Story;
 
 /// The log of the joint probability of `units` and `assignment`, tilts included, worked out one draw at a time.
@@ -25,14 +28,49 @@ use story::Story;
 /// # Errors
 /// If they do not fit `spec`.
 pub fn log_joint(spec: &Spec, units: &[Unit], assignment: &Assignment) -> Result<f64, Error> {
-    Sampler::resume(spec.clone(), units, Options::default(), assignment)
-        .map(|_| retold(spec, units, assignment))
+    log_joint_with(spec, units, assignment, &Unweighted, &GroupPriors::default())
 }
 
-fn retold(spec: &Spec, units: &[Unit], assignment: &Assignment) -> f64 {
+/// [`log_joint`] for a model with group priors, plus the log of each site's weight as it is given.
+///
+/// # Errors
+/// If the units, the assignment or the priors do not fit `spec`.
+pub fn log_joint_with(
+    spec: &Spec,
+    units: &[Unit],
+    assignment: &Assignment,
+    weights: &dyn Weights,
+    group_priors: &GroupPriors,
+) -> Result<f64, Error> {
+    Sampler::resume(spec.clone(), units, Options::default(), assignment)?;
+    group_priors.validate(spec)?;
+    Ok(retold(spec, Some(group_priors), units, assignment)
+        + chosen(log_weights(spec, units, weights), assignment))
+}
+
+/// The log of the joint probability, without tilts and weights.
+fn retold(spec: &Spec, group_priors: Option<&GroupPriors>, units: &[Unit], assignment: &Assignment) -> f64 {
     let mut story = Story::new(spec, 0);
+    story.group_priors = group_priors;
     story.retell(units, assignment);
     story.log_probability
+}
+
+/// For each site, the log of its tilt times its weight in each component.
+fn log_weights(spec: &Spec, units: &[Unit], weights: &dyn Weights) -> impl Iterator<Item = Rc<[f64]>> {
+    units.iter().enumerate().flat_map(|(index, unit)| {
+        let mut row = vec![1.0; spec.mixing.components()];
+        weights.write(index, &mut row);
+        let tilt = |component: usize| f64::from(unit.relative_tilt(component / spec.mixing.topics()));
+        let logs =
+            row.iter().enumerate().map(|(component, &weight)| (tilt(component) * f64::from(weight)).ln());
+        std::iter::repeat_n(logs.collect(), if spec.grain == Grain::Bag { 1 } else { unit.token_count() })
+    })
+}
+
+/// The sum over the sites of the value of the component that each is in.
+fn chosen(sites: impl Iterator<Item = Rc<[f64]>>, assignment: &Assignment) -> f64 {
+    sites.zip(&assignment.components).map(|(values, &component)| values[usize::from(component)]).sum()
 }
 
 /// Draws units from the model, one for each `(group, length)`, and says where they came from.
@@ -53,18 +91,40 @@ pub fn generate(spec: &Spec, shape: &[(u32, usize)], seed: u64) -> Result<(Vec<U
 /// # Errors
 /// If the units are not the sampler's.
 pub fn conditional_error(sampler: &Sampler, units: &[Unit]) -> Result<f64, Error> {
-    let mut assignment = sampler.assignment();
-    log_joint(sampler.spec(), units, &assignment)?;
+    compare_conditionals(sampler, units, &Unweighted, |site| Ok(sampler.conditional(site)))
+}
+
+/// [`conditional_error`] for a model with weights. Both take group priors from the sampler.
+///
+/// # Errors
+/// If the units are not the sampler's, or the weights are invalid.
+pub fn conditional_error_with(
+    sampler: &Sampler,
+    units: &[Unit],
+    weights: &dyn Weights,
+) -> Result<f64, Error> {
+    compare_conditionals(sampler, units, weights, |site| sampler.conditional_with(site, weights))
+}
+
+fn compare_conditionals(
+    sampler: &Sampler,
+    units: &[Unit],
+    weights: &dyn Weights,
+    conditional: impl Fn(usize) -> Result<Option<Vec<f64>>, Error>,
+) -> Result<f64, Error> {
+    let (spec, mut assignment) = (sampler.spec(), sampler.assignment());
+    log_joint(spec, units, &assignment)?;
     let mut error = 0.0f64;
-    for site in 0..assignment.components.len() {
+    // The other sites' weights cancel, and are left out since one of them may be 0.
+    for (site, log_weights) in log_weights(spec, units, weights).enumerate() {
         let own = assignment.components[site];
-        let joint = |component: usize| {
+        let joint = |(component, log_weight): (usize, &f64)| {
             assignment.components[site] = component as u16;
-            retold(sampler.spec(), units, &assignment)
+            retold(spec, Some(sampler.group_priors()), units, &assignment) + log_weight
         };
-        let expected = normalised((0..sampler.spec().mixing.components()).map(joint).collect());
+        let expected = normalised(log_weights.iter().enumerate().map(joint).collect());
         assignment.components[site] = own;
-        for (found, expected) in sampler.conditional(site).into_iter().flatten().zip(expected) {
+        for (found, expected) in conditional(site)?.into_iter().flatten().zip(expected) {
             // `max` would pass over a NaN.
             error = error.max(if found.is_nan() { 1.0 } else { (found - expected).abs() });
         }
@@ -78,12 +138,46 @@ pub fn conditional_error(sampler: &Sampler, units: &[Unit]) -> Result<f64, Error
 /// # Errors
 /// If the units do not fit `spec`, or have more than a million assignments.
 pub fn posterior_distance(spec: &Spec, units: &[Unit], sweeps: usize, seed: u64) -> Result<f64, Error> {
-    let mut sampler = Sampler::new(spec.clone(), units, exact(seed))?;
+    compare_visits(Sampler::new(spec.clone(), units, exact(seed))?, units, sweeps, None)
+}
+
+/// [`posterior_distance`] for a model with weights, group priors or both. For the one that it lacks, pass
+/// [`Unweighted`] or the default [`GroupPriors`].
+///
+/// # Errors
+/// As [`posterior_distance`], or if the weights or the priors are invalid.
+pub fn posterior_distance_with(
+    spec: &Spec,
+    units: &[Unit],
+    sweeps: usize,
+    seed: u64,
+    weights: &dyn Weights,
+    group_priors: &GroupPriors,
+) -> Result<f64, Error> {
+    let mut sampler = Sampler::new_with(spec.clone(), units, exact(seed), weights)?;
+    sampler.set_group_priors(group_priors.clone())?;
+    compare_visits(sampler, units, sweeps, Some(weights))
+}
+
+fn compare_visits(
+    mut sampler: Sampler,
+    units: &[Unit],
+    sweeps: usize,
+    weights: Option<&dyn Weights>,
+) -> Result<f64, Error> {
+    let spec = sampler.spec();
     let states = all_assignments(spec, units, sampler.assignment())?;
-    let posterior = normalised(states.iter().map(|state| retold(spec, units, state)).collect());
+    let log_weights: Vec<_> = log_weights(spec, units, weights.unwrap_or(&Unweighted)).collect();
+    let joint = |state| {
+        retold(spec, Some(sampler.group_priors()), units, state) + chosen(log_weights.iter().cloned(), state)
+    };
+    let posterior = normalised(states.iter().map(joint).collect());
     let mut visits = HashMap::new();
     for _ in 0..sweeps {
-        sampler.sweep();
+        match weights {
+            Some(weights) => sampler.sweep_with(weights)?,
+            None => sampler.sweep(),
+        };
         *visits.entry(Assignment { sweeps: 0, ..sampler.assignment() }).or_insert(0.0) += 1.0 / sweeps as f64;
     }
     let overlap = states
@@ -174,7 +268,7 @@ const FEATURES: usize = 4;
 fn features(spec: &Spec, units: &[Unit], assignment: &Assignment) -> [f64; FEATURES] {
     let components = &assignment.components;
     [
-        retold(spec, units, assignment),
+        retold(spec, None, units, assignment),
         components.iter().copied().map(f64::from).sum(),
         components.windows(2).filter(|pair| pair[0] == pair[1]).count() as f64,
         assignment.background.iter().filter(|&&in_background| in_background).count() as f64,

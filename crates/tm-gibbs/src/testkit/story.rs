@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use crate::random::{self, Stream};
 use crate::spec::factor;
-use crate::{Assignment, Grain, Mixing, Spec, Unit};
+use crate::{Assignment, Grain, GroupPriors, Mixing, Spec, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Name {
@@ -28,6 +28,7 @@ struct Urn {
 
 pub(super) struct Story<'a> {
     spec: &'a Spec,
+    pub group_priors: Option<&'a GroupPriors>,
     urns: HashMap<Name, Urn>,
     rng: Stream,
     pub log_probability: f64,
@@ -35,10 +36,16 @@ pub(super) struct Story<'a> {
 
 impl<'a> Story<'a> {
     pub fn new(spec: &'a Spec, seed: u64) -> Self {
-        Self { spec, urns: HashMap::new(), rng: random::stream(seed, random::TESTS, 0), log_probability: 0.0 }
+        Self {
+            spec,
+            group_priors: None,
+            urns: HashMap::new(),
+            rng: random::stream(seed, random::TESTS, 0),
+            log_probability: 0.0,
+        }
     }
 
-    /// Tells the story of `units` as `assignment` has it.
+    /// Tells the story of `units` as `assignment` has it. Tilts are no part of it.
     pub fn retell(&mut self, units: &[Unit], assignment: &Assignment) {
         let mut components = assignment.components.iter().map(|&component| usize::from(component));
         let mut background = assignment.background.iter().copied();
@@ -58,8 +65,6 @@ impl<'a> Story<'a> {
             };
             for (tokens, component) in sites.into_iter().zip(&mut components) {
                 self.component(unit.group, Some(component));
-                self.log_probability +=
-                    f64::from(unit.relative_tilt(component / self.spec.mixing.topics())).ln();
                 for &(kind, id) in tokens {
                     self.token(component, Some((kind, id, background.next().unwrap_or(false))));
                 }
@@ -124,7 +129,8 @@ impl<'a> Story<'a> {
     }
 
     fn draw(&mut self, name: Name, given: Option<usize>) -> usize {
-        let urn = self.urns.entry(name).or_insert_with(|| Urn::new(prior(self.spec, name)));
+        let urn =
+            self.urns.entry(name).or_insert_with(|| Urn::new(prior(self.spec, self.group_priors, name)));
         let prior_sum = urn.running_prior[urn.prior.len() - 1];
         let total = prior_sum + urn.drawn.len() as f64;
         let outcome = given.unwrap_or_else(|| match self.rng.random::<f64>() * total {
@@ -149,10 +155,13 @@ impl Urn {
     }
 }
 
-fn prior(spec: &Spec, name: Name) -> Vec<f64> {
+fn prior(spec: &Spec, group_priors: Option<&GroupPriors>, name: Name) -> Vec<f64> {
     let topics = spec.mixing.topics();
     match name {
-        Name::Topics { label, .. } => spec.mixing.alpha()[label * topics..][..topics].to_vec(),
+        Name::Topics { group, label } => {
+            let own = group_priors.and_then(|priors| priors.alpha(group as usize));
+            own.unwrap_or(spec.mixing.alpha())[label * topics..][..topics].to_vec()
+        }
         Name::Labels { .. } => spec.mixing.label_prior().unwrap_or_default().to_vec(),
         Name::Background => vec![spec.background.unwrap_or_default(); 2],
         Name::Kinds { .. } => spec.kind_prior.clone().unwrap_or_default(),

@@ -1,12 +1,14 @@
 //! The engine against the mathematics, over every shape of model that it takes.
 
+mod group_priors;
 mod inference;
 mod limits;
 mod priors;
 mod reproducible;
 mod sampling;
+mod weights;
 
-use tm_gibbs::{Kind, Leaning, Mixing, Options, Sampler, Schedule, Spec, Unit};
+use tm_gibbs::{GroupPriors, Kind, Leaning, Mixing, Options, Sampler, Schedule, Spec, Unit};
 
 /// Uneven values, so that no symmetry can hide a mistake.
 fn uneven(len: usize, scale: f64) -> Vec<f64> {
@@ -52,4 +54,18 @@ fn trained(spec: &Spec, units: &[Unit], seed: u64, schedule: Schedule, sweeps: u
 /// `groups` groups of `each` units with `length` tokens.
 fn shape(groups: u32, each: usize, length: usize) -> Vec<(u32, usize)> {
     (0..groups).flat_map(|group| vec![(group, length); each]).collect()
+}
+
+/// Weights that differ by unit and component, and rule out a third of the components.
+fn uneven_weights(unit: usize, weights: &mut [f32]) {
+    for (component, weight) in weights.iter_mut().enumerate() {
+        *weight *= [0.0, 0.3, 2.0, 0.0, 7.0, 1.0][(unit + component) % 6];
+    }
+}
+
+/// Two priors: one for groups 0 and 3, and one for group 2.
+fn uneven_priors(spec: &Spec) -> GroupPriors {
+    let len = spec.mixing.alpha().len();
+    let alphas = vec![uneven(len + 1, 2.0)[1..].to_vec(), uneven(len + 2, 0.05)[2..].to_vec()];
+    GroupPriors { alphas, rows: vec![Some(1), None, Some(0), Some(1)] }
 }

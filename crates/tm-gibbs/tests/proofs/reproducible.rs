@@ -1,6 +1,6 @@
 use tm_gibbs::{Grain, Kind, Mixing, Options, Sampler, Schedule, SimdLevel, Spec, Unit, testkit};
 
-use crate::{shape, specs, trained};
+use crate::{shape, specs, trained, uneven_priors, uneven_weights};
 
 /// Large enough for several tasks a block.
 fn corpus(spec: &Spec) -> Vec<Unit> {
@@ -18,6 +18,8 @@ fn threads_and_simd_levels_change_nothing() {
                 let mut sampler =
                     Sampler::new(spec.clone(), &units, Options { simd, ..Options::default() }).unwrap();
                 sampler.sweep();
+                sampler.sweep_with(&uneven_weights).unwrap();
+                sampler.set_group_priors(uneven_priors(&spec)).unwrap();
                 sampler.sweep();
                 (sampler.assignment(), sampler.counts(), sampler.statistics().log_likelihood())
             })
