@@ -3,9 +3,12 @@
 
 use tm_corpus::ReadOptions;
 
-const FRAMES: [&str; 6] = [
+const FRAMES: [&str; 9] = [
     "{\"text\": \"\"}\n_",
     "window.YTD._",
+    r#"{"text": "_"}"#,
+    r#"{"said": _"#,
+    r#"{"record": {"text": "é @a.b #c-d e.f/g", "facets": [{"features": [{"tag": "t"}], "index": {"byteStart": 2, "byteEnd": _}}]}}"#,
     r#"{"orderedItems": [_"#,
     r#"{"type": "Create", "actor": "a", "to": "Public", "object": {"content": "_"}}"#,
     r#"{"did": "d", "time_us": 1, "commit": {"operation": "create", "collection": "app.bsky.feed.post", "record": _}}"#,

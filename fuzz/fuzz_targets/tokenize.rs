@@ -21,7 +21,7 @@ fuzz_target!(|bytes: &[u8]| {
     let mut builder = Corpus::builder().deduplicate(true).cleanup(Cleanup {
         pretokenized: is_on(0),
         lowercase: is_on(1),
-        normalization: if is_on(2) { Normalization::Nfkc } else { Normalization::None },
+        normalization: if is_on(2) { Normalization::Full } else { Normalization::None },
         shorten_stretched: is_on(3),
         keep_mentions: is_on(4),
         keep_numbers: is_on(5),

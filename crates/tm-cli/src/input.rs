@@ -1,12 +1,14 @@
 //! The flags of every command that reads posts, and the posts of several files as one stream.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
-use tm_corpus::{Column, DateOrder, Post, ReadOptions, Reader};
+use same_file::Handle;
+use tm_corpus::{Column, DateOrder, Post, ReadError, ReadOptions, Reader};
 
 use crate::output::note;
 use crate::{destination, progress};
@@ -17,8 +19,8 @@ const COUNT_EVERY: u64 = 4096;
 /// The files of posts, and how to read them.
 #[derive(Args)]
 pub struct InputArgs {
-    /// Files of posts, or - for standard input: CSV, TSV, JSON, plain text, xlsx, Parquet, or an export of
-    /// Twitter, Mastodon or Bluesky; plain, gzip or zstd
+    /// Files of posts, or - for standard input: CSV, TSV, JSON, plain text, xlsx, Parquet, an export or archive of
+    /// Twitter, Mastodon or Bluesky, or a folder of parts; plain, gzip, zstd, zip or tar
     #[arg(value_name = "FILE", required = true, help_heading = None)]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
@@ -26,9 +28,9 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
-    /// The posts of all files, read as the flags say.
+    /// The posts of all files, for a command that answers each as it comes.
     pub fn posts(&self) -> Posts<'_> {
-        Posts::new(&self.files, self.read.options())
+        Posts { is_live: true, ..Posts::new(&self.files, self.read.options()) }
     }
 }
 
@@ -75,10 +77,10 @@ pub struct ReadArgs {
     /// How to read a date such as 01/02/2024 [default: as the file's other dates show]
     #[arg(long, value_name = "ORDER")]
     date_order: Option<Order>,
-    /// Also read Mastodon posts that were unlisted, for followers or direct
+    /// Also read posts that are not public: unlisted, for followers, direct and the like
     #[arg(long)]
     include_private: bool,
-    /// Leave out and count the rows that cannot be read, instead of stopping
+    /// Leave out and count the rows that cannot be read, instead of stopping; accept mostly empty posts
     #[arg(long)]
     skip_bad_rows: bool,
     /// The text is tokens already: split at spaces and drop nothing. A leading # still marks a hashtag
@@ -133,13 +135,15 @@ pub struct Posts<'a> {
     options: ReadOptions,
     /// The reader of `files[0]`, once that is open.
     reader: Option<Reader<'static>>,
+    /// Whether the posts of a pipe are wanted as they come.
+    is_live: bool,
     rows: u64,
     counter: ProgressBar,
 }
 
 impl<'a> Posts<'a> {
     pub fn new(files: &'a [PathBuf], options: ReadOptions) -> Self {
-        Self { files, options, reader: None, rows: 0, counter: ProgressBar::hidden() }
+        Self { files, options, reader: None, is_live: false, rows: 0, counter: ProgressBar::hidden() }
     }
 
     /// Shows on a terminal how far reading has come.
@@ -155,12 +159,7 @@ impl<'a> Posts<'a> {
                 Some(reader) => reader,
                 closed => {
                     destination::check_stdout(file)?;
-                    let options = &self.options;
-                    let opened = if is_stdin {
-                        Reader::new(io::stdin(), options)
-                    } else {
-                        Reader::open(file, options)
-                    };
+                    let opened = open(file, self.is_live, &self.options);
                     closed.insert(opened.with_context(name)?.after_rows(self.rows))
                 }
             };
@@ -176,6 +175,19 @@ impl<'a> Posts<'a> {
         }
         self.counter.finish_and_clear();
         Ok(None)
+    }
+}
+
+fn open(file: &Path, is_live: bool, options: &ReadOptions) -> Result<Reader<'static>, ReadError> {
+    let is_stdin = file == Path::new("-");
+    let metadata =
+        if is_stdin { Handle::stdin().and_then(|stdin| stdin.as_file().metadata()) } else { file.metadata() };
+    let is_pipe = !metadata.is_ok_and(|metadata| metadata.is_file() || metadata.is_dir());
+    match (is_stdin, is_live && is_pipe) {
+        (true, true) => Reader::live(io::stdin(), options),
+        (true, false) => Reader::new(io::stdin(), options),
+        (false, true) => Reader::live(File::open(file)?, options),
+        (false, false) => Reader::open(file, options),
     }
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use tm_corpus::{Cleaner, Post, Scratch, Term, TermKind, decode_entities, tokenize};
 
 use crate::cleanup::CleanupArgs;
-use crate::input::InputArgs;
+use crate::input::{InputArgs, Posts};
 use crate::output::{Output, json_line};
 use crate::rows::Rows;
 
@@ -51,7 +51,8 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         print_raw(input, out)
     } else if cleanup.phrases {
         // Phrases are learnt from all posts before the first can be shown.
-        let corpus = cleanup.builder(&input.read)?.try_build(input.posts())?;
+        let corpus =
+            cleanup.builder(&input.read)?.try_build(Posts::new(&input.files, input.read.options()))?;
         corpus.posts().try_for_each(|post| {
             let author = Some(corpus.authors().name(post.author())).filter(|name| !name.is_empty());
             Ok(out.json_line(&CleanLine::new(post.id(), author, post.terms()))?)

@@ -2,6 +2,7 @@
 
 mod options;
 mod pass;
+mod placeholder;
 mod rules;
 mod spelling;
 mod step;
@@ -72,9 +73,11 @@ impl Cleaner {
         buffers.terms()
     }
 
-    /// The first stage of cleaning: appends `text` to `out`, with its entities decoded if the options say so.
+    /// The first stage of cleaning: appends `text` to `out`, with its entities decoded and its end trimmed as the
+    /// options say.
     #[inline]
     pub(crate) fn push_decoded(&self, text: &str, out: &mut String) {
+        let text = if self.rules.drops_placeholders() { placeholder::without_cut_word(text) } else { text };
         if self.options().decode_entities { push_decoded(text, out) } else { out.push_str(text) }
     }
 

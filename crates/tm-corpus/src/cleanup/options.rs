@@ -20,7 +20,7 @@ pub struct Cleanup {
     pub decode_entities: bool,
     /// Put words and tags in lower case. Emoticons keep theirs, since `:D` is not `:d`. On by default.
     pub lowercase: bool,
-    /// The Unicode form of words and tags.
+    /// The Unicode form of words and tags, and what else is normalised.
     pub normalization: Normalization,
     /// Cut a letter that stands three times or more in a row to two: `soooo` becomes `soo`.
     pub shorten_stretched: bool,
@@ -45,7 +45,7 @@ pub struct Cleanup {
     pub phrases: Vec<(String, String)>,
 }
 
-/// A Unicode normalisation form.
+/// How far the spellings of a word are made to agree.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Normalization {
@@ -54,8 +54,11 @@ pub enum Normalization {
     /// Composed and decomposed accents agree.
     Nfc,
     /// So do full-width, bold and other styled letters with plain ones.
-    #[default]
     Nfkc,
+    /// NFKC, and what is no part of a word goes: Arabic's vowel marks and tatweel, the placeholders that data sets
+    /// put for links, names and deleted posts, and a word that a final `…` cuts off.
+    #[default]
+    Full,
 }
 
 impl Cleanup {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::placeholder::is_placeholder;
 use super::rules::Rules;
 use super::spelling::{is_ascii, is_stretched, push_spelling};
 use super::{Buffers, Cleaner, PHRASE_JOINER, Seam, Step, TermSpan};
@@ -67,6 +68,7 @@ impl<'a> Pass<'a> {
         self.sentence_ended |= token.starts_sentence;
         match token.kind {
             RawKind::Word if token.text.eq_ignore_ascii_case("rt") && !options.keep_retweet_marks => {}
+            RawKind::Word if self.rules.drops_placeholders() && is_placeholder(self.post, token.span()) => {}
             RawKind::Word => self.word(token.span()),
             RawKind::Hashtag | RawKind::Cashtag => self.tag(token.span()),
             RawKind::Mention if options.keep_mentions => self.tag(token.span()),

@@ -2,8 +2,8 @@
 
 use hashbrown::HashSet;
 
-use super::Cleanup;
 use super::spelling::push_spelling;
+use super::{Cleanup, Normalization};
 use crate::Vocabulary;
 use crate::strings::Strings;
 
@@ -38,6 +38,11 @@ impl Rules {
         let phrases =
             options.phrases.iter().map(|(a, b)| (phrase_words.intern(a), phrase_words.intern(b))).collect();
         Self { options, stop_words, variants, forms, phrase_words, phrases }
+    }
+
+    #[inline]
+    pub(super) fn drops_placeholders(&self) -> bool {
+        self.options.normalization == Normalization::Full && !self.options.pretokenized
     }
 
     #[inline]

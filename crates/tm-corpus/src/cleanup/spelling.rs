@@ -8,6 +8,9 @@ use super::{Cleanup, Normalization};
 
 /// Appends the standard spelling of a word or tag to `out`.
 pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
+    // No term may be empty.
+    let mut has_letter = None;
+    let mut has_letter = || *has_letter.get_or_insert_with(|| !word.chars().all(is_optional_in_arabic));
     let typed = word.chars().filter_map(|c| match c {
         _ if options.pretokenized => Some(c),
         '’' | '‘' | '´' | 'ʼ' => Some('\''),
@@ -15,6 +18,7 @@ pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
         '＃' => Some('#'),
         '＠' => Some('@'),
         '\u{AD}' | '\u{2060}' => None,
+        _ if options.normalization == Normalization::Full && is_optional_in_arabic(c) && has_letter() => None,
         _ => Some(c),
     });
     // Latin letters with their accents composed are in every form already.
@@ -22,11 +26,16 @@ pub(super) fn push_spelling(options: &Cleanup, word: &str, out: &mut String) {
     match options.normalization {
         Normalization::Nfc if !is_normal => push_folded(options, typed.nfc(), out),
         // Some Arabic ligatures unfold into several words, and no term may hold a space.
-        Normalization::Nfkc if !is_normal => {
+        Normalization::Nfkc | Normalization::Full if !is_normal => {
             push_folded(options, typed.nfkc().map(|c| if c == ' ' { '_' } else { c }), out)
         }
         _ => push_folded(options, typed, out),
     }
+}
+
+/// Whether it is the tatweel, which stretches a word, or a short vowel, which writers mostly leave out.
+fn is_optional_in_arabic(c: char) -> bool {
+    matches!(c, '\u{640}' | '\u{64B}'..='\u{652}' | '\u{670}')
 }
 
 fn push_folded(options: &Cleanup, chars: impl Iterator<Item = char>, out: &mut String) {

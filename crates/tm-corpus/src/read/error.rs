@@ -2,8 +2,8 @@
 
 use std::{fmt, io};
 
-use super::Column;
-use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_PAGE, MAX_RECORD};
+use super::limits::{FREE_EXPANSION, MAX_EXPANSION, MAX_JSON_DEPTH, MAX_PAGE, MAX_PARTS, MAX_RECORD};
+use super::{Column, ReadSummary};
 
 /// Why posts could not be read. A `line` counts from 1; in a workbook or a Parquet file it is the row.
 #[derive(Debug, thiserror::Error)]
@@ -23,15 +23,42 @@ pub enum ReadError {
     #[error("the {format} file is damaged: {cause}")]
     Damaged { format: &'static str, cause: String },
     /// Some bytes are not text in the encoding.
-    #[error("line {line} is not valid {encoding}: name the file's encoding, as in --encoding windows-1252")]
-    Encoding { line: u64, encoding: &'static str },
-    /// No column has a name that is usual for text, unless it holds only numbers.
     #[error(
-        "no column of text has a usual name; found {}. Choose one with --text-column, by name or by number, \
-         or use --plain-text if each line is a post",
+        "line {line} is not valid {encoding}: name the encoding that the file was saved in with --encoding"
+    )]
+    Encoding { line: u64, encoding: &'static str },
+    /// No column has a usual name for text, and none holds running text.
+    #[error(
+        "no column has a usual name for text, or running text; found {}. Choose one with --text-column, by name \
+         or by number, or use --plain-text if each line is a post",
         Listed(found)
     )]
     NoTextColumn { found: Vec<String> },
+    /// No column has a usual name for text, and several hold running text.
+    #[error("several columns hold running text: {}. Choose one with --text-column", Listed(candidates))]
+    WhichText { candidates: Vec<String> },
+    /// The file has rows, but none is a post.
+    #[error("no row is a post: {summary}")]
+    NoPosts { summary: Box<ReadSummary> },
+    /// Most posts have no text, as when the wrong column was taken for it.
+    #[error(
+        "most posts are empty: {summary}. Choose the text with --text-column, or accept such posts with \
+         --skip-bad-rows"
+    )]
+    MostlyEmpty { summary: Box<ReadSummary> },
+    /// A folder or an archive has no files of posts, or several that are not parts of one table.
+    #[error(
+        "this is no archive of Twitter or Mastodon, nor the parts of one table; found {}. Unpack it if it is \
+         packed, and name the files of posts",
+        Listed(files)
+    )]
+    WhichFile { files: Vec<String> },
+    /// A folder or an archive holds too many files.
+    #[error("there are more than {MAX_PARTS} files of posts in it: join them, or name some of them")]
+    TooManyParts,
+    /// One file of a folder or an archive cannot be read.
+    #[error("{}: {error}", name.escape_debug())]
+    InPart { name: String, error: Box<ReadError> },
     /// The file lacks a column that was asked for.
     #[error("there is no column {column}; found {}", Listed(found))]
     NoColumn { column: Column, found: Vec<String> },
@@ -46,7 +73,7 @@ pub enum ReadError {
         "line {line}: the date {date:?} can be read in two ways: give --date-order dmy or --date-order mdy"
     )]
     AmbiguousDate { line: u64, date: String },
-    /// Nothing in a CSV file tells whether its quotes enclose cells or belong to its posts.
+    /// Nothing in a table tells whether its quotes enclose cells or belong to its posts.
     #[error(
         "line {line} opens a quote that a later line closes, yet each of those lines is a whole row: give --quoted \
          if they are one post, or --unquoted if quotes are part of the posts"
@@ -74,6 +101,20 @@ pub enum ReadError {
         FREE_EXPANSION >> 20
     )]
     TooCompressed,
+}
+
+impl ReadError {
+    pub(super) fn damaged(format: &'static str, cause: impl fmt::Display) -> Self {
+        Self::Damaged { format, cause: cause.to_string().escape_debug().to_string() }
+    }
+
+    /// What a decoder's error means: damage, unless the system or an inner decoder reported it.
+    pub(super) fn of_io(format: &'static str, error: io::Error) -> Self {
+        match error.into() {
+            Self::Io(error) if error.raw_os_error().is_none() => Self::damaged(format, error),
+            error => error,
+        }
+    }
 }
 
 impl From<io::Error> for ReadError {

@@ -6,6 +6,8 @@ pub(super) const MAX_RECORD: usize = 32 << 20;
 pub(super) const MAX_PAGE: usize = 1_000_000;
 /// The most levels of arrays and objects in one JSON value.
 pub(super) const MAX_JSON_DEPTH: usize = 128;
+/// The most files of posts in a folder or an archive.
+pub(super) const MAX_PARTS: usize = 100_000;
 /// Any compressed file may expand to this many bytes.
 pub(super) const FREE_EXPANSION: u64 = 256 << 20;
 /// A larger one may expand this many times. Posts compress 3 to 20 times.

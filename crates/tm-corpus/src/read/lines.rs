@@ -1,8 +1,11 @@
 //! Plain text, a post a line.
 
+use super::columns::{Columns, Kind};
 use super::text::Text;
-use super::{ReadError, ReadSummary, Record, Records, Skipped};
+use super::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
 use crate::Post;
+
+pub(super) const FORMAT: &str = "plain text";
 
 /// A blank line between posts is an empty post, so that output rows stay in step with input lines.
 pub(super) struct Lines<'a> {
@@ -14,8 +17,13 @@ pub(super) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: Text<'a>, extras: usize) -> Self {
-        Self { text, blanks: 0, extras }
+    pub fn new(text: Text<'a>, options: &ReadOptions) -> Result<Self, ReadError> {
+        if !text.pending().trim().is_empty() {
+            // Refuses the columns that a line does not have.
+            let nowhere = &mut ReadSummary::default();
+            Columns::of_table(&[String::new()], &[Kind::Text], || Ok(Vec::new()), options, nowhere)?;
+        }
+        Ok(Self { text, blanks: 0, extras: options.extra.len() + options.optional.len() })
     }
 }
 
@@ -40,7 +48,7 @@ impl Records for Lines<'_> {
                 post.text = line.to_owned();
                 self.text.consume(length);
             }
-            return Ok(Some(Record { post, time: String::new(), line: number, is_private: false }));
+            return Ok(Some(Record { post, line: number, ..Record::default() }));
         }
     }
 }

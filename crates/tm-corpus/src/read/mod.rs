@@ -1,68 +1,73 @@
 //! Posts from files. docs/input.md gives the rules as users see them.
 //!
-//! [`bytes`] undoes compression and [`text`] decodes. Each format then yields [`Record`]s, which [`Reader`] numbers,
-//! dates and counts.
+//! [`mod@format`] opens a file, or lists its [`parts`]. Each format gives rows of named cells, of which [`columns`]
+//! makes [`Record`]s. [`Reader`] then [`repair`]s, numbers, dates and counts those.
 
+mod bluesky;
 mod bytes;
+mod columns;
 mod error;
+mod format;
 mod json;
 mod limits;
 mod lines;
 mod names;
 mod options;
+mod parts;
+mod repair;
 mod summary;
 mod table;
 mod text;
 mod time;
+mod twitter;
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fmt;
-use std::fs::File;
 use std::io::Read;
 use std::iter::FusedIterator;
 use std::path::Path;
 
-use self::bytes::{Bytes, Kind};
+use self::bytes::{Live, Source};
 pub use self::error::ReadError;
+use self::format::Opened;
 pub use self::names::is_missing;
 pub use self::options::{Column, DateOrder, ReadOptions};
+use self::parts::Parts;
+use self::repair::Backslashes;
 pub use self::summary::{ReadSummary, Skipped};
 pub(crate) use self::table::cells_of;
-use self::text::Text;
 use self::time::Time;
 use crate::Post;
 
 /// How much memory may hold posts while waiting for a date that tells the order of day and month.
-const LOOK_AHEAD: usize = 64 << 20;
+const DATE_LOOK_AHEAD: usize = 64 << 20;
+/// How many later posts may show whether `\n` is an escape.
+const ESCAPE_LOOK_AHEAD: usize = 1000;
 
-/// A post as a format gives it: the id may be empty, and the time is not yet parsed.
+/// A row as a format gives it: the id may be empty, and the time is not yet parsed.
+#[derive(Default)]
 struct Record {
     post: Post,
     time: String,
     line: u64,
-    /// Whether it is to be left out, since its author did not make it public.
-    is_private: bool,
-}
-
-impl Record {
-    /// The length of all its text.
-    fn bytes(&self) -> usize {
-        let Post { id, author, text, extra, .. } = &self.post;
-        [id, text, &self.time].into_iter().chain(author).chain(extra).map(String::len).sum()
-    }
+    /// Why it is no post. [`Skipped::Deleted`] marks the deletion of the post with this id.
+    skipped: Option<Skipped>,
+    /// Whether it is an event of a log, in which a later one may delete it.
+    is_event: bool,
 }
 
 /// One format's stream of records.
 trait Records: Send {
-    /// The next record. It may be called again after `None` or [`ReadError::BadRow`].
+    /// The next record. It may be called again after [`ReadError::BadRow`].
     fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError>;
 }
 
 /// Streams the posts of a file, whose format it tells from the content.
 ///
-/// It reads CSV, TSV, JSON Lines, JSON arrays and plain text, the exports of Twitter, Mastodon and Bluesky, and
-/// gzip; with the features of those names also `parquet`, `xlsx` and `zstd`. It ends after its first error. Every
-/// row that gives no post is counted in the [`summary`](Self::summary).
+/// It reads CSV, TSV, JSON Lines, JSON arrays and plain text, the exports of Twitter, Mastodon, Bluesky and
+/// Telegram, gzip, zip, tar and folders; with the features of those names also `parquet`, `xlsx` and `zstd`. It ends
+/// after its first error. Every row that gives no post is counted in the [`summary`](Self::summary), and a file that
+/// gives no posts, or mostly empty ones, ends with an error.
 ///
 /// ```
 /// use tm_corpus::{ReadOptions, Reader};
@@ -82,39 +87,59 @@ trait Records: Send {
 /// # Limits
 ///
 /// A row or JSON value may take 32 MiB, and JSON may nest 128 levels. A compressed file may expand to 256 MiB or to
-/// 200 times its size, whichever is more. Memory does not grow with the file, except that a workbook is held whole.
+/// 200 times its size, whichever is more. Memory does not grow with the file, except that a workbook is held whole,
+/// as are the posts of Bluesky's Jetstream, which its last line may yet delete.
 pub struct Reader<'a> {
-    records: Box<dyn Records + 'a>,
-    /// Records read while looking for the order of day and month.
+    /// The file or part that is open, until it ends or fails.
+    records: Option<Box<dyn Records + 'a>>,
+    parts: Parts,
+    /// Records that were read to learn something about an earlier one.
     ahead: VecDeque<Result<Record, ReadError>>,
-    date_order: Option<DateOrder>,
-    /// Whether the user chose the time column, so that an unreadable time is a bad row.
-    needs_time: bool,
-    skip_bad_rows: bool,
+    /// Whether later records may be slow to come.
+    is_live: bool,
+    /// The last line that deleted each post.
+    deletions: HashMap<String, u64>,
+    backslashes: Backslashes,
+    options: ReadOptions,
     rows: u64,
     summary: ReadSummary,
     finished: bool,
 }
 
 impl<'a> Reader<'a> {
-    /// Opens the file at `path`.
+    /// Opens the file or folder at `path`.
     ///
     /// # Errors
     ///
-    /// As [`new`](Self::new), or if the file cannot be opened.
+    /// As [`new`](Self::new), or if it cannot be opened.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let file = File::open(path)?;
-        let seekable = if file.metadata()?.is_file() { Some(file.try_clone()?) } else { None };
-        Self::start(Box::new(file), seekable, options)
+        Self::start(options, |summary| match path.as_ref() {
+            folder if folder.is_dir() => Parts::of_folder(folder).map(Opened::Parts),
+            file => format::open(Source::of_path(file)?, options, summary),
+        })
     }
 
-    /// Reads from any source, which needs no buffer. Parquet and xlsx pass through a temporary file.
+    /// Reads from any source, which needs no buffer. Parquet, xlsx and archives pass through a temporary file.
     ///
     /// # Errors
     ///
     /// If the start of the source cannot be read, is of no known format, or lacks a column that is needed.
     pub fn new(source: impl Read + Send + 'a, options: &ReadOptions) -> Result<Self, ReadError> {
-        Self::start(Box::new(source), None, options)
+        Self::start(options, |summary| format::open(Source::new(source)?, options, summary))
+    }
+
+    /// Reads a stream that may be slow or endless, such as a pipe, and gives each post soon after its line comes.
+    ///
+    /// The layout is told from what the first fifth of a second brings, and no post waits to see whether a later
+    /// line deletes it. A thread reads `source`, and ends at its first read after the reader is dropped.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new).
+    pub fn live(source: impl Read + Send + 'static, options: &ReadOptions) -> Result<Self, ReadError> {
+        let source = Source::new(Live::new(source)?)?;
+        let is_live = !source.at_end;
+        Ok(Self { is_live, ..Self::start(options, |summary| format::open(source, options, summary))? })
     }
 
     /// Numbers on from earlier files' [`rows`](ReadSummary::rows), so that posts with no id stay distinct.
@@ -129,139 +154,126 @@ impl<'a> Reader<'a> {
         &self.summary
     }
 
-    fn start(source: Bytes<'a>, mut file: Option<File>, options: &ReadOptions) -> Result<Self, ReadError> {
-        let (mut kind, mut source) = bytes::identify(source)?;
-        if matches!(kind, Kind::Gzip | Kind::Zstd) {
-            (kind, source) = bytes::identify(bytes::decompress(kind, source)?)?;
-            file = None;
-        }
+    fn start(
+        options: &ReadOptions,
+        open: impl FnOnce(&mut ReadSummary) -> Result<Opened<'a>, ReadError>,
+    ) -> Result<Self, ReadError> {
         let mut summary = ReadSummary::default();
-        let records = match kind {
-            Kind::Text => open_text(Text::new(source, options.encoding.as_deref())?, options, &mut summary)?,
-            Kind::Parquet | Kind::Zip => table::open_binary(kind, source, file, options, &mut summary)?,
-            Kind::Gzip | Kind::Zstd => {
-                return Err(ReadError::Unsupported {
-                    kind: "compressed twice",
-                    advice: "decompress it first",
-                });
-            }
+        let (records, parts) = match open(&mut summary)? {
+            Opened::Records(records) => (Some(records), Parts::default()),
+            Opened::Parts(parts) => (None, parts),
         };
         Ok(Self {
             records,
+            parts,
             ahead: VecDeque::new(),
-            date_order: options.date_order,
-            needs_time: options.time.is_some(),
-            skip_bad_rows: options.skip_bad_rows,
+            is_live: false,
+            deletions: HashMap::new(),
+            backslashes: Backslashes::default(),
+            options: options.clone(),
             rows: 0,
             summary,
             finished: false,
         })
     }
 
-    fn next_post(&mut self) -> Option<Result<Post, ReadError>> {
-        let record = loop {
-            match self.ahead.pop_front().or_else(|| self.records.next(&mut self.summary).transpose())? {
-                Ok(record) if record.is_private => self.summary.skip(Skipped::Private, 1),
-                record => break record,
+    /// The next record of the open file that takes a row number.
+    fn read(&mut self) -> Option<Result<Record, ReadError>> {
+        loop {
+            match self.records.as_mut()?.next(&mut self.summary) {
+                Ok(Some(Record { skipped: Some(Skipped::Deleted), post, line, .. })) => {
+                    self.deletions.extend((!self.is_live).then_some((post.id, line)));
+                    self.summary.skip(Skipped::NotAPost, 1);
+                }
+                Ok(Some(Record { skipped: Some(cause @ (Skipped::Repost | Skipped::NotAPost)), .. })) => {
+                    self.summary.skip(cause, 1);
+                }
+                Ok(Some(record)) => {
+                    self.backslashes.count(&record.post.text);
+                    return Some(Ok(record));
+                }
+                Err(error) if self.skips(&error) => return Some(Err(error)),
+                end => {
+                    self.records = None;
+                    return end.err().map(Err);
+                }
             }
-        };
-        Some(record.and_then(|Record { mut post, time, line, .. }| {
-            post.time = self.seconds(&time, line)?;
+        }
+    }
+
+    /// Reads one more record into the queue, unless there is none.
+    fn look_ahead(&mut self) -> bool {
+        self.read().map(|record| self.ahead.push_back(record)).is_some()
+    }
+
+    fn next_post(&mut self) -> Result<Option<Post>, ReadError> {
+        loop {
+            let Some(record) = self.ahead.pop_front().or_else(|| self.read()).transpose()? else {
+                self.records = self.parts.open_next(&self.options, &mut self.summary)?;
+                if self.records.is_none() {
+                    return self.summary.check(self.options.skip_bad_rows).map(|()| None);
+                }
+                continue;
+            };
+            let Record { mut post, time, line, skipped, is_event } = record;
+            while is_event && !self.is_live && self.look_ahead() {}
+            let is_deleted = is_event && self.deletions.get(&post.id).is_some_and(|&last| last >= line);
+            if let Some(cause) = skipped.or(is_deleted.then_some(Skipped::Deleted)) {
+                self.summary.skip(cause, 1);
+                continue;
+            }
+            if repair::may_be_needed(&post.text) {
+                let is_in_doubt = post.text.contains('\\') && !self.is_live;
+                while is_in_doubt && self.ahead.len() < ESCAPE_LOOK_AHEAD && self.look_ahead() {}
+                post.text = repair::repair(post.text, self.backslashes.are_escapes());
+            }
+            post.time = if self.options.ignore_time { None } else { self.seconds(&time, line)? };
             self.summary.posts += 1;
             self.summary.empty += u64::from(post.text.trim_start().is_empty());
             if post.id.is_empty() {
                 post.id = self.rows.saturating_add(self.summary.rows()).to_string();
             }
-            Ok(post)
-        }))
+            return Ok(Some(post));
+        }
     }
 
     fn seconds(&mut self, cell: &str, line: u64) -> Result<Option<i64>, ReadError> {
         let time = Time::parse(cell);
-        self.date_order = self.date_order.or(time.order());
-        if self.date_order.is_none() && time.is_ambiguous() {
-            self.date_order = self.look_for_date_order()?;
-            if self.date_order.is_none() {
-                return Err(ReadError::AmbiguousDate { line, date: cell.to_owned() });
-            }
+        let mut order = self.options.date_order.or(time.order());
+        if order.is_none() && time.is_ambiguous() {
+            let ambiguous = || ReadError::AmbiguousDate { line, date: cell.to_owned() };
+            order = Some(self.later_date_order().ok_or_else(ambiguous)?);
         }
-        let bad_row =
-            |fault| Err(ReadError::BadRow { line, cause: format!("{} {fault}", error::excerpt(cell)) });
-        match (time.seconds(self.date_order), time) {
-            (None, Time::ByOrder { .. }) => {
-                bad_row("does not have the order of day and month that is in use")
-            }
-            (None, Time::Unreadable) if self.needs_time => {
-                bad_row("is not a time such as 2024-01-31 18:30:00")
+        self.options.date_order = order;
+        let fault = match (time.seconds(order), time) {
+            (None, Time::ByOrder { .. }) => "does not have the order of day and month that is in use",
+            (None, Time::Unreadable) if self.options.time.is_some() => {
+                "is not a time such as 2024-01-31 18:30:00"
             }
             (seconds, _) => {
                 self.summary.unreadable_times += u64::from(time == Time::Unreadable);
-                Ok(seconds)
+                return Ok(seconds);
             }
-        }
+        };
+        Err(ReadError::BadRow { line, cause: format!("{} {fault}", error::excerpt(cell)) })
     }
 
-    fn look_for_date_order(&mut self) -> Result<Option<DateOrder>, ReadError> {
-        let mut held = 0;
-        while held < LOOK_AHEAD {
-            let record = match self.records.next(&mut self.summary).transpose() {
-                None => break,
-                Some(Err(error)) if !self.skips(&error) => return Err(error),
-                Some(record) => record,
-            };
-            let order = record.as_ref().ok().and_then(|record| Time::parse(&record.time).order());
-            held += size_of::<Record>() + record.as_ref().map_or(0, Record::bytes);
-            self.ahead.push_back(record);
-            if order.is_some() {
-                return Ok(order);
+    fn later_date_order(&mut self) -> Option<DateOrder> {
+        let (mut held, mut next, mut order) = (0, 0, None);
+        while order.is_none() && held < DATE_LOOK_AHEAD && (next < self.ahead.len() || self.look_ahead()) {
+            held += size_of::<Record>();
+            if let Ok(Record { post, time, .. }) = &self.ahead[next] {
+                order = Time::parse(time).order();
+                held += [&post.id, &post.text].into_iter().chain(&post.extra).map(String::len).sum::<usize>();
             }
+            next += 1;
         }
-        Ok(None)
+        order
     }
 
     fn skips(&self, error: &ReadError) -> bool {
-        self.skip_bad_rows && matches!(error, ReadError::BadRow { .. })
+        self.options.skip_bad_rows && matches!(error, ReadError::BadRow { .. })
     }
-}
-
-/// Tells JSON, tables and plain text apart.
-fn open_text<'a>(
-    text: Text<'a>,
-    options: &ReadOptions,
-    summary: &mut ReadSummary,
-) -> Result<Box<dyn Records + 'a>, ReadError> {
-    let sample = text.pending();
-    if memchr::memchr_iter(0, sample.as_bytes()).count() > 1 + sample.len() / 16 {
-        let advice = "unpack it if it is an archive, or name its encoding, as in --encoding utf-16le";
-        return Err(ReadError::Unsupported { kind: "not UTF-8 text", advice });
-    }
-    if !options.plain_text {
-        let start = sample.trim_start().chars().take(9).collect::<String>().to_lowercase();
-        if ["<?xml ", "<!doctype", "<html"].iter().any(|markup| start.starts_with(markup)) {
-            return Err(ReadError::Unsupported {
-                kind: "HTML or XML",
-                advice: "save the posts as CSV or JSON",
-            });
-        }
-        if json::starts(sample) {
-            summary.format = "JSON";
-            return Ok(Box::new(json::Json::new(text, options)));
-        }
-        if let Some(layout) = table::Layout::find(&text, options)? {
-            return Ok(Box::new(table::Delimited::new(text, layout, options, summary)?));
-        }
-    }
-    summary.format = "plain text";
-    if !sample.trim().is_empty() {
-        // Refuses the columns that a line does not have.
-        table::Columns::new(
-            &[sample.lines().next().unwrap_or_default().to_owned()],
-            false,
-            |_| false,
-            options,
-        )?;
-    }
-    Ok(Box::new(lines::Lines::new(text, options.extra.len() + options.optional.len())))
 }
 
 impl Iterator for Reader<'_> {
@@ -270,10 +282,11 @@ impl Iterator for Reader<'_> {
     fn next(&mut self) -> Option<Self::Item> {
         while !self.finished {
             match self.next_post() {
-                Some(Err(error)) if self.skips(&error) => self.summary.skip(Skipped::Bad, 1),
-                post => {
-                    self.finished = !matches!(post, Some(Ok(_)));
-                    return post;
+                Ok(Some(post)) => return Some(Ok(post)),
+                Err(error) if self.skips(&error) => self.summary.skip(Skipped::Bad, 1),
+                end => {
+                    self.finished = true;
+                    return end.err().map(|error| Err(self.parts.place(error)));
                 }
             }
         }

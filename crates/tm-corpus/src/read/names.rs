@@ -1,21 +1,33 @@
-//! The usual names of columns, and the usual values that mean more than their text.
+//! The usual names of columns, as [`fold`] leaves them. In each list the most telling comes first.
 
-use super::{Column, ReadOptions};
+#[rustfmt::skip]
+pub(super) const TEXTS: [&str; 28] = [
+    "fulltext", "text", "tweettext", "texttweet", "posttext", "statustext", "sentimenttext", "rawcontent",
+    "tweetcontent", "postcontent", "content", "originaltweet", "tweet", "selftext", "body", "message", "post",
+    "texts", "tweets", "posts", "comment", "commenttext", "caption", "review", "reviewtext", "sentence", "document",
+    "textoriginal",
+];
+/// Where a tweet of more than 140 characters has all of its text in version 1.1, and one of more than 280 in 2.
+pub(super) const LONG_TEXTS: [&str; 2] = ["extendedtweetfulltext", "notetweettext"];
+pub(super) const IDS: [&str; 7] = ["idstr", "tweetid", "postid", "statusid", "id", "uri", "notetweetid"];
+#[rustfmt::skip]
+pub(super) const TIMES: [&str; 15] = [
+    "createdat", "tweetcreatedat", "tweetcreated", "createdutc", "postedat", "publishedat", "published",
+    "timestamp", "datetime", "date", "created", "tweettime", "time", "takenat", "createtime",
+];
 
-/// Where an author that is an object has its name, the best first.
-pub(super) const USER_NAMES: [&str; 8] =
-    ["screen_name", "username", "userName", "handle", "id_str", "id", "did", "name"];
+/// What stands for the author: a column, or an object with [`ACCOUNT_NAMES`] and [`ACCOUNT_IDS`] in it.
+pub(super) const PERSONS: [&str; 6] = ["author", "user", "fromuser", "account", "attributedto", "actor"];
+/// Mastodon's `username` lacks the server, so `acct` is before it.
+pub(super) const ACCOUNT_NAMES: [&str; 5] = ["acct", "screenname", "username", "handle", "uniqueid"];
+pub(super) const ACCOUNT_IDS: [&str; 3] = ["did", "idstr", "id"];
 
-/// Tweets that need no column for their full text leave it empty, and have all of it in this one.
-pub(super) const SHORT_TEXT: &str = "text";
-/// The column in which Mastodon and Misskey say who may see a post.
-pub(super) const VISIBILITY: &str = "visibility";
-
-/// Whether a cell of [`VISIBILITY`] keeps its post out of public timelines.
-pub(super) fn is_private(visibility: &str) -> bool {
-    const PRIVATE: [&str; 6] = ["unlisted", "private", "direct", "home", "followers", "specified"];
-    PRIVATE.iter().any(|private| private.eq_ignore_ascii_case(visibility))
-}
+/// The objects that hold a post, or the text of one.
+#[rustfmt::skip]
+pub(super) const ENVELOPES: [&str; 17] = [
+    "data", "tweet", "post", "status", "toot", "object", "commit", "record", "value", "notetweet", "extendedtweet",
+    "core", "legacy", "caption", "content", "message", "source",
+];
 
 /// Whether a cell is empty, or what R, pandas or a spreadsheet writes for no value.
 pub fn is_missing(cell: &str) -> bool {
@@ -23,93 +35,46 @@ pub fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
 }
 
-/// What a column is used for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Text,
-    Author,
-    Id,
-    Time,
-}
-
-impl Role {
-    pub const ALL: [Self; 4] = [Self::Text, Self::Author, Self::Id, Self::Time];
-
-    pub fn name(self) -> &'static str {
-        ["text", "author", "id", "time"][self as usize]
-    }
-
-    /// The column that the user chose.
-    pub fn chosen(self, options: &ReadOptions) -> Option<&Column> {
-        [&options.text, &options.author, &options.id, &options.time][self as usize].as_ref()
-    }
-
-    /// Whether the column is to be read at all.
-    pub fn is_wanted(self, options: &ReadOptions) -> bool {
-        self != Self::Time || !options.ignore_time
-    }
-
-    /// The usual names as [`fold`] leaves them, the most telling first.
-    #[rustfmt::skip]
-    fn usual_names(self) -> &'static [&'static str] {
-        match self {
-            Self::Text => &[
-                "extendedtweetfulltext", "notetweettext",
-                "fulltext", "text", "tweettext", "posttext", "statustext", "sentimenttext", "rawcontent",
-                "tweetcontent", "postcontent", "content", "originaltweet", "tweet", "body", "message", "post",
-                "texts", "tweets", "posts", "comment", "caption", "review", "sentence", "document",
-            ],
-            Self::Author => &[
-                "author", "screenname", "username", "userscreenname", "authorusername", "authorhandle", "handle",
-                "user", "fromuser", "acct", "account", "authorid", "userid", "authorname",
-            ],
-            Self::Id => &["idstr", "tweetid", "postid", "statusid", "id", "uri"],
-            Self::Time => &[
-                "createdat", "tweetcreatedat", "tweetcreated", "createdutc", "postedat", "publishedat", "published",
-                "timestamp", "datetime", "date", "created", "tweettime", "time",
-            ],
-        }
-    }
-}
-
 /// The letters and digits of a name in lower case, so that `Created At` equals `created_at`.
-fn fold(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+pub(super) fn fold(name: &str) -> String {
+    let mut folded = name.to_lowercase();
+    folded.retain(char::is_alphanumeric);
+    folded
 }
 
-/// For each role, in the order of [`Role::ALL`], the position of the best of the usual names among `names`.
-pub(super) fn usual_positions<'a>(names: impl Iterator<Item = &'a str>) -> [Option<usize>; 4] {
-    usual_columns(names, |_| false)
-}
-
-/// As [`usual_positions`], but a column of numbers named `tweet`, `post` or the like is an id or a count, and no text.
-pub(super) fn usual_columns<'a>(
-    names: impl Iterator<Item = &'a str>,
-    is_numeric: impl Fn(usize) -> bool,
-) -> [Option<usize>; 4] {
-    let mut best = [None; 4];
-    let mut folded = String::new();
-    for (position, name) in names.enumerate() {
-        folded.clear();
-        folded.extend(fold(name).take(32));
-        for (role, best) in Role::ALL.into_iter().zip(&mut best) {
-            if let Some(rank) = role.usual_names().iter().position(|usual| *usual == folded)
-                && !(role == Role::Text && !folded.ends_with("text") && is_numeric(position))
-            {
-                // A database's own `_id` gives way to the post's `id`.
-                let found = (rank, name.starts_with('_'), position);
-                *best = Some(found.min(best.unwrap_or(found)));
-            }
-        }
+/// How deep in envelopes a usual name for text lies, and its place in [`TEXTS`].
+pub(super) fn text_rank(name: &str) -> Option<(usize, usize)> {
+    let rank = |name: &str| TEXTS.iter().position(|usual| *usual == name);
+    let mut path: Vec<_> = name.split(['.', '/']).map(fold).collect();
+    let last = path.pop()?;
+    match path.iter().all(|outer| ENVELOPES.contains(&&**outer)) {
+        // An API's response often has a `message` of its own beside its `data`.
+        true => Some((path.iter().filter(|outer| *outer != "data").count(), rank(&last)?)),
+        false => Some((0, rank(&fold(name))?)),
     }
-    best.map(|best| best.map(|(_, _, position)| position))
 }
 
-/// The position of `wanted` among `names`: spelt exactly so, or else in any case and punctuation.
-pub(super) fn position_of<'a>(
-    wanted: &str,
-    mut names: impl Iterator<Item = &'a str> + Clone,
-) -> Option<usize> {
-    let exact = names.clone().position(|name| name == wanted);
-    exact.or_else(|| fold(wanted).next().and_then(|_| names.position(|name| fold(name).eq(fold(wanted)))))
+/// How many of author, id and time have a usual name among `names`.
+pub(super) fn other_roles(names: &[String]) -> usize {
+    let names: Vec<_> = names.iter().map(|name| fold(name)).collect();
+    let is_author = |name: &str| {
+        let mut rests = PERSONS.iter().filter_map(|person| name.strip_prefix(person));
+        ACCOUNT_NAMES.contains(&name)
+            || rests.any(|rest| ["", "id", "name"].contains(&rest) || ACCOUNT_NAMES.contains(&rest))
+    };
+    let has = |usual: &[&str]| usize::from(names.iter().any(|name| usual.contains(&&**name)));
+    usize::from(names.iter().any(|name| is_author(name))) + has(&IDS) + has(&TIMES)
+}
+
+/// The position of `wanted` among `names`: spelt exactly so, in any case and punctuation, or inside envelopes.
+pub(super) fn position_of(wanted: &str, names: &[String]) -> Option<usize> {
+    let folded = Some(fold(wanted)).filter(|folded| !folded.is_empty());
+    let depth = |name: &String| {
+        let paths = std::iter::successors(Some(&**name), |path| {
+            path.split_once('.').filter(|(outer, _)| ENVELOPES.contains(&&*fold(outer))).map(|(_, rest)| rest)
+        });
+        paths.take(8).position(|path| Some(fold(path)) == folded)
+    };
+    let nearest = || names.iter().enumerate().filter_map(|(at, name)| Some((depth(name)?, at))).min();
+    names.iter().position(|name| name == wanted).or_else(|| Some(nearest()?.1))
 }

@@ -65,7 +65,7 @@ pub enum DateOrder {
 /// Error messages name these fields as the command line spells them: `--text-column` is [`text`](Self::text).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
-    /// The column with the text. By default one with a usual name, such as `text` or `tweet`.
+    /// The column with the text. By default one with a usual name, such as `text`, or else the only running text.
     pub text: Option<Column>,
     /// The column with the author. By default one with a usual name, if there is one.
     pub author: Option<Column>,
@@ -93,8 +93,16 @@ pub struct ReadOptions {
     pub date_order: Option<DateOrder>,
     /// Reads no times, so that work which needs none is not stopped by an ambiguous date.
     pub ignore_time: bool,
-    /// Also reads posts that were unlisted, for followers or direct, by an outbox or a `visibility` column.
+    /// Also reads posts that their `visibility` or their addressees do not show to be public.
     pub include_private: bool,
-    /// Skips and counts the rows that would give [`ReadError::BadRow`](crate::ReadError::BadRow).
+    /// Skips and counts the rows that would give [`ReadError::BadRow`](crate::ReadError::BadRow), and accepts a
+    /// file whose posts are mostly empty.
     pub skip_bad_rows: bool,
+}
+
+impl ReadOptions {
+    /// The columns that the file must have.
+    pub(super) fn required(&self) -> impl Iterator<Item = &Column> {
+        [&self.text, &self.author, &self.id, &self.time].into_iter().flatten().chain(&self.extra)
+    }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use super::{ReadError, lines};
+
 /// Why a row gave no post.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -21,6 +23,8 @@ pub enum Skipped {
     Private,
     /// A row that [`ReadOptions::skip_bad_rows`](crate::ReadOptions::skip_bad_rows) left out.
     Bad,
+    /// A post that a later event of the file deletes.
+    Deleted,
 }
 
 impl fmt::Display for Skipped {
@@ -33,6 +37,7 @@ impl fmt::Display for Skipped {
             Self::NotAPost => "not a new post",
             Self::Private => "not public, see --include-private",
             Self::Bad => "bad row",
+            Self::Deleted => "deleted later",
         })
     }
 }
@@ -43,7 +48,9 @@ impl fmt::Display for Skipped {
 pub struct ReadSummary {
     /// What the file was taken for, such as `CSV` or `plain text`.
     pub format: &'static str,
-    /// The columns in use: what for (`text`, `author`, `id` or `time`), and which.
+    /// The files that were read, if it is a folder or an archive.
+    pub parts: u64,
+    /// The columns in use: what for (`title`, `text`, `author`, `id` or `time`), and which.
     pub columns: Vec<(&'static str, crate::Column)>,
     /// The posts returned, empty ones included.
     pub posts: u64,
@@ -64,6 +71,17 @@ impl ReadSummary {
         self.posts + skipped(Skipped::Bad) + skipped(Skipped::Private)
     }
 
+    /// Refuses a whole file that gave no posts, or mostly empty ones. Plain text has no column to mistake.
+    pub(super) fn check(&self, accepts_empty: bool) -> Result<(), ReadError> {
+        let is_plain = self.format == lines::FORMAT;
+        let is_mostly_empty = self.empty == self.posts || self.empty > 2.max(self.posts / 2);
+        match self.posts {
+            0 if !is_plain => Err(ReadError::NoPosts { summary: self.clone().into() }),
+            _ if is_plain || accepts_empty || !is_mostly_empty => Ok(()),
+            _ => Err(ReadError::MostlyEmpty { summary: self.clone().into() }),
+        }
+    }
+
     pub(super) fn skip(&mut self, cause: Skipped, rows: u64) {
         if rows > 0 {
             *self.skipped.entry(cause).or_default() += rows;
@@ -74,19 +92,18 @@ impl ReadSummary {
 impl fmt::Display for ReadSummary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} post{} from {}", self.posts, if self.posts == 1 { "" } else { "s" }, self.format)?;
+        if self.parts > 1 {
+            write!(f, " in {} files", self.parts)?;
+        }
         if !self.columns.is_empty() {
             let columns: Vec<_> =
                 self.columns.iter().map(|(role, column)| format!("{role}: {column}")).collect();
             write!(f, " ({})", columns.join(", "))?;
         }
-        if self.empty > 0 {
-            write!(f, "; {} with no text", self.empty)?;
-        }
-        if self.multiline > 0 {
-            write!(f, "; {} with a line break in quotes", self.multiline)?;
-        }
-        if self.unreadable_times > 0 {
-            write!(f, "; {} with an unreadable time", self.unreadable_times)?;
+        let counts = [self.empty, self.multiline, self.unreadable_times];
+        let traits = ["no text", "a line break in quotes", "an unreadable time"];
+        for (count, what) in counts.into_iter().zip(traits).filter(|&(count, _)| count > 0) {
+            write!(f, "; {count} with {what}")?;
         }
         if !self.skipped.is_empty() {
             let causes: Vec<_> =

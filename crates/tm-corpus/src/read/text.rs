@@ -1,25 +1,18 @@
 //! A window of decoded text that moves through the source.
 
-use std::io::Read;
-
 use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 
 use super::ReadError;
-use super::bytes::Bytes;
+use super::bytes::{PIECE, Source, fill};
 use super::limits::MAX_RECORD;
-
-/// The bytes read at a time. The first such piece is the sample from which a file's layout is found.
-const PIECE: usize = 256 << 10;
 
 /// Parsers look at [`pending`](Self::pending), [`consume`](Self::consume) the record that starts it, and
 /// [`grow`](Self::grow) it when that record is not all there.
 pub(super) struct Text<'a> {
-    source: Bytes<'a>,
+    source: Source<'a>,
     decoder: Decoder,
-    undecoded: Vec<u8>,
     window: String,
     consumed: usize,
-    at_end: bool,
     line_feeds: u64,
     returns: u64,
     /// Whether a carriage return alone ends a line, as it does if it ends the first. Elsewhere it is text.
@@ -27,22 +20,20 @@ pub(super) struct Text<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub fn new(source: Bytes<'a>, encoding: Option<&str>) -> Result<Self, ReadError> {
-        let encoding = encoding.map_or(Ok(UTF_8), encoding_named)?;
+    pub fn new(source: Source<'a>, encoding: Option<&str>) -> Result<Self, ReadError> {
+        let decoder = encoding.map_or(Ok(UTF_8), encoding_named)?.new_decoder();
+        let window = String::new();
         let mut text = Self {
             source,
-            decoder: encoding.new_decoder(),
-            undecoded: Vec::new(),
-            window: String::new(),
+            decoder,
+            window,
             consumed: 0,
-            at_end: false,
             line_feeds: 0,
             returns: 0,
             returns_end_lines: false,
         };
-        text.grow()?;
-        let sample = text.pending();
-        text.returns_end_lines = sample[..line_length(sample, true)].ends_with('\r');
+        text.decode()?;
+        text.returns_end_lines = text.window[..line_length(&text.window, true)].ends_with('\r');
         Ok(text)
     }
 
@@ -52,7 +43,7 @@ impl<'a> Text<'a> {
 
     /// Whether the pending text is all that is left.
     pub fn at_end(&self) -> bool {
-        self.at_end
+        self.source.at_end
     }
 
     /// The number of the line on which the pending text starts.
@@ -72,7 +63,7 @@ impl<'a> Text<'a> {
 
     /// Whether [`grow`](Self::grow) can bring more.
     pub fn can_grow(&self) -> bool {
-        !self.at_end && self.pending().len() <= MAX_RECORD
+        !self.at_end() && self.pending().len() <= MAX_RECORD
     }
 
     /// Doubles the pending text, so that parsing a long record again after each call takes linear time in all.
@@ -83,35 +74,40 @@ impl<'a> Text<'a> {
         self.window.drain(..self.consumed);
         self.consumed = 0;
         let wanted = self.window.len().min(MAX_RECORD - self.window.len()).max(PIECE);
-        self.undecoded.clear();
-        self.undecoded.reserve(wanted);
-        self.at_end = self.source.by_ref().take(wanted as u64).read_to_end(&mut self.undecoded)? < wanted;
+        self.source.at_end = fill(&mut self.source.rest, &mut self.source.start, wanted)?;
+        self.decode()
+    }
 
-        let room = self.decoder.max_utf8_buffer_length_without_replacement(self.undecoded.len());
+    fn decode(&mut self) -> Result<(), ReadError> {
+        let Source { start: piece, at_end, .. } = &self.source;
+        let room = self.decoder.max_utf8_buffer_length_without_replacement(piece.len());
         self.window.reserve(room.ok_or(ReadError::TooLong { line: self.line() })?);
-        match self
-            .decoder
-            .decode_to_string_without_replacement(&self.undecoded, &mut self.window, self.at_end)
-            .0
-        {
-            DecoderResult::InputEmpty => Ok(()),
-            _ => {
-                self.returns_end_lines |= self.line_feeds == 0 && !self.window.contains('\n');
-                self.consume(self.window.len());
-                Err(ReadError::Encoding { line: self.line(), encoding: self.decoder.encoding().name() })
-            }
+        let (result, _) = self.decoder.decode_to_string_without_replacement(piece, &mut self.window, *at_end);
+        if result == DecoderResult::InputEmpty {
+            return Ok(());
         }
+        self.returns_end_lines |= self.line_feeds == 0 && !self.window.contains('\n');
+        self.consume(self.window.len());
+        Err(ReadError::Encoding { line: self.line(), encoding: self.decoder.encoding().name() })
     }
 
     /// The length of the next line with its line end, which is 0 only when no text is left.
     pub fn next_line(&mut self) -> Result<usize, ReadError> {
         loop {
-            match line_length(self.pending(), self.returns_end_lines) {
-                // The last byte could be the first half of a CRLF.
-                length if length < self.pending().len() || self.at_end => return Ok(length),
+            let pending = self.pending();
+            match line_length(pending, self.returns_end_lines) {
+                // A last CR could be the first half of a CRLF.
+                length if length < pending.len() || pending.ends_with('\n') || self.at_end() => {
+                    return Ok(length);
+                }
                 _ => self.grow()?,
             }
         }
+    }
+
+    /// Passes the rest of the line.
+    pub fn skip_line(&mut self) -> Result<(), ReadError> {
+        self.next_line().map(|length| self.consume(length))
     }
 }
 

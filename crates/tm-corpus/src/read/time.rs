@@ -1,10 +1,20 @@
 //! Times as people and programs spell them. One with no zone is taken as UTC.
 
-use jiff::civil::DateTime;
+use jiff::Timestamp;
+use jiff::civil::{self, DateTime};
 use jiff::tz::Offset;
 
 use super::DateOrder;
 use super::names::is_missing;
+
+const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// The zones of RFC 2822, and those whose names mean one thing the world over, with their hours east of UTC.
+#[rustfmt::skip]
+const ZONES: [(&str, i32); 15] = [
+    ("z ut utc gmt wet", 0), ("cet west", 1), ("cest eet", 2), ("eest msk", 3), ("wib", 7), ("hkt sgt", 8),
+    ("jst kst", 9), ("aest", 10), ("aedt", 11), ("nzst", 12), ("edt", -4), ("est cdt", -5), ("cst mdt", -6),
+    ("mst pdt", -7), ("pst", -8),
+];
 
 /// What a cell says of the time, in seconds since the Unix epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +31,18 @@ pub(super) enum Time {
 
 impl Time {
     pub fn parse(cell: &str) -> Self {
-        if is_missing(cell) {
+        // Go and .NET write the year 1 for no time.
+        if is_missing(cell) || cell.starts_with("0001-01-01") {
             Self::Missing
         } else if let Ok(number) = cell.parse() {
             from_number(number).map_or(Self::Unreadable, Self::At)
-        } else if let Ok(iso) = cell.parse::<jiff::Timestamp>() {
+        } else if let Ok(iso) = cell.parse::<Timestamp>() {
             Self::At(iso.as_second())
+        } else if let Ok(twitter) = Timestamp::strptime("%a %b %d %T %z %Y", cell) {
+            Self::At(twitter.as_second())
         } else {
-            Parts::of(cell).and_then(Parts::time).unwrap_or(Self::Unreadable)
+            let iso = cell.parse().ok().and_then(|time| seconds(time, 0)).map(Self::At);
+            iso.or_else(|| from_words(cell)).unwrap_or(Self::Unreadable)
         }
     }
 
@@ -56,17 +70,17 @@ impl Time {
     }
 }
 
-/// The sizes of these spellings do not overlap for any time since 1974.
+/// The sizes of these spellings do not overlap for any time since 1977.
 fn from_number(number: f64) -> Option<i64> {
     /// The Unix epoch in a spreadsheet's count of days.
     const EPOCH_DAY: f64 = 25_569.0;
     let whole = number as i64;
-    let pairs = |digits: i64| [digits / 10_000, digits / 100 % 100, digits % 100];
     match whole {
-        1900..=2100 => utc([whole, 1, 1], [0; 3]),
+        1900..=2100 => from_digits(whole * 10_000 + 101, "%Y%m%d"),
         20_000..80_000 => Some(((number - EPOCH_DAY) * 86_400.0).round() as i64),
-        19_000_101..=21_001_231 => utc(pairs(whole), [0; 3]),
-        19_000_101_000_000..=21_001_231_235_959 => utc(pairs(whole / 1_000_000), pairs(whole % 1_000_000)),
+        19_000_101..=21_001_231 => from_digits(whole, "%Y%m%d"),
+        190_001_010_000..=210_012_312_359 => from_digits(whole, "%Y%m%d%H%M"),
+        19_000_101_000_000..=21_001_231_235_959 => from_digits(whole, "%Y%m%d%H%M%S"),
         // Seconds, or else milliseconds, microseconds or nanoseconds.
         100_000_000..9_000_000_000_000_000_000 => [1, 1_000, 1_000_000, 1_000_000_000]
             .map(|unit| whole / unit)
@@ -76,118 +90,76 @@ fn from_number(number: f64) -> Option<i64> {
     }
 }
 
-fn utc([year, month, day]: [i64; 3], [hour, minute, second]: [i64; 3]) -> Option<i64> {
-    let small = |number| i8::try_from(number).ok();
-    let year = year.try_into().ok()?;
-    let time =
-        DateTime::new(year, small(month)?, small(day)?, small(hour)?, small(minute)?, small(second)?, 0);
-    Some(Offset::UTC.to_timestamp(time.ok()?).ok()?.as_second())
+/// A time that is all digits, from its year on.
+fn from_digits(digits: i64, format: &str) -> Option<i64> {
+    seconds(DateTime::strptime(format, digits.to_string()).ok()?, 0)
 }
 
-/// The pieces of a written time, which come in many orders.
-#[derive(Default)]
-struct Parts {
-    /// The date's numbers, in the order written.
-    numbers: Vec<i64>,
-    named_month: Option<i64>,
-    /// Dates with dots are day first wherever they are used.
-    dotted: bool,
-    clock: Option<[i64; 3]>,
-    afternoon: Option<bool>,
-    offset: i64,
+fn seconds(time: DateTime, offset: i32) -> Option<i64> {
+    Some(Offset::from_seconds(offset).ok()?.to_timestamp(time).ok()?.as_second())
 }
 
-impl Parts {
-    fn of(cell: &str) -> Option<Self> {
-        let mut parts = Self::default();
-        // JavaScript names the zone in brackets after its offset.
-        let mut rest = cell.split(" (").next()?;
-        while let Some(first) = rest.chars().next() {
-            let run = |belongs: fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
-            let digits = run(|c| c.is_ascii_digit());
-            let length = if first.is_ascii_alphabetic() {
-                let length = run(|c| c.is_ascii_alphabetic());
-                parts.add_word(&rest[..length].to_ascii_lowercase())?;
-                length
-            } else if digits > 0 && rest[digits..].starts_with(':') {
-                let length = run(|c| c.is_ascii_digit() || c == ':' || c == '.');
-                parts.add_clock(&rest[..length])?;
-                length
-            } else if digits > 0 && parts.numbers.len() < 3 {
-                parts.numbers.push(rest[..digits].parse().ok()?);
-                parts.dotted |= rest[digits..].starts_with('.');
-                digits
-            } else if matches!(first, '+' | '-') && parts.clock.is_some() && !parts.numbers.is_empty() {
-                let length =
-                    rest[1..].find(|c: char| !c.is_ascii_digit() && c != ':').unwrap_or(rest.len() - 1);
-                parts.offset = offset(&rest[1..][..length])? * if first == '-' { -1 } else { 1 };
-                length + 1
-            } else if first.is_whitespace() || "-/.,·年月日".contains(first) {
-                first.len_utf8()
-            } else {
-                return None;
-            };
-            rest = &rest[length..];
-        }
-        Some(parts)
-    }
-
-    fn add_word(&mut self, word: &str) -> Option<()> {
-        const MONTHS: &str =
-            "january february march april may june july august september october november december";
-        const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
-        let among = |names: &str| names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word));
+/// Sorts the words of a time, which come in many orders, into a date, a clock and a zone for jiff to read.
+fn from_words(cell: &str) -> Option<Time> {
+    let (mut date, mut clock, mut offset, mut zone) = (String::new(), String::new(), None, 0);
+    // JavaScript names the zone in brackets after its offset.
+    let cell = cell.split(" (").next()?.to_ascii_lowercase();
+    let mut rest = &*cell;
+    while let Some(first) = rest.chars().next() {
+        let run = |belongs: fn(char) -> bool| &rest[..rest.find(|c| !belongs(c)).unwrap_or(rest.len())];
+        let (letters, digits) = (run(|c| c.is_ascii_alphabetic()), run(|c| c.is_ascii_digit()));
+        let mut word = &rest[..first.len_utf8().max(letters.len()).max(digits.len())];
         match word {
-            "t" | "z" | "utc" | "gmt" | "at" | "st" | "nd" | "rd" | "th" => {}
-            "am" | "pm" => self.afternoon = Some(word == "pm"),
-            // The zones that RFC 2822 names. Other abbreviations mean different things in different countries.
-            "edt" => self.offset = -4 * 3600,
-            "est" | "cdt" => self.offset = -5 * 3600,
-            "cst" | "mdt" => self.offset = -6 * 3600,
-            "mst" | "pdt" => self.offset = -7 * 3600,
-            "pst" => self.offset = -8 * 3600,
-            _ if among(DAYS).is_some() => {}
-            _ => self.named_month = Some(among(MONTHS)? as i64 + 1),
-        }
-        Some(())
-    }
-
-    fn add_clock(&mut self, clock: &str) -> Option<()> {
-        let mut numbers = clock.split('.').next()?.split(':').map(|number| number.parse().ok());
-        let clock = [numbers.next()??, numbers.next()??, numbers.next().unwrap_or(Some(0))?];
-        self.clock.replace(clock).is_none().then_some(())
-    }
-
-    fn time(self) -> Option<Time> {
-        let mut clock = self.clock.unwrap_or_default();
-        if let Some(afternoon) = self.afternoon {
-            clock[0] = clock[0] % 12 + if afternoon { 12 } else { 0 };
-        }
-        let on = |year, month, day| {
-            // Two-digit years turn over as in POSIX.
-            let year = match year {
-                0..69 => year + 2000,
-                69..100 => year + 1900,
-                _ => year,
-            };
-            Some(utc([year, month, day], clock)? - self.offset)
-        };
-        match (self.named_month, &self.numbers[..]) {
-            (Some(month), &[year @ 1000..=9999, day] | &[day, year]) => on(year, month, day).map(Time::At),
-            (None, &[year @ 1000..=9999, month, day]) => on(year, month, day).map(Time::At),
-            (None, &[day, month, year]) if self.dotted => on(year, month, day).map(Time::At),
-            (None, &[first, second, year]) => {
-                let (day_first, month_first) = (on(year, second, first), on(year, first, second));
-                day_first.or(month_first).map(|_| Time::ByOrder { day_first, month_first })
+            "t" | "at" | "st" | "nd" | "rd" | "th" | "," | "·" => {}
+            "am" | "pm" => clock += word,
+            "+" | "-" if !clock.is_empty() && !date.is_empty() => {
+                word = run(|c| c.is_ascii_digit() || "+-:".contains(c));
+                let number: i32 = word.replace(':', "").parse().ok()?;
+                let (hours, minutes) =
+                    if word.len() <= 3 { (number, 0) } else { (number / 100, number % 100) };
+                offset = Some(hours.checked_mul(60)?.checked_add(minutes)?);
             }
-            _ => None,
+            _ if !digits.is_empty() && rest[digits.len()..].starts_with(':') => {
+                word = run(|c| c.is_ascii_digit() || ":.".contains(c));
+                clock += word.split('.').next()?;
+            }
+            _ if first.is_whitespace() || "-/.年月日".contains(first) => {}
+            _ if word.len() >= 3 && DAYS.split(' ').any(|day| day.starts_with(word)) => {}
+            _ if let Some((_, hours)) =
+                ZONES.iter().find(|(names, _)| names.split(' ').any(|name| name == word)) =>
+            {
+                zone = hours * 60;
+            }
+            // An offset says what any name of a zone after it means.
+            _ if offset.is_some() && !letters.is_empty() => {}
+            "sept" => date += "sep ",
+            _ => date = date + word + " ",
         }
+        rest = &rest[word.len()..];
     }
-}
-
-/// The seconds in an offset of `5`, `05`, `0530` or `05:30`.
-fn offset(digits: &str) -> Option<i64> {
-    let number: i64 = digits.replace(':', "").parse().ok()?;
-    let (hours, minutes) = if digits.len() <= 2 { (number, 0) } else { (number / 100, number % 100) };
-    (hours < 24 && minutes < 60).then(|| hours * 3600 + minutes * 60)
+    let clocks = ["%H:%M:%S", "%H:%M", "%I:%M:%S%p", "%I:%M%p", "%H:%M:%S%p", "%H:%M%p"];
+    let clock = match &*clock {
+        "" => civil::Time::midnight(),
+        _ => clocks.iter().find_map(|format| civil::Time::strptime(format, &clock).ok())?,
+    };
+    // `%Y` would take 24 for the year 24, and `%y` turns over as in POSIX.
+    let year = if date.split(' ').any(|word| word.len() == 4 && word < "a") { "%Y" } else { "%y" };
+    let on = |format: &str| {
+        let day = civil::Date::strptime(format.replace("%Y", year), date.trim_end()).ok()?;
+        seconds(day.to_datetime(clock), offset.unwrap_or(zone).checked_mul(60)?)
+    };
+    if date.contains(char::is_alphabetic) {
+        ["%b %d %Y", "%d %b %Y", "%B %d %Y", "%d %B %Y", "%Y %b %d", "%Y %B %d"]
+            .into_iter()
+            .find_map(on)
+            .map(Time::At)
+    } else if date.find(' ') == Some(4) {
+        on("%Y %m %d").map(Time::At)
+    } else if cell.trim_start_matches(|c: char| c.is_ascii_digit()).starts_with('.') {
+        // Dates with dots are day first wherever they are used.
+        on("%d %m %Y").map(Time::At)
+    } else {
+        let (day_first, month_first) = (on("%d %m %Y"), on("%m %d %Y"));
+        day_first.or(month_first).map(|_| Time::ByOrder { day_first, month_first })
+    }
 }

@@ -70,3 +70,14 @@ fn parquet_keeps_the_rules_of_other_tables() {
     let mut reader = Reader::new(&include_bytes!("files/one-huge-value.parquet")[..], &defaults()).unwrap();
     assert!(matches!(reader.find_map(Result::err), Some(ReadError::TooCompressed)));
 }
+
+#[test]
+#[cfg(feature = "parquet")]
+fn a_page_that_asks_for_too_much_memory_is_refused() {
+    let mut file = include_bytes!("files/posts.parquet").to_vec();
+    // The first page is a dictionary. Its expanded size becomes 2 GiB.
+    assert_eq!(file[4..7], [0x15, 0x04, 0x15]);
+    file[7..15].copy_from_slice(&[0xfe, 0xff, 0xff, 0xff, 0x0f, 0x15, 0x02, 0x4c]);
+    file[15..17].copy_from_slice(&[0x15, 0x02]);
+    assert!(matches!(try_read(file, &defaults()), Err(ReadError::TooCompressed)));
+}

@@ -142,6 +142,45 @@ fn bluesky_gives_new_posts_only() {
 }
 
 #[test]
+fn a_bluesky_post_that_is_deleted_later_is_left_out() {
+    let event = |operation: &str, key: &str| {
+        json!({"did": "did:plc:k", "time_us": 1, "commit": {"operation": operation, "rkey": key,
+            "collection": "app.bsky.feed.post", "record": (operation == "create").then(|| json!({"text": key}))}})
+    };
+    let file = lines(&[
+        event("delete", "c"),
+        event("create", "a"),
+        event("create", "b"),
+        event("delete", "a"),
+        event("create", "c"),
+    ]);
+    assert_eq!(texts(&file), ["b", "c"]);
+    assert_eq!(summary(&file).skipped, [(Skipped::NotAPost, 2), (Skipped::Deleted, 1)].into());
+}
+
+#[test]
+fn facets_make_one_token_of_a_tag_and_leave_a_linked_headline() {
+    let facet = |start: usize, end: usize, feature| json!({"index": {"byteStart": start, "byteEnd": end}, "features": [feature]});
+    let facets = [
+        facet(3, 10, json!({"tag": "sci-fi"})),
+        facet(11, 19, json!({"uri": "https://a.example"})),
+        facet(1, 99, json!({"tag": "x"})),
+    ];
+    let post = json!({"record": {"text": "é #sci-fi big news", "facets": facets}});
+    assert_eq!(texts(post.to_string()), ["é #sci_fi big news"]);
+}
+
+#[test]
+fn statuses_are_read_whatever_server_wrote_them() {
+    let file = lines(&[
+        json!({"visibility": "public", "text": null, "content": "<p>hi</p>", "reblog": null}),
+        json!({"visibility": "public", "content": "RT", "reblog": {"id": "1", "content": "other"}}),
+    ]);
+    assert_eq!(texts(&file), ["hi"]);
+    assert_eq!(summary(&file).skipped, [(Skipped::Repost, 1)].into());
+}
+
+#[test]
 #[ignore = "needs MICROTOPIC_DATA"]
 fn real_files_give_their_known_counts() {
     let data = PathBuf::from(std::env::var_os("MICROTOPIC_DATA").expect("MICROTOPIC_DATA is set"));

@@ -27,7 +27,6 @@ fn every_framing_gives_the_same_posts() {
         assert_eq!(read(frame.replace('A', a).replace('B', b)), expected, "{frame}");
     }
     assert_eq!(texts(r#"["one", null, "two"]"#), ["one", "", "two"]);
-    assert_eq!(read("[]"), []);
 }
 
 #[test]

@@ -1,9 +1,12 @@
 //! The readers, through their public API.
 
 mod binary;
+mod cases;
 mod exports;
 mod json;
 mod limits;
+mod live;
+mod parts;
 mod round_trip;
 mod tables;
 mod times;

@@ -17,7 +17,9 @@ fn sets_of_posts(more_pieces: &[&str]) -> Vec<Vec<String>> {
     let mut post =
         || (0..rng.random_range(0..8)).map(|_| *pieces.choose(&mut rng).unwrap()).collect::<String>();
     let sizes = (0..300).map(|set| 1 + set % 12).chain([40_000]);
-    sizes.map(|size| (0..size).map(|_| post().trim().to_owned()).collect()).collect()
+    let sets = sizes.map(|size| Vec::from_iter((0..size).map(|_| post().trim().to_owned())));
+    // A file of mostly empty posts is refused.
+    sets.filter(|posts| 2 * posts.iter().filter(|post| post.is_empty()).count() <= posts.len()).collect()
 }
 
 #[test]

@@ -122,8 +122,7 @@ fn quoted_tsv_from_pandas_excel_and_r() {
 fn a_bad_row_names_its_line_or_is_counted() {
     for (row, cause) in [
         ("2,a,b,c", "more than the table's 3"),
-        ("2,a", "has 2 of"),
-        ("2,\"a, b\"", "has 2 of"),
+        ("2", "has 1 of"),
         ("2,\"said \"no\", twice\",x", "not doubled"),
         ("2,x,\"cut off", "never closed"),
     ] {
@@ -133,6 +132,43 @@ fn a_bad_row_names_its_line_or_is_counted() {
         assert_eq!((posts.len(), &*posts[1].id, summary.skipped[&Skipped::Bad]), (2, "3", 1));
     }
     assert_refused("id\ttext\r1\tbroken\rin two\r", &defaults(), &["line 3:"]);
+}
+
+#[test]
+fn a_short_row_is_told_from_one_that_is_broken_in_two() {
+    assert_eq!(texts("n,text,label\n1,a\n2,\"b, c\"\n3,d,x\n4,e\n"), ["a", "b, c", "d", "e"]);
+    for broken in ["1,first\nhalf,x,y", "1,first\nmiddle\nhalf,x,y", "1,a,first\nhalf,y"] {
+        let file = format!("n,text,label,note\n{broken}\n2,fine,x\n3,too,x\n");
+        assert_refused(&file, &defaults(), &["line 2:", "line break"]);
+        assert_eq!(texts_with(&file, &ReadOptions { skip_bad_rows: true, ..defaults() }), ["fine", "too"]);
+    }
+}
+
+#[test]
+fn a_last_column_of_text_may_hold_the_delimiter_unless_the_writer_quotes() {
+    assert_eq!(texts("id,text\n1,late, again\n2,fine\n"), ["late, again", "fine"]);
+    assert_refused("id,text\n1,\"late, again\"\n2,a,b\n", &defaults(), &["line 3:", "more than"]);
+    assert_refused("id,text\n1,7,late\n2,8,fine\n", &defaults(), &["line 2:", "more than"]);
+}
+
+#[test]
+fn stray_quotes_do_not_join_the_posts_of_one_column() {
+    let file = "text\n\"opens here\nplain\na screen of 27\"\n";
+    assert_refused(file, &defaults(), &["line 2 opens a quote", "--unquoted"]);
+    for (quoted, posts) in [(true, 1), (false, 3)] {
+        assert_eq!(texts_with(file, &ReadOptions { quoted: Some(quoted), ..defaults() }).len(), posts);
+    }
+}
+
+#[test]
+fn a_file_with_no_posts_or_mostly_empty_ones_is_refused() {
+    for file in ["id,text\n", "[]", "{\"limit\": {}}"] {
+        assert_refused(file, &defaults(), &["no row is a post"]);
+    }
+    assert_refused("visibility,text\ndirect,hi\n", &defaults(), &["no row is a post", "--include-private"]);
+    let file = "id,text\n1,\n2,\n3,\n4,hi\n";
+    assert_refused(file, &defaults(), &["most posts are empty", "3 with no text", "--text-column"]);
+    assert_eq!(texts_with(file, &ReadOptions { skip_bad_rows: true, ..defaults() }).len(), 4);
 }
 
 #[test]

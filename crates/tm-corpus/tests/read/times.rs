@@ -25,7 +25,9 @@ fn usual_spellings() {
         Thu Jan 25 10:30:00 PST 2024|Thu, 25 Jan 2024 19:30:00 +0100|January 25th, 2024 at 6:30 PM|\
         6:30 PM · Jan 25, 2024|25.01.2024 18:30|25/01/2024 18:30|1/25/24 6:30:00 pm|25-Jan-2024 18:30|\
         Thu Jan 25 2024 19:30:00 GMT+0100 (Central European Standard Time)|1706207400|1706207400.0|1706207400000|\
-        1706207400000000|1706207400000000000|1.7062074e9|20240125183000|45316.7708333333";
+        1706207400000000|1706207400000000000|1.7062074e9|20240125183000|45316.7708333333|\
+        202401251830|2024-01-25 19:30:00 CET|Thu, 25 Jan 2024 18:30:00 UT|2024-01-26 02:30:00 +0800 CST|\
+        2024-1-25T18:30:0|25/1/2024 18:30 PM";
     let midnight = "2024-01-25|20240125|25 January 2024|2024年1月25日|1/25/2024 12:00 AM|45316";
     for (cells, expected) in [(evening, EVENING), (midnight, MIDNIGHT)] {
         for cell in cells.split('|') {
@@ -54,9 +56,10 @@ fn an_ambiguous_date_is_not_guessed() {
 
 #[test]
 fn an_unreadable_time_is_counted_unless_its_column_was_named() {
-    let cells = ["", "NaT", "yesterday", "2024-02-30", "2024-01-25 18:30 IST", "inf", "12:30"];
-    assert_eq!(times(&cells, &defaults()), [None; 7]);
+    let cells =
+        ["", "NaT", "0001-01-01 00:00:00", "yesterday", "2024-02-30", "2024-01-25 18:30 IST", "inf", "12:30"];
+    assert_eq!(times(&cells, &defaults()), [None; 8]);
     assert_eq!(summary(table(&cells)).unreadable_times, 5);
     let named = ReadOptions { time: Some("date".into()), ..defaults() };
-    assert_refused(table(&cells), &named, &["line 4:", "yesterday"]);
+    assert_refused(table(&cells), &named, &["line 5:", "yesterday"]);
 }

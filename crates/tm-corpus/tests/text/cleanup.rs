@@ -49,6 +49,8 @@ fn each_option_has_its_effect() {
     for (options, text, terms) in [
         (with(|o| o.lowercase = false), "Rain #Rain the", "Rain #Rain [the]"),
         (with(|o| o.decode_entities = false), "fish &amp; chips", "fish amp chips"),
+        // What a model that was saved with NFKC must go on getting.
+        (with(|o| o.normalization = Normalization::Nfkc), "كِتَاب [deleted] cance…", "كِتَاب deleted cance"),
         (with(|o| o.normalization = Normalization::Nfc), "ｆe\u{301}", "ｆé"),
         (with(|o| o.normalization = Normalization::None), "fe\u{301}", "fe\u{301}"),
         (with(|o| o.shorten_stretched = true), "GOooOd даааа #yesss 1000th", "good даа #yess 1000th"),

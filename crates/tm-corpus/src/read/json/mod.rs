@@ -1,49 +1,44 @@
-//! JSON: plain objects, and the exports of each network.
+//! JSON: finds the objects that are posts, however they are wrapped.
 
-mod bluesky;
-mod mastodon;
+mod flat;
 mod stream;
-mod twitter;
 mod value;
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 
+use hashbrown::HashMap;
+
+use self::flat::{Includes, Row};
 use self::stream::Stream;
 pub(super) use self::stream::starts;
-use self::twitter::Includes;
 use self::value::{Object, Value};
+use super::columns::{Columns, Kind, running_text};
 use super::error::excerpt;
-use super::limits::MAX_PAGE;
-use super::names::{Role, SHORT_TEXT, USER_NAMES, VISIBILITY, is_private, usual_columns};
+use super::limits::{FREE_EXPANSION, MAX_PAGE, MAX_RECORD};
+use super::names::fold;
 use super::text::Text;
 use super::{Column, ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
-use crate::Post;
 
-/// The keys under which an object that has no text of its own holds a post or a page of posts.
-const WRAPPERS: [&str; 10] =
-    ["data", "tweet", "post", "tweets", "posts", "statuses", "feed", "results", "items", "orderedItems"];
-/// Those of them that can only mean a list of posts.
-const LISTS: [&str; 4] = ["tweets", "posts", "statuses", "orderedItems"];
-/// How many wrappers may lie around a post.
-const MAX_WRAPPERS: usize = 3;
-/// The most bytes in an author's name that is copied from a wrapper to each of its posts.
+/// The keys under which an object with no text holds a list of posts. The first four can mean nothing else.
+#[rustfmt::skip]
+const LISTS: [&str; 13] = [
+    "tweets", "posts", "statuses", "orderedItems",
+    "data", "feed", "results", "items", "messages", "children", "comments", "records", "notifications",
+];
+/// The keys of a message of Twitter's stream, or of a page with no results.
+#[rustfmt::skip]
+const NOTICES: [&str; 11] = [
+    "delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "info",
+    "meta", "errors", "__twarc",
+];
+/// How many lists may lie around a post.
+const MAX_LISTS: usize = 3;
+/// The most bytes in an author's name that is copied from a page to each of its posts.
 const MAX_SHARED_NAME: usize = 256;
-
-/// A post's text, author, id and time, in the order of [`Role::ALL`].
-type Fields<'a> = [Option<Cow<'a, str>>; 4];
-
-/// What an object of one network's own format turns out to be.
-enum Event<'a> {
-    Post {
-        fields: Fields<'a>,
-        /// The key from which the text was made.
-        text_key: &'static str,
-        /// Where to look first for the user's columns.
-        inner: Object<'a>,
-    },
-    Skipped(Skipped),
-}
+/// How many objects with no text at the start of a file show where it is.
+const SAMPLE_ROWS: usize = 100;
+/// The most bytes of shapes whose columns are remembered.
+const MAX_SHAPES: usize = 4 << 20;
 
 pub(super) struct Json<'a> {
     stream: Stream<'a>,
@@ -52,19 +47,28 @@ pub(super) struct Json<'a> {
 
 impl<'a> Json<'a> {
     pub fn new(text: Text<'a>, options: &ReadOptions) -> Self {
-        let finder = Finder { options: options.clone(), is_first: true, ..Finder::default() };
-        Self { stream: Stream::new(text), finder }
+        Self { stream: Stream::new(text), finder: Finder { options: options.clone(), ..Finder::default() } }
     }
 }
 
 impl Records for Json<'_> {
     fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
-        while self.finder.found.is_empty() {
-            let Some((value, line)) = self.stream.next(summary)? else { break };
-            self.finder.line = line;
-            self.finder.visit(value, &Includes::default(), 0, summary);
+        let finder = &mut self.finder;
+        while finder.found.is_empty() {
+            if !self.stream.advance(summary)? {
+                finder.find_text(summary)?;
+                break;
+            } else if self.stream.is_private && !finder.options.include_private {
+                return Ok(Some(Record { skipped: Some(Skipped::Private), ..Record::default() }));
+            }
+            let (value, line) = self.stream.value();
+            (finder.line, finder.work) = (line, 0);
+            finder.visit(value, &Includes::new(), 0, summary)?;
+            if !finder.held.is_empty() && self.stream.is_drained() {
+                finder.find_text(summary)?;
+            }
         }
-        self.finder.found.pop_front().transpose()
+        finder.found.pop_front().transpose()
     }
 }
 
@@ -75,185 +79,177 @@ struct Finder {
     /// What the last value held: one post as a rule, but many in a page.
     found: VecDeque<Result<Record, ReadError>>,
     line: u64,
+    /// The bytes looked into for the last value. Any number of a page's posts may refer to one large object.
+    work: u64,
     /// The first post must have the columns asked for. Later ones may leave out those that are empty.
-    is_first: bool,
-    /// The keys of the last object and where the usual names are among them. The next mostly has the same.
-    last_keys: Vec<String>,
-    last_positions: [Option<usize>; 4],
+    has_begun: bool,
+    /// The objects with no text before that, and their lines.
+    held: Vec<(String, u64)>,
+    /// The key of a list of posts that has no usual name.
+    list: Option<String>,
+    shapes: HashMap<String, Columns>,
+    shape_bytes: usize,
 }
 
 impl Finder {
-    fn visit(
+    fn visit<'a>(
         &mut self,
-        value: Value<'_>,
-        includes: &Includes<'_>,
-        wrappers: usize,
-        summary: &mut ReadSummary,
-    ) {
-        let Some(object) = value.object() else {
-            let record = match value.is_null() || value.0.starts_with('"') {
-                true => self.record([Some(value.text()), None, None, None], "", &[]),
-                false => Err(self.bad_row(value, "is not an object or a string")),
-            };
-            return self.found.push_back(record);
-        };
-        match bluesky::event(&object).or_else(|| mastodon::event(&object, self.options.include_private)) {
-            Some(Event::Skipped(cause)) => summary.skip(cause, 1),
-            Some(Event::Post { fields, text_key, inner }) => {
-                let record = self.record(fields, text_key, &[&inner, &object]);
-                self.found.push_back(record);
-            }
-            None => self.visit_plain(&object, includes, wrappers, summary),
-        }
-    }
-
-    /// Visits an object that is a tweet, a post with usual or chosen keys, or a wrapper around such posts.
-    fn visit_plain<'a>(
-        &mut self,
-        object: &Object<'a>,
+        value: Value<'a>,
         includes: &Includes<'a>,
-        wrappers: usize,
+        lists_around: usize,
         summary: &mut ReadSummary,
-    ) {
-        if !object.keys().eq(&self.last_keys) {
-            self.last_keys = object.keys().map(str::to_owned).collect();
-            self.last_positions = usual_columns(object.keys(), |position| object.0[position].1.is_number());
-        }
-        let positions = self.last_positions;
-        let usual_text = positions[Role::Text as usize].map(|position| &object.0[position]);
-        let text_key = usual_text.map_or("", |(key, _)| key);
-        let text = self
-            .options
-            .text
-            .as_ref()
-            .map_or(usual_text.map(|&(_, text)| text), |column| object.column(column));
-        // An API's response often has a `message` of its own beside its data.
-        let is_response =
-            text_key == "message" && self.options.text.is_none() && positions.iter().flatten().count() == 1;
-        if text.is_none_or(Value::is_nested) || is_response {
-            let inner = WRAPPERS.iter().find_map(|key| object.get(key).filter(|inner| holds_posts(*inner)));
-            if let Some(inner) = inner.filter(|_| wrappers < MAX_WRAPPERS) {
-                let (items, includes) = (inner.items(), Includes::of(object));
-                if self.found.len() + items.len() > MAX_PAGE {
-                    self.found.truncate(MAX_PAGE);
-                    return self.found.push_front(Err(ReadError::TooManyPosts { line: self.line }));
-                }
-                let first = self.found.len();
-                items.into_iter().for_each(|item| self.visit(item, &includes, wrappers + 1, summary));
-                let author = positions[Role::Author as usize].and_then(|at| author_name(object.0[at].1));
-                return self.credit(first, author);
-            } else if twitter::is_notice(object) {
-                return summary.skip(Skipped::NotAPost, 1);
-            }
-        }
-        let is_list = |value: &Value<'_>| {
-            value.0.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'))
+    ) -> Result<(), ReadError> {
+        let object = match value.object() {
+            Some(object) => object,
+            None if value.0.starts_with(['"', 'n']) => Object(vec![("text".into(), value)]),
+            None => return self.bad_row(value, "is not an object or a string"),
         };
-        if self.options.text.is_none()
-            && text.is_some()
-            && let Some(list) = LISTS.iter().find_map(|key| object.get(key).filter(is_list))
+        let own_includes = flat::includes(&object);
+        let includes = own_includes.as_ref().unwrap_or(includes);
+        let row = Row::new(&object, includes, |path| self.is_asked_for(path));
+        self.work += row.work as u64;
+        if self.work > FREE_EXPANSION {
+            return Err(ReadError::TooManyPosts { line: self.line });
+        }
+        let line = self.line;
+        let columns = self.columns(&row);
+        let (text, mut record) = (columns.text, columns.record(line, |position| row.cell(position)));
+
+        // An API's response often has a `message` of its own beside its list.
+        let may_be_page = text.is_none_or(|at| {
+            row.fields().nth(at).is_some_and(|(name, _)| name.ends_with("message"))
+                && record.post.id.is_empty()
+        });
+        let lists = if may_be_page && record.skipped.is_none() && lists_around < MAX_LISTS {
+            self.lists(&row, value, text)
+        } else {
+            Vec::new()
+        };
+        if !lists.is_empty() {
+            let first = self.found.len();
+            let items: Vec<_> = lists.into_iter().flat_map(Value::items).collect();
+            if first + self.held.len() + items.len() > MAX_PAGE {
+                return Err(ReadError::TooManyPosts { line });
+            }
+            for item in items {
+                self.visit(item, includes, lists_around + 1, summary)?;
+            }
+            let author = record.post.author.filter(|name| name.len() <= MAX_SHARED_NAME);
+            for Record { post, .. } in self.found.iter_mut().skip(first).flatten() {
+                post.author = post.author.take().or_else(|| author.clone());
+            }
+            return Ok(());
+        }
+        let is_posts = |(key, value): &&(_, Value<'_>)| {
+            starts_list(*value, &['{']) && LISTS[..4].iter().any(|list| list == key)
+        };
+        if text.is_none() && !object.0.is_empty() && object.0.iter().all(|(key, _)| NOTICES.contains(&&**key))
+        {
+            record.skipped = Some(Skipped::NotAPost);
+        } else if let Some((_, list)) = object.0.iter().find(is_posts).filter(|_| self.options.text.is_none())
         {
             let fault =
                 "is a list of posts inside a post: name the key of the text that you want with --text-column";
-            return self.found.push_back(Err(self.bad_row(list, fault)));
+            return self.bad_row(*list, fault);
+        } else if !self.has_begun && text.is_some() {
+            let (names, _) = row.header();
+            self.columns(&row).report(&names, summary)?;
+            self.begin(summary)?;
+        } else if !self.has_begun && record.skipped.is_none() {
+            self.held.push((value.0.to_owned(), line));
+            let is_enough = self.held.len() == SAMPLE_ROWS || value.0.len() > MAX_RECORD / SAMPLE_ROWS;
+            return if is_enough { self.find_text(summary) } else { Ok(()) };
         }
-        if self.is_first {
-            summary.columns = self.describe(object, positions);
+        self.found.push_back(Ok(record));
+        Ok(())
+    }
+
+    /// Whether a column that the user named may lie in the object at `path`, or be that object.
+    fn is_asked_for(&self, path: &str) -> bool {
+        let key = path.rsplit('.').next().unwrap_or(path);
+        let mut columns = self.options.required().chain(&self.options.optional);
+        columns.any(|column| matches!(column, Column::Name(name) if fold(name).contains(&fold(key))))
+    }
+
+    fn columns(&mut self, row: &Row<'_>) -> &Columns {
+        if self.shape_bytes > MAX_SHAPES {
+            (self.shapes, self.shape_bytes) = Default::default();
         }
-        let record = match text.filter(|text| text.is_nested()) {
-            Some(text) => Err(self
-                .bad_row(text, "stands where the text should be; from pandas, save with orient=\"records\"")),
-            None => self.record(usual_fields(object, positions, includes), text_key, &[object]),
+        self.shapes.entry_ref(&row.shape).or_insert_with(|| {
+            self.shape_bytes += row.shape.len() + size_of::<Columns>();
+            let (names, kinds) = row.header();
+            Columns::new(&names, &kinds, &self.options)
+        })
+    }
+
+    /// The lists of posts in a page: those under the first usual key, or a list of objects that is most of it.
+    fn lists<'a>(&mut self, row: &Row<'a>, page: Value<'a>, text: Option<usize>) -> Vec<Value<'a>> {
+        let lists = row.fields().filter(|(_, value)| starts_list(*value, &['{', '"', ']']));
+        let under = |key: &str| {
+            let found =
+                lists.clone().filter(|(path, _)| *path == key || path.strip_prefix("data.") == Some(key));
+            Some(Vec::from_iter(found.map(|(_, list)| list))).filter(|found| !found.is_empty())
         };
-        self.found.push_back(record);
-    }
-
-    /// Gives the `author` that a wrapper names to the posts in it that have none. They are found from `first` on.
-    fn credit(&mut self, first: usize, author: Option<Cow<'_, str>>) {
-        let Some(author) = author.filter(|name| (1..=MAX_SHARED_NAME).contains(&name.len())) else { return };
-        for record in self.found.iter_mut().skip(first).flatten() {
-            record.post.author.get_or_insert_with(|| author.to_string());
+        let usual = LISTS[..if text.is_some() { 8 } else { LISTS.len() }].iter().find_map(|key| under(key));
+        if usual.is_none() && text.is_none() && !self.has_begun && self.held.is_empty() {
+            let largest = lists
+                .clone()
+                .find(|(_, list)| starts_list(*list, &['{']) && 10 * list.0.len() > 8 * page.0.len());
+            self.list = largest.map(|(path, _)| path.to_owned()).or(self.list.take());
         }
+        usual.or_else(|| under(self.list.as_ref()?)).unwrap_or_default()
     }
 
-    /// The record of `fields`, with the columns that the user chose taken from the first of `objects` that has them.
-    /// To choose `text_key`, from which the text was made, changes nothing.
-    fn record<'a>(
-        &mut self,
-        mut fields: Fields<'a>,
-        text_key: &str,
-        objects: &[&Object<'a>],
-    ) -> Result<Record, ReadError> {
-        let keys = || objects.iter().flat_map(|object| object.keys()).map(str::to_owned).collect();
-        let find = |column: &Column| objects.iter().find_map(|object| object.column(column));
-        let require = |column: &Column| match find(column) {
-            None if self.is_first => Err(ReadError::NoColumn { column: column.clone(), found: keys() }),
-            value => Ok(value),
-        };
-        for (role, field) in Role::ALL.into_iter().zip(&mut fields) {
-            match (role, role.chosen(&self.options)) {
-                (_, None) => {}
-                (Role::Text, Some(Column::Name(name))) if name == text_key => {}
-                (Role::Author, Some(column)) => *field = require(column)?.and_then(author_name),
-                (_, Some(column)) => *field = require(column)?.map(Value::text),
-            }
-            field.take_if(|_| !role.is_wanted(&self.options));
+    /// Takes the one path with running text in the objects that are held, none of which has a usual name for it.
+    fn find_text(&mut self, summary: &mut ReadSummary) -> Result<(), ReadError> {
+        let objects = self.held.iter().filter_map(|(source, _)| Value(source).object());
+        let rows: Vec<_> = objects.map(|object| Row::new(&object, &Includes::new(), |_| true)).collect();
+        let Some(fullest) = rows.iter().max_by_key(|row| row.shape.len()) else { return Ok(()) };
+        let (names, kinds) = fullest.header();
+        if names.iter().any(|name| name == "text.0") {
+            let cause =
+                "an object stands where the text should be; from pandas, save with orient=\"records\"";
+            return Err(ReadError::Damaged {
+                format: "JSON",
+                cause: format!("line {}: {cause}", self.held[0].1),
+            });
+        } else if self.options.text.is_none() {
+            let cells = |row: &Row<'_>| {
+                let texts: HashMap<_, _> =
+                    row.fields().filter(|(_, value)| value.kind() == Kind::Text).collect();
+                names
+                    .iter()
+                    .map(|name| texts.get(&**name).map(|value| value.text().into()).unwrap_or_default())
+                    .collect()
+            };
+            let text = running_text(&names, &Vec::from_iter(rows.iter().map(cells)))?;
+            self.options.text = Some(Column::Name(names[text].clone()));
+            self.shapes.clear();
         }
-        if self.is_first && fields[Role::Text as usize].is_none() {
-            return Err(ReadError::NoTextColumn { found: keys() });
+        Columns::new(&names, &kinds, &self.options).report(&names, summary)?;
+        self.begin(summary)
+    }
+
+    /// Gives the records of the objects that were held.
+    fn begin(&mut self, summary: &mut ReadSummary) -> Result<(), ReadError> {
+        let line = self.line;
+        self.has_begun = true;
+        for (source, line) in std::mem::take(&mut self.held) {
+            self.line = line;
+            self.visit(Value(&source), &Includes::new(), MAX_LISTS, summary)?;
         }
-        let optional = self.options.optional.iter().map(|column| Ok(find(column)));
-        let extra = self.options.extra.iter().map(require).chain(optional);
-        let extra = extra.map(|value| Ok(value?.map(Value::text).unwrap_or_default().into_owned()));
-        let extra = extra.collect::<Result<_, ReadError>>()?;
-        self.is_first = false;
-
-        let [text, author, id, time] = fields.map(|field| field.unwrap_or_default().into_owned());
-        let author = Some(author).filter(|author| !author.is_empty());
-        let is_private = !self.options.include_private
-            && objects.iter().filter_map(|object| object.text(VISIBILITY)).any(|cell| is_private(&cell));
-        Ok(Record { post: Post { id, author, text, time: None, extra }, time, line: self.line, is_private })
+        self.line = line;
+        Ok(())
     }
 
-    fn describe(&self, object: &Object<'_>, positions: [Option<usize>; 4]) -> Vec<(&'static str, Column)> {
-        let wanted = Role::ALL.into_iter().zip(positions).filter(|(role, _)| role.is_wanted(&self.options));
-        let described = wanted.filter_map(|(role, position)| {
-            let usual = position.map(|position| Column::Name(object.0[position].0.to_string()));
-            Some((role.name(), role.chosen(&self.options).cloned().or(usual)?))
-        });
-        described.collect()
-    }
-
-    fn bad_row(&self, value: Value<'_>, fault: &str) -> ReadError {
-        ReadError::BadRow { line: self.line, cause: format!("{} {fault}", excerpt(value.0)) }
+    fn bad_row(&mut self, value: Value<'_>, fault: &str) -> Result<(), ReadError> {
+        let cause = format!("{} {fault}", excerpt(value.0));
+        self.found.push_back(Err(ReadError::BadRow { line: self.line, cause }));
+        Ok(())
     }
 }
 
-/// Whether `value` is an object, or an array that does not start with a number or another array.
-fn holds_posts(value: Value<'_>) -> bool {
-    value.0.starts_with('{')
-        || value.0.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['{', '"', ']']))
-}
-
-/// The fields of an object whose keys have usual names at `positions`. Tweets are such objects.
-fn usual_fields<'a>(
-    object: &Object<'a>,
-    positions: [Option<usize>; 4],
-    includes: &Includes<'a>,
-) -> Fields<'a> {
-    let [text, author, id, time] = positions.map(|position| Some(object.0[position?].1));
-    let text = text.map(|text| if text.is_empty() { object.get(SHORT_TEXT).unwrap_or(text) } else { text });
-    let scalar = |value: Option<Value<'a>>| value.filter(|value| !value.is_nested()).map(Value::text);
-    let author = includes.user_name(object).or_else(|| author_name(author?));
-    [scalar(text).map(|text| twitter::full_text(object, text, includes)), author, scalar(id), scalar(time)]
-}
-
-/// An author may be a name, or an object that stands for a user.
-fn author_name(author: Value<'_>) -> Option<Cow<'_, str>> {
-    author.object().map_or_else(|| Some(author.text()), |user| user_name(&user))
-}
-
-/// The name in an object that stands for a user, on any network.
-fn user_name<'a>(user: &Object<'a>) -> Option<Cow<'a, str>> {
-    USER_NAMES.iter().find_map(|key| user.text(key))
+/// Whether `value` is an array in which one of `marks` comes first.
+fn starts_list(value: Value<'_>, marks: &[char]) -> bool {
+    value.0.strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(marks))
 }

@@ -8,10 +8,10 @@ use crate::read::limits::MAX_JSON_DEPTH;
 use crate::read::text::{Text, line_length};
 use crate::read::{ReadError, ReadSummary, Skipped};
 
-/// What a Twitter archive puts before its array, followed by a name and `=`.
-const ARCHIVE_PREFIX: &str = "window.YTD.";
-/// The key of the array in a Mastodon outbox.
-const OUTBOX_KEY: &str = "\"orderedItems\"";
+/// What Twitter's archives put before their arrays, followed by a name and `=`.
+const ARCHIVE_PREFIXES: [&str; 2] = ["window.YTD.", "Grailbird.data."];
+/// The names under which they have public posts. Others hold messages, likes or deleted tweets.
+const ARCHIVE_POSTS: [&str; 4] = ["tweets", "tweet.", "note_tweet.", "community_tweet."];
 /// How many lines show whether a file is JSON Lines.
 const SAMPLE_LINES: usize = 20;
 
@@ -27,7 +27,7 @@ pub(in crate::read) fn starts(text: &str) -> bool {
         (Some('{'), Some('"' | '\'' | '}')) | (Some('['), Some('{' | '"')) => true,
         (Some('['), Some('[')) => marks.next().is_none_or(|c| !c.is_alphabetic()),
         (Some('['), Some(']')) => marks.next().is_none(),
-        _ => rest.starts_with(ARCHIVE_PREFIX) || is_mostly_objects(rest),
+        _ => archive_name(rest).is_some() || is_mostly_objects(rest),
     }
 }
 
@@ -36,6 +36,10 @@ fn is_mostly_objects(text: &str) -> bool {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).take(SAMPLE_LINES);
     let objects = lines.clone().filter(|line| line.starts_with("{\"") && line.ends_with('}')).count();
     2 * objects > lines.count()
+}
+
+fn archive_name(text: &str) -> Option<&str> {
+    ARCHIVE_PREFIXES.iter().find_map(|prefix| text.strip_prefix(prefix))
 }
 
 fn is_comment(text: &str) -> bool {
@@ -56,45 +60,56 @@ pub(super) struct Stream<'a> {
     place: Place,
     /// The length of the value last returned, which is still at the start of the pending text.
     lent: usize,
+    /// Whether the values are of a part of an archive that is not public.
+    pub is_private: bool,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(mut text: Text<'a>) -> Self {
-        let sample = text.pending();
-        let mut place = Place::Top;
-        if let Some(start) = outbox_items(sample) {
-            text.consume(start);
-            place = Place::InOutboxArray;
-        }
-        Self { text, place, lent: 0 }
+        let start = outbox_items(text.pending());
+        text.consume(start.unwrap_or(0));
+        Self { text, place: start.map_or(Place::Top, |_| Place::InOutboxArray), lent: 0, is_private: false }
     }
 
-    /// The next value and the number of its first line.
-    pub fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<(Value<'_>, u64)>, ReadError> {
+    /// The value that [`advance`](Self::advance) reached, and the number of its first line.
+    pub fn value(&self) -> (Value<'_>, u64) {
+        (Value(&self.text.pending()[..self.lent]), self.text.line())
+    }
+
+    /// Whether no more has come yet.
+    pub fn is_drained(&self) -> bool {
+        self.text.pending()[self.lent..].trim_start().is_empty()
+    }
+
+    /// Moves to the next value, if there is one.
+    pub fn advance(&mut self, summary: &mut ReadSummary) -> Result<bool, ReadError> {
         self.text.consume(std::mem::take(&mut self.lent));
+        let mut follows_items_key = false;
         loop {
             let pending = self.text.pending();
             let rest =
                 pending.trim_start_matches(|c: char| c.is_whitespace() || ",;:\u{feff}\u{1e}".contains(c));
             self.text.consume(pending.len() - rest.len());
             let rest = self.text.pending();
-            if rest.len() < ARCHIVE_PREFIX.len() && !self.text.at_end() {
+            if rest.len() < 64 && !rest.contains('\n') && !self.text.at_end() {
                 self.text.grow()?;
                 continue;
             }
             self.place = match (self.place, rest.bytes().next()) {
-                (Place::Top, None) => return Ok(None),
+                (Place::Top, None) => return Ok(false),
                 (_, None) => return Err(self.damaged("the file ends before its array does")),
                 (Place::Top, Some(b'[')) => Place::InArray,
                 (Place::InArray, Some(b']')) | (Place::InOutbox, Some(b'}')) => Place::Top,
+                // Mastodon has written the key twice, the first time with no items.
+                (Place::InOutbox, Some(b'[')) if follows_items_key => Place::InOutboxArray,
                 (Place::InOutboxArray, Some(b']')) => Place::InOutbox,
                 _ if is_comment(rest) => {
-                    let length = self.text.next_line()?;
-                    self.text.consume(length);
+                    self.text.skip_line()?;
                     summary.skip(Skipped::Title, 1);
                     continue;
                 }
-                (Place::Top, _) if rest.starts_with(ARCHIVE_PREFIX) => {
+                (Place::Top, _) if let Some(name) = archive_name(rest) => {
+                    self.is_private = !ARCHIVE_POSTS.iter().any(|posts| name.starts_with(posts));
                     match rest.find('=') {
                         Some(end) => self.text.consume(end + 1),
                         None if self.text.at_end() => return Err(self.damaged("the archive has no array")),
@@ -104,12 +119,13 @@ impl<'a> Stream<'a> {
                 }
                 (Place::InOutbox, _) => {
                     let length = self.value_length()?;
+                    follows_items_key = &self.text.pending()[..length] == "\"orderedItems\"";
                     self.text.consume(length);
                     continue;
                 }
                 _ => {
                     self.lent = self.value_length()?;
-                    return Ok(Some((Value(&self.text.pending()[..self.lent]), self.text.line())));
+                    return Ok(true);
                 }
             };
             self.text.consume(1);
@@ -147,8 +163,7 @@ impl<'a> Stream<'a> {
             let line = line + error.line().saturating_sub(1) as u64;
             return Ok(ReadError::Damaged { format: "JSON", cause: format!("line {line}: {fault}") });
         }
-        let length = self.text.next_line()?;
-        self.text.consume(length);
+        self.text.skip_line()?;
         Ok(ReadError::BadRow { line, cause: format!("not valid JSON ({fault})") })
     }
 
@@ -171,14 +186,17 @@ fn error_offset(text: &str, error: &serde_json::Error) -> usize {
     text.floor_char_boundary(lines_before + error.column())
 }
 
-/// Where the items start, if `sample` is the start of a Mastodon outbox. That is one object, and often too large
-/// to hold.
+/// Where the items start, if `sample` is the start of a Mastodon outbox or of a Telegram chat. Each is one
+/// object, and often too large to hold.
 fn outbox_items(sample: &str) -> Option<usize> {
     let mut rest = sample.trim_start().strip_prefix('{')?;
+    let mut has_type = false;
     loop {
         let (key, after) = rest.split_at(first_value(rest).ok()?);
         let value = after.trim_start().strip_prefix(':')?.trim_start();
-        if key.trim() == OUTBOX_KEY {
+        has_type |= key.trim() == "\"type\"";
+        let is_chat = has_type && key.trim() == "\"messages\"" && first_value(value).is_err();
+        if key.trim() == "\"orderedItems\"" || is_chat {
             return Some(sample.len() - value.strip_prefix('[')?.len());
         }
         rest = value[first_value(value).ok()?..].trim_start().strip_prefix(',')?;

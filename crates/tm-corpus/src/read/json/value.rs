@@ -9,8 +9,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use crate::read::Column;
-use crate::read::names::position_of;
+use crate::read::columns::Kind;
 
 /// The fewest digits of a string that is taken for an id.
 const LONG_ID: usize = 15;
@@ -34,16 +33,17 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Whether it is an array or an object.
-    pub fn is_nested(self) -> bool {
-        self.0.starts_with(['[', '{'])
-    }
-
-    /// Whether it is a number, or an id that is in quotes because it has too many digits for one.
-    pub fn is_number(self) -> bool {
-        let digits = self.0.trim_matches('"');
-        self.0.starts_with(|c: char| c.is_ascii_digit() || c == '-')
-            || digits.len() >= LONG_ID && digits.bytes().all(|byte| byte.is_ascii_digit())
+    pub fn kind(self) -> Kind {
+        // An id is in quotes if it has too many digits for a number.
+        let is_id = || {
+            self.0.len() >= LONG_ID + 2 && self.0.trim_matches('"').bytes().all(|byte| byte.is_ascii_digit())
+        };
+        match self.0.bytes().next() {
+            Some(b'{') => Kind::Object,
+            Some(b'[') => Kind::List,
+            Some(b'"' | b'n') if !is_id() => Kind::Text,
+            _ => Kind::Number,
+        }
     }
 
     /// The value inside MongoDB's mark of a type, such as `{"$numberLong": "7"}`. Any other value stays as it is.
@@ -58,21 +58,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    pub fn is_null(self) -> bool {
-        self.0 == "null"
-    }
-
-    /// Whether it is null or the empty string.
-    pub fn is_empty(self) -> bool {
-        self.is_null() || self.0 == "\"\""
-    }
-
     /// The value as a table's cell would hold it: a string's content, nothing for null, and else the source.
     pub fn text(self) -> Cow<'a, str> {
         match self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(content) if memchr::memchr(b'\\', content.as_bytes()).is_none() => content.into(),
             Some(content) => serde_json::from_str::<Lossy<'_>>(self.0).map_or(content.into(), |text| text.0),
-            None if self.is_null() => "".into(),
+            None if self.0 == "null" => "".into(),
             None => self.0.into(),
         }
     }
@@ -83,44 +74,9 @@ impl<'a> Value<'a> {
 pub(super) struct Object<'a>(pub Vec<(Cow<'a, str>, Value<'a>)>);
 
 impl<'a> Object<'a> {
-    pub fn keys(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(|(key, _)| &**key)
-    }
-
     /// The value of exactly this key, unless it is null.
     pub fn get(&self, key: &str) -> Option<Value<'a>> {
-        self.0.iter().find(|(name, value)| name == key && !value.is_null()).map(|&(_, value)| value)
-    }
-
-    pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
-        self.get(key).map(Value::text)
-    }
-
-    pub fn is(&self, key: &str, text: &str) -> bool {
-        self.text(key).is_some_and(|found| found == text)
-    }
-
-    pub fn object(&self, key: &str) -> Option<Self> {
-        self.get(key)?.object()
-    }
-
-    /// The objects in the array at `key`.
-    pub fn objects(&self, key: &str) -> impl Iterator<Item = Self> + use<'a> {
-        self.get(key).into_iter().flat_map(Value::items).filter_map(Value::object)
-    }
-
-    /// The value in a column that the user named.
-    pub fn column(&self, column: &Column) -> Option<Value<'a>> {
-        match column {
-            Column::Name(path) => self.path(path),
-            Column::Number(number) => Some(self.0.get(number.checked_sub(1)?)?.1),
-        }
-    }
-
-    fn path(&self, path: &str) -> Option<Value<'a>> {
-        let named = |name| Some(self.0[position_of(name, self.keys())?].1);
-        let nested = path.split_once('.').and_then(|(first, rest)| named(first)?.object()?.path(rest));
-        nested.or_else(|| named(path))
+        self.0.iter().find(|(name, value)| name == key && value.0 != "null").map(|&(_, value)| value)
     }
 }
 

@@ -1,8 +1,9 @@
 //! CSV, TSV and their kin, a row at a time.
 
-use super::dialect::{Dialect, Misfit, Quotes, Row, Width};
-use super::header::{is_numeric, used};
-use super::{Columns, Layout};
+use super::Layout;
+use super::dialect::{Dialect, Misfit, Quotes, Quoting, Row, Width};
+use super::header::{self, used};
+use crate::read::columns::Columns;
 use crate::read::error::excerpt;
 use crate::read::text::Text;
 use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
@@ -16,10 +17,11 @@ pub(in crate::read) struct Delimited<'a> {
     text: Text<'a>,
     dialect: Dialect,
     width: Width,
-    /// Empty if there is none.
+    /// Empty names if there is none.
     header: Vec<String>,
     columns: Columns,
-    row: Row,
+    /// Whether the last row lacked cells, so that a short one may be the rest of it.
+    is_after_break: bool,
 }
 
 impl<'a> Delimited<'a> {
@@ -29,126 +31,132 @@ impl<'a> Delimited<'a> {
         options: &ReadOptions,
         summary: &mut ReadSummary,
     ) -> Result<Self, ReadError> {
-        let Layout { dialect, titles, blanks, first_row, below, is_header, start } = layout;
-        let columns = Columns::new(&first_row, is_header, |column| is_numeric(&below, column), options)?;
+        let Layout { dialect, header, rows, titles, blanks, start } = layout;
         summary.format = match dialect.delimiter {
             Some(b'\t') => "TSV",
             Some(b',') | None => "CSV",
             Some(b';') => "CSV with semicolons",
             Some(_) => "delimited text",
         };
-        summary.columns.clone_from(&columns.described);
+        let columns = header::columns(&header, &rows, options, summary)?;
         summary.skip(Skipped::Title, titles as u64);
         summary.skip(Skipped::Blank, blanks as u64);
         text.consume(start);
-        let width = Width {
-            least: if is_header { used(&first_row) } else { first_row.len() },
-            most: first_row.len(),
-        };
-        let header = if is_header { first_row } else { Vec::new() };
-        Ok(Self { text, dialect, width, header, columns, row: Row::default() })
+        let width = if used(&header) > 0 { used(&header) } else { header.len() }..=header.len();
+        Ok(Self { text, dialect, width, header, columns, is_after_break: false })
     }
 
-    /// Reads the next row into `self.row`, and returns whether there was one.
-    fn read_row(&mut self) -> Result<bool, ReadError> {
-        loop {
-            let (pending, at_end) = (self.text.pending(), self.text.at_end());
-            if pending.is_empty() && at_end {
-                return Ok(false);
-            } else if pending.starts_with(BYTE_ORDER_MARK) {
-                self.text.consume(BYTE_ORDER_MARK.len_utf8());
-                continue;
+    /// The row that starts the pending text.
+    fn row(&self) -> Result<Row<'_>, Misfit> {
+        let (pending, at_end, width) = (self.text.pending(), self.text.at_end(), &self.width);
+        let (dialect, up_to_text) = (self.dialect, self.columns.text.unwrap_or(0) + 1);
+        match dialect.read(pending, at_end, width) {
+            // No quote closes within the limit, so the one that opened is part of a post.
+            Err(Misfit::Incomplete) if !self.text.can_grow() && !dialect.is_strict() => {
+                dialect.split(pending, at_end, Quotes::Literal, width)
             }
-            let mut read = self.dialect.read(pending, at_end, self.width, &mut self.row);
-            if read == Err(Misfit::Incomplete) && !self.text.can_grow() && !self.dialect.quoting.is_strict() {
-                // No quote closes within the limit, so the one that opened is part of a post.
-                let literal = self.dialect.split(pending, at_end, Quotes::Literal, self.width, &mut self.row);
-                read = literal.or(read);
+            // A writer that does not quote leaves the delimiter in a text that ends its line.
+            Err(Misfit::TooManyCells)
+                if up_to_text == *width.end() && dialect.quoting != Quoting::Certain =>
+            {
+                Dialect { has_open_end: true, ..dialect }.read(pending, at_end, width)
             }
-            let expected = self.width.least;
-            let fault = match read {
-                Ok(length) => {
-                    self.text.consume(length);
-                    return Ok(true);
+            // Empty cells at a row's end may be left off, unless the next line looks like the rest of the row.
+            Err(fault @ Misfit::TooFewCells(cells)) if cells >= up_to_text.max(2) && !self.is_after_break => {
+                let row = dialect.read(pending, at_end, &(cells..=*width.end()))?;
+                let rest = &pending[row.length..];
+                let look = |row: &Row<'_>| (header::is_number(row.cells[0].0), row.cells[0].0.contains(' '));
+                let is_row = |next: &Row<'_>| {
+                    width.contains(&next.cells.len()) || up_to_text == 1 || look(next) == look(&row)
+                };
+                match dialect.read(rest, at_end, &(up_to_text..=*width.end())) {
+                    Ok(next) if next.is_blank() || is_row(&next) => Ok(row),
+                    Err(Misfit::Incomplete) if rest.is_empty() && cells > up_to_text => Ok(row),
+                    Err(Misfit::Incomplete) => Err(Misfit::Incomplete),
+                    _ => Err(fault),
                 }
-                Err(Misfit::Incomplete) => {
-                    self.text.grow()?;
-                    continue;
-                }
-                Err(Misfit::Ambiguous) => return Err(ReadError::AmbiguousQuotes { line: self.text.line() }),
-                Err(Misfit::UnclosedQuote) => "opens a quote that is never closed".to_owned(),
-                Err(Misfit::TextAfterQuote) => {
-                    "has a quote inside a quoted cell that is not doubled".to_owned()
-                }
-                Err(Misfit::TooFewCells(cells)) => {
-                    format!(
-                        "has {cells} of the table's {expected} cells, as when a line break is not in quotes"
-                    )
-                }
-                Err(Misfit::TooManyCells) => {
-                    format!(
-                        "has more than the table's {expected} cells, as when a delimiter is not in quotes"
-                    )
-                }
-            };
-            let (line, length) = (self.text.line(), self.text.next_line()?);
-            let cause = format!("the row {} {fault}", excerpt(self.text.pending()[..length].trim()));
-            self.text.consume(length);
-            return Err(ReadError::BadRow { line, cause });
+            }
+            row => row,
         }
+    }
+
+    /// Passes the line on which a row with this fault starts.
+    fn bad_row(&mut self, fault: Misfit) -> Result<ReadError, ReadError> {
+        let (line, expected) = (self.text.line(), self.width.start());
+        self.is_after_break =
+            matches!(fault, Misfit::TooFewCells(cells) if cells == 1 || !self.is_after_break);
+        let fault = match fault {
+            Misfit::Ambiguous => return Err(ReadError::AmbiguousQuotes { line }),
+            Misfit::Incomplete | Misfit::UnclosedQuote => "opens a quote that is never closed".to_owned(),
+            Misfit::TextAfterQuote => "has a quote inside a quoted cell that is not doubled".to_owned(),
+            Misfit::TooFewCells(cells) => {
+                format!("has {cells} of the table's {expected} cells, as when a line break is not in quotes")
+            }
+            Misfit::TooManyCells => {
+                format!("has more than the table's {expected} cells, as when a delimiter is not in quotes")
+            }
+        };
+        let length = self.text.next_line()?;
+        let cause = format!("the row {} {fault}", excerpt(self.text.pending()[..length].trim()));
+        self.text.consume(length);
+        Ok(ReadError::BadRow { line, cause })
     }
 
     /// Whether the row has the header's names, in any order.
-    fn repeats_header(&self) -> bool {
-        if self.header.len() < 2 || !self.header.iter().any(|name| name == self.row.cell(0)) {
-            return false;
-        }
-        let mut cells: Vec<_> = self.row.cells().collect();
-        let mut names: Vec<_> = self.header.iter().map(String::as_str).collect();
-        cells.sort_unstable();
-        names.sort_unstable();
-        cells == names
+    fn repeats_header(&self, row: &Row<'_>) -> bool {
+        let sorted = |mut names: Vec<String>| {
+            names.sort_unstable();
+            names
+        };
+        self.header.len() > 1
+            && self.header.iter().any(|name| name == row.cells[0].0.trim())
+            && sorted(row.texts()) == sorted(self.header.clone())
     }
 }
 
 impl Records for Delimited<'_> {
     fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
         loop {
+            let (pending, line) = (self.text.pending(), self.text.line());
             if self.text.at_end()
-                && self.text.pending().strip_prefix(FENCE).is_some_and(|rest| rest.trim_start().is_empty())
+                && (pending.is_empty() || pending.starts_with(FENCE) && pending.trim_end() == FENCE)
             {
-                self.text.consume(self.text.pending().len());
-                summary.skip(Skipped::Title, 1);
-            }
-            let line = self.text.line();
-            if !self.read_row()? {
+                summary.skip(Skipped::Title, u64::from(!pending.is_empty()));
                 return Ok(None);
+            } else if pending.starts_with(BYTE_ORDER_MARK) {
+                self.text.consume(BYTE_ORDER_MARK.len_utf8());
+                continue;
             }
-            // In a table of one column, `""` is how an empty post is told from a blank line.
-            if self.row.is_blank() && !(self.width.most == 1 && self.row.has_quoted_cell()) {
-                summary.skip(Skipped::Blank, 1);
-            } else if self.repeats_header() {
-                if !self.row.cells().eq(&self.header) {
-                    let cause = format!(
-                        "line {line} has the header in another order: keep each table in its own file"
-                    );
-                    return Err(ReadError::Damaged { format: summary.format, cause });
+            let row = match self.row() {
+                Ok(row) => row,
+                Err(Misfit::Incomplete) => {
+                    self.text.grow()?;
+                    continue;
                 }
+                Err(fault) => return Err(self.bad_row(fault)?),
+            };
+            let mut record = None;
+            // In a table of one column, `""` is how an empty post is told from a blank line.
+            if row.is_blank() && !(self.header.len() == 1 && row.has_quoted_cell()) {
+                summary.skip(Skipped::Blank, 1);
+            } else if !self.repeats_header(&row) {
+                summary.multiline += u64::from(row.spans_lines());
+                record = Some(
+                    self.columns
+                        .record(line, |at| row.cells.get(at).map(|cell| cell.text()).unwrap_or_default()),
+                );
+            } else if row.texts() == self.header {
                 summary.skip(Skipped::RepeatedHeader, 1);
             } else {
-                summary.multiline += u64::from(self.row.spans_lines());
-                return Ok(Some(
-                    self.columns.record(line, |position| with_line_feeds(self.row.cell(position))),
-                ));
+                let cause =
+                    format!("line {line} has the header in another order: keep each table in its own file");
+                return Err(ReadError::Damaged { format: summary.format, cause });
+            }
+            self.text.consume(row.length);
+            self.is_after_break = false;
+            if record.is_some() {
+                return Ok(record);
             }
         }
-    }
-}
-
-/// The cell with `\n` for each line end, so that a post is the same whichever system saved it.
-fn with_line_feeds(cell: &str) -> String {
-    match memchr::memchr(b'\r', cell.as_bytes()) {
-        Some(_) => cell.replace("\r\n", "\n").replace('\r', "\n"),
-        None => cell.to_owned(),
     }
 }

@@ -2,9 +2,10 @@
 
 use std::cmp::Reverse;
 
-use crate::read::names::{Role, is_missing, position_of, usual_positions};
+use crate::read::columns::{Columns, Kind, running_text};
+use crate::read::names::{is_missing, other_roles, position_of, text_rank};
 use crate::read::time::Time;
-use crate::read::{Column, ReadOptions};
+use crate::read::{Column, ReadError, ReadOptions, ReadSummary};
 
 /// How many rows from the top are looked at.
 pub(super) const SAMPLE_ROWS: usize = 200;
@@ -15,154 +16,115 @@ const MAX_UNSURE_TITLES: usize = 20;
 /// So few that they need not look like titles.
 const FEW_TITLES: usize = 3;
 
-/// A row that names the columns.
-pub(super) struct Header {
+/// A table's first row below its titles.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
     pub row: usize,
-    pub score: Score,
+    pub is_header: bool,
 }
 
-/// Of two candidates, the one with the higher score is the header. Earlier fields count for more.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Score {
-    is_not_comment: bool,
-    /// It is the first row, and the table fits under it. Names further down are then data.
-    leads_table: bool,
-    known_names: usize,
-    has_likely_name: bool,
+impl Start {
+    /// The names of the columns, which are empty if there is no header.
+    pub fn names(self, rows: &[Vec<String>]) -> Vec<String> {
+        if self.is_header {
+            rows[self.row].clone()
+        } else {
+            vec![String::new(); usual_width(&rows[self.row..])]
+        }
+    }
 }
 
-/// The row that has a name for the text column, or a name that the user gave.
-pub(super) fn find_by_name(rows: &[Vec<String>], options: &ReadOptions) -> Option<Header> {
-    if options.header == Some(false) {
+/// The columns of the table that has `rows` under `names`.
+pub(super) fn columns(
+    names: &[String],
+    rows: &[Vec<String>],
+    options: &ReadOptions,
+    summary: &mut ReadSummary,
+) -> Result<Columns, ReadError> {
+    let kind = |column: usize| {
+        let mut cells =
+            rows.iter().filter_map(|row| row.get(column)).filter(|cell| !is_missing(cell)).peekable();
+        if cells.peek().is_some() && cells.all(|cell| is_number(cell)) { Kind::Number } else { Kind::Text }
+    };
+    let sample = || Ok(rows.iter().filter(|row| filled(row) > 0).cloned().collect());
+    Columns::of_table(names, &Vec::from_iter((0..names.len()).map(kind)), sample, options, summary)
+}
+
+/// The row that has a name for the text column, or a name that the user gave, and how likely a header it is.
+pub(super) fn find_by_name(
+    rows: &[Vec<String>],
+    options: &ReadOptions,
+) -> Option<(usize, impl Ord + Copy + use<>)> {
+    let candidates = (0..rows.len().min(MAX_TITLE_ROWS)).filter(|_| options.header != Some(false));
+    candidates
+        .filter_map(|row| Some((row, score(rows, row, options)?)))
+        .min_by_key(|&(_, score)| Reverse(score))
+}
+
+/// `None` unless `row` can be the header: one with a known name in it may yet be a title or a post.
+fn score(rows: &[Vec<String>], row: usize, options: &ReadOptions) -> Option<(bool, bool, usize, bool)> {
+    let (above, cells, below) = (&rows[..row], &rows[row], &rows[row + 1..]);
+    let is_here =
+        |column: &&Column| matches!(column, Column::Name(name) if position_of(name, cells).is_some());
+    let given = options.required().filter(is_here).count();
+    let text = cells.iter().filter_map(|name| Some((text_rank(name)?, name.to_lowercase()))).min();
+    if given == 0 && text.is_none() {
         return None;
     }
-    let candidates = (0..rows.len().min(MAX_TITLE_ROWS)).filter_map(|row| {
-        let candidate = Candidate::new(rows, row, options).filter(Candidate::is_header)?;
-        Some(Header { row, score: candidate.score() })
-    });
-    candidates.min_by_key(|header| Reverse(header.score))
+    let known_names = given + usize::from(text.is_some()) + other_roles(cells);
+    let is_sure = given > 0 || known_names > 1;
+    // A cell that says `tweet` or `message` may well be data.
+    let is_likely = is_sure || text.is_some_and(|(_, name)| name.contains("text") && !name.starts_with('#'));
+    let is_all_names =
+        cells.iter().flat_map(|cell| cell.chars()).all(|c| c.is_alphanumeric() || "_- ".contains(c));
+    let is_data = looks_like_data(cells, below, if is_likely { 2 } else { 1 });
+    let (titles, posts, is_wide) = (filled_rows(above), filled_rows(below), filled(cells) > 1);
+    // Most rows have no cell beyond the names, and leave off fewer than half.
+    let fitting =
+        below.iter().filter(|row| 2 * row.len() > used(cells) && (1..=cells.len()).contains(&used(row)));
+    let fits = 2 * fitting.count() >= posts;
+    let is_after_gap = above.last().is_some_and(|row| filled(row) == 0 || row[0].starts_with('#'));
+    let is_set_apart = titles <= MAX_UNSURE_TITLES && is_after_gap;
+
+    let is_header = if !is_wide && usual_width(below) <= cells.len() {
+        // Every line of plain text would fit under one name, so it must stand where a header does.
+        (titles == 0 || is_likely && (titles <= FEW_TITLES || is_set_apart)) && (is_sure || is_all_names)
+    } else if titles == 0 {
+        // The rows need not fit under a clear header: those that do not are then reported by line.
+        is_wide && is_sure || (is_wide && is_likely && is_all_names || fits) && !is_data
+    } else if is_sure {
+        fits && (posts > 0 || titles <= FEW_TITLES)
+    } else {
+        // A mistake here would cost the rows above, so they must look like titles.
+        let are_narrower = titles <= MAX_UNSURE_TITLES && above.iter().all(|row| filled(row) < filled(cells));
+        let are_few = titles <= FEW_TITLES && is_likely && is_all_names && posts > 1;
+        posts > 0 && fits && !is_data && (are_narrower || are_few || is_set_apart)
+    };
+    // Under a first row that leads a table, names further down are data.
+    let leads_table = titles == 0 && is_likely && is_wide && fits;
+    is_header.then_some((!cells[0].starts_with('#'), leads_table, known_names, is_likely))
 }
 
-/// A row with a known name in it, which may yet be a title or a post.
-struct Candidate<'a> {
-    above: &'a [Vec<String>],
-    cells: &'a [String],
-    below: &'a [Vec<String>],
-    /// The rows above that are not blank.
-    titles: usize,
-    known_names: usize,
-    /// It has a name that the user gave, or two usual ones.
-    is_sure: bool,
-    /// It is sure, or says `text`. A cell that says `tweet` or `message` may well be data.
-    is_likely: bool,
-}
-
-impl<'a> Candidate<'a> {
-    fn new(rows: &'a [Vec<String>], row: usize, options: &ReadOptions) -> Option<Self> {
-        let (above, cells, below) = (&rows[..row], &rows[row], &rows[row + 1..]);
-        let names = cells.iter().map(String::as_str);
-        let chosen = Role::ALL.into_iter().filter_map(|role| role.chosen(options)).chain(&options.extra);
-        let is_here = |column: &&Column| matches!(column, Column::Name(name) if position_of(name, names.clone()).is_some());
-        let given = chosen.filter(is_here).count();
-        let usual = usual_positions(names);
-        let text = usual[Role::Text as usize].map(|position| cells[position].to_lowercase());
-        if given == 0 && text.is_none() {
-            return None;
-        }
-        let known_names = given + usual.iter().flatten().count();
-        let is_sure = given > 0 || known_names > 1;
-        let is_likely = is_sure || text.is_some_and(|name| name.contains("text") && !name.starts_with('#'));
-        Some(Self { above, cells, below, titles: filled_rows(above), known_names, is_sure, is_likely })
-    }
-
-    fn is_header(&self) -> bool {
-        if filled(self.cells) == 1 && usual_width(self.below) <= self.cells.len() {
-            self.heads_one_column()
-        } else if self.titles == 0 {
-            self.heads_the_file()
-        } else {
-            self.follows_titles()
-        }
-    }
-
-    /// Every line of plain text would fit under one name, so it must stand where a header does.
-    fn heads_one_column(&self) -> bool {
-        let is_placed =
-            self.titles == 0 || self.is_likely && (self.titles <= FEW_TITLES || self.is_set_apart());
-        is_placed && (self.is_sure || self.is_all_names())
-    }
-
-    /// The rows need not fit under a clear header: those that do not are then reported by line.
-    fn heads_the_file(&self) -> bool {
-        let is_wide = filled(self.cells) > 1;
-        let is_clear = is_wide && self.is_likely && self.is_all_names();
-        (is_wide && self.is_sure) || ((is_clear || self.fits()) && !self.is_data())
-    }
-
-    /// A mistake here would cost the rows above, so they must look like titles.
-    fn follows_titles(&self) -> bool {
-        let rows = filled_rows(self.below);
-        if self.is_sure {
-            return self.fits() && (rows > 0 || self.titles <= FEW_TITLES);
-        }
-        let are_narrower =
-            self.titles <= MAX_UNSURE_TITLES && self.above.iter().all(|row| filled(row) < filled(self.cells));
-        let are_few = self.titles <= FEW_TITLES && self.is_likely && self.is_all_names() && rows > 1;
-        rows > 0 && self.fits() && !self.is_data() && (are_narrower || are_few || self.is_set_apart())
-    }
-
-    /// Whether a blank line or a comment stands just above.
-    fn is_set_apart(&self) -> bool {
-        let is_gap = |row: &Vec<String>| filled(row) == 0 || row[0].starts_with('#');
-        self.titles <= MAX_UNSURE_TITLES && self.above.last().is_some_and(is_gap)
-    }
-
-    fn is_all_names(&self) -> bool {
-        self.cells.iter().flat_map(|cell| cell.chars()).all(|c| c.is_alphanumeric() || "_- ".contains(c))
-    }
-
-    fn is_data(&self) -> bool {
-        looks_like_data(self.cells, self.below, if self.is_likely { 2 } else { 1 })
-    }
-
-    /// Whether most rows have a cell under every name, and none beyond.
-    fn fits(&self) -> bool {
-        let (least, most) = (used(self.cells), self.cells.len());
-        let fitting = self.below.iter().filter(|row| row.len() >= least && (1..=most).contains(&used(row)));
-        2 * fitting.count() >= filled_rows(self.below)
-    }
-
-    fn score(&self) -> Score {
-        Score {
-            is_not_comment: !self.cells[0].starts_with('#'),
-            leads_table: self.titles == 0 && self.is_likely && filled(self.cells) > 1 && self.fits(),
-            known_names: self.known_names,
-            has_likely_name: self.is_likely,
-        }
-    }
-}
-
-/// The first row of a table whose columns have no known names, and whether that row is a header.
-pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Option<(usize, bool)> {
+/// The start of a table whose columns have no known names.
+pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Option<Start> {
     let width = usual_width(rows);
     // A spreadsheet pads a title to the table's width, so that it looks like a row whose other cells are empty.
-    let may_be_padded = |row: &[String]| width > 2 && used(row) == 1 && options.header != Some(false);
     let is_title = |row: &[String]| match row.len() >= width {
-        true => may_be_padded(row),
+        true => width > 2 && used(row) == 1 && options.header != Some(false),
         false => filled(row) == 1 || row[0].starts_with('#'),
     };
-    let start = rows.iter().position(|row| filled(row) > 0 && !is_title(row));
-    let start = start.or_else(|| rows.iter().position(|row| filled(row) > 0))?;
-    let (cells, below) = (&rows[start], &rows[start + 1..]);
+    let row = rows.iter().position(|row| filled(row) > 0 && !is_title(row));
+    let row = row.or_else(|| rows.iter().position(|row| filled(row) > 0))?;
+    let (cells, below) = (&rows[row], &rows[row + 1..]);
     let text = match options.text {
-        Some(Column::Number(number)) => cells.get(number.wrapping_sub(1)),
-        _ => None,
+        Some(Column::Number(number)) => Some(number.wrapping_sub(1)),
+        _ => running_text(&vec![String::new(); width], below).ok(),
     };
-    let reads_as_post = text.is_some_and(|text| {
+    let reads_as_post = text.and_then(|at| cells.get(at)).is_some_and(|text| {
         text.split_whitespace().count() > 2 || text.is_empty() || text.contains(['#', '@', '!', ','])
     });
     let is_header = || width > 1 && !reads_as_post && !looks_like_data(cells, below, 1);
-    Some((start, options.header.unwrap_or_else(is_header)))
+    Some(Start { row, is_header: options.header.unwrap_or_else(is_header) })
 }
 
 /// Whether a cell is a number or a time, or comes `repeats` times more in its column, as a label or an author does.
@@ -175,13 +137,7 @@ fn looks_like_data(cells: &[String], below: &[Vec<String>], repeats: usize) -> b
     })
 }
 
-/// Whether a column of `rows` has numbers and nothing else.
-pub(super) fn is_numeric(rows: &[Vec<String>], column: usize) -> bool {
-    let mut cells = rows.iter().filter_map(|row| row.get(column)).filter(|cell| !is_missing(cell)).peekable();
-    cells.peek().is_some() && cells.all(|cell| is_number(cell))
-}
-
-fn is_number(cell: &str) -> bool {
+pub(super) fn is_number(cell: &str) -> bool {
     cell.parse().is_ok_and(f64::is_finite)
 }
 

@@ -2,12 +2,12 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::BufReader;
 
 use calamine::{DataRef, Reader, SheetType, Xlsx};
 
-use super::Columns;
-use super::header::{self, SAMPLE_ROWS, filled_rows};
+use super::header::{self, SAMPLE_ROWS, Start, filled_rows};
+use crate::read::columns::Columns;
 use crate::read::limits::{MAX_RECORD, max_expanded};
 use crate::read::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
 
@@ -22,7 +22,7 @@ struct Row {
     cells: Vec<(usize, String)>,
 }
 
-pub(super) struct Workbook {
+pub(in crate::read) struct Workbook {
     rows: std::vec::IntoIter<Row>,
     columns: Columns,
     last_row: u64,
@@ -30,23 +30,21 @@ pub(super) struct Workbook {
 
 impl Workbook {
     pub fn new(file: File, options: &ReadOptions, summary: &mut ReadSummary) -> Result<Self, ReadError> {
-        let budget = check_archive(&file)?;
+        let budget = max_expanded(file.metadata()?.len());
         let mut book = Book { xlsx: Xlsx::new(BufReader::new(file)).map_err(damaged)?, budget };
         let sheet = book.choose_sheet(options)?;
         let mut rows = book.rows(&sheet, usize::MAX)?;
 
         let sample = sample(&rows);
-        let named = header::find_by_name(&sample, options).map(|header| (header.row, true));
-        let Some((start, is_header)) = named.or_else(|| header::find_by_shape(&sample, options)) else {
-            return Err(ReadError::NoTextColumn { found: Vec::new() });
-        };
-        let is_numeric = |column| header::is_numeric(&sample[start + 1..], column);
-        let columns = Columns::new(&sample[start], is_header, is_numeric, options)?;
+        let named = header::find_by_name(&sample, options).map(|(row, _)| Start { row, is_header: true });
+        let start = named.or_else(|| header::find_by_shape(&sample, options));
+        let start = start.ok_or(ReadError::NoTextColumn { found: Vec::new() })?;
+        let first = start.row + usize::from(start.is_header);
+        let columns = header::columns(&start.names(&sample), &sample[first..], options, summary)?;
         summary.format = "xlsx";
-        summary.columns.clone_from(&columns.described);
-        summary.skip(Skipped::Title, filled_rows(&sample[..start]) as u64);
-        let last_row = rows[start].number - u64::from(!is_header);
-        rows.drain(..start + usize::from(is_header));
+        summary.skip(Skipped::Title, filled_rows(&sample[..start.row]) as u64);
+        let last_row = rows[start.row].number - u64::from(!start.is_header);
+        rows.drain(..first);
         Ok(Self { rows: rows.into_iter(), columns, last_row })
     }
 }
@@ -57,8 +55,8 @@ impl Records for Workbook {
             summary.skip(Skipped::Blank, number.saturating_sub(self.last_row + 1));
             self.last_row = number;
             let cell =
-                |position| cells.iter().find(|(column, _)| *column == position).map(|(_, cell)| cell.clone());
-            self.columns.record(number, |position| cell(position).unwrap_or_default())
+                |position| cells.iter().find(|(column, _)| *column == position).map_or("", |(_, cell)| cell);
+            self.columns.record(number, |position| cell(position).into())
         }))
     }
 }
@@ -144,24 +142,6 @@ fn cell_text(cell: &DataRef<'_>) -> String {
     }
 }
 
-/// Checks that the archive is a workbook and within the limit on expansion, which it returns. The sizes that an
-/// archive states can be false, so its parts are expanded and counted.
-fn check_archive(file: &File) -> Result<u64, ReadError> {
-    let limit = max_expanded(file.metadata()?.len());
-    let mut archive = zip::ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-    if archive.index_for_name("xl/workbook.xml").is_none() {
-        let advice = "unpack it and name the file of posts in it, or save it as xlsx or CSV";
-        return Err(ReadError::Unsupported { kind: "a zip archive and not an xlsx workbook", advice });
-    }
-    let mut left = limit;
-    for index in 0..archive.len() {
-        let part = archive.by_index(index).map_err(damaged)?;
-        let size = io::copy(&mut part.take(left.saturating_add(1)), &mut io::sink()).map_err(damaged)?;
-        left = left.checked_sub(size).ok_or(ReadError::TooCompressed)?;
-    }
-    Ok(limit)
-}
-
 fn damaged(cause: impl Display) -> ReadError {
-    ReadError::Damaged { format: "xlsx", cause: cause.to_string().escape_debug().to_string() }
+    ReadError::damaged("xlsx", cause)
 }

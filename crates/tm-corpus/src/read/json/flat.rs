@@ -1,0 +1,97 @@
+//! An object as a row, whose names are paths such as `user.screen_name`.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::value::{Object, Value};
+use crate::read::columns::Kind;
+use crate::read::names::{ENVELOPES, PERSONS};
+
+/// The objects at longer paths are not looked into, since each of their fields would repeat the path.
+const MAX_PATH: usize = 100;
+
+/// The users and tweets that a page of Twitter's version 2 gives beside its own tweets, by list and id.
+pub(super) type Includes<'a> = HashMap<(&'a str, Cow<'a, str>), Value<'a>>;
+
+pub(super) fn includes<'a>(page: &Object<'a>) -> Option<Includes<'a>> {
+    let lists = page.get("includes")?.object()?;
+    let items = ["users", "tweets"].into_iter().filter_map(|list| Some((list, lists.get(list)?.items())));
+    let items = items.flat_map(|(list, items)| items.into_iter().map(move |item| (list, item)));
+    Some(items.filter_map(|(list, item)| Some(((list, item.object()?.get("id")?.text()), item))).collect())
+}
+
+#[derive(Default)]
+pub(super) struct Row<'a> {
+    /// Each value's name and then its kind. Rows of one shape have the same columns.
+    pub shape: String,
+    /// The object's own come first, and then those of the objects in it. Each has where its name starts and ends.
+    values: Vec<(usize, usize, Value<'a>)>,
+    /// The bytes of the objects that were looked into.
+    pub work: usize,
+}
+
+impl<'a> Row<'a> {
+    /// Looks into the objects that can hold a part of a post, and those at the paths for which `is_wanted` holds.
+    /// Most of a tweet is in others.
+    pub fn new(object: &Object<'a>, includes: &Includes<'a>, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let (shape, values) =
+            (String::with_capacity(16 * object.0.len()), Vec::with_capacity(object.0.len()));
+        let (mut row, mut next) = (Self { shape, values, work: 0 }, 0);
+        row.add("", object, includes);
+        while let Some(&(start, end, value)) = row.values.get(next) {
+            let path = &row.shape[start..end];
+            next += 1;
+            if value.0.starts_with('{') && path.len() <= MAX_PATH && (is_usual(path) || is_wanted(path)) {
+                row.work += value.0.len();
+                row.add(&[path, "."].concat(), &value.object().unwrap_or_default(), includes);
+            }
+        }
+        row
+    }
+
+    fn add(&mut self, outer: &str, object: &Object<'a>, includes: &Includes<'a>) {
+        object.0.iter().for_each(|(key, value)| self.push(outer, key, *value));
+        // Version 2 refers to what version 1.1 holds, unless twarc has copied it in.
+        let included = |list, id: Option<Value<'a>>| includes.get(&(list, id?.text())).copied();
+        if !outer.is_empty() && !outer.ends_with("data.") {
+            return;
+        } else if let Some(user) = included("users", object.get("author_id")) {
+            self.push(outer, "author", user);
+        }
+        let is_original =
+            |tweet: &Object<'_>| tweet.get("type").is_some_and(|kind| kind.0 == "\"retweeted\"");
+        let references = object.get("referenced_tweets").map(Value::items).unwrap_or_default();
+        let mut references = references.into_iter().filter_map(|tweet| Some((tweet, tweet.object()?)));
+        if let Some((source, original)) = references.find(|(_, tweet)| is_original(tweet)) {
+            self.push(outer, "retweeted_status", included("tweets", original.get("id")).unwrap_or(source));
+        }
+    }
+
+    fn push(&mut self, outer: &str, key: &str, value: Value<'a>) {
+        let start = self.shape.len();
+        self.shape.extend([outer, key]);
+        self.values.push((start, self.shape.len(), value));
+        self.shape.push((value.kind() as u8).into());
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = (&str, Value<'a>)> + Clone {
+        self.values.iter().map(|&(start, end, value)| (&self.shape[start..end], value))
+    }
+
+    pub fn header(&self) -> (Vec<String>, Vec<Kind>) {
+        self.fields().map(|(name, value)| (name.to_owned(), value.kind())).unzip()
+    }
+
+    pub fn cell(&self, position: usize) -> Cow<'a, str> {
+        self.values.get(position).map(|(_, _, value)| value.text()).unwrap_or_default()
+    }
+}
+
+fn is_usual(path: &str) -> bool {
+    let (outer, key) = path.rsplit_once('.').unwrap_or(("", path));
+    let folded = || key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
+    let is = |name: &&str| folded().eq(name.bytes());
+    ENVELOPES.iter().any(is)
+        || !outer.ends_with("retweeted_status")
+            && PERSONS.iter().chain(&["retweetedstatus", "reblog", "reason"]).any(is)
+}
