@@ -10,7 +10,7 @@ pub(super) fn is_placeholder(post: &str, word: Range<usize>) -> bool {
         ["url", "link", "user", "username", "mention", "email", "deleted", "removed"];
     let (before, after) = (&post.as_bytes()[..word.start], &post.as_bytes()[word.end..]);
     match (before, &post[word], after) {
-        (_, "HTTPURL", _) => true,
+        (_, "HTTPURL" | "URL" | "http", _) => true,
         ([.., b'{'], word, [b'}', ..]) | ([.., b'['], word, [b']', ..]) | ([.., b'<'], word, [b'>', ..]) => {
             IN_BRACKETS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(word))
         }

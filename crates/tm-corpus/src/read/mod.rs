@@ -3,7 +3,6 @@
 //! [`mod@format`] opens a file, or lists its [`parts`]. Each format gives rows of named cells, of which [`columns`]
 //! makes [`Record`]s. [`Reader`] then [`repair`]s, numbers, dates and counts those.
 
-mod bluesky;
 mod bytes;
 mod columns;
 mod error;

@@ -12,10 +12,10 @@ pub(super) fn may_be_needed(text: &str) -> bool {
 
 /// The text that was meant. `is_escaped` says that the post's file writes a line break as `\n`.
 pub(super) fn repair(mut text: String, is_escaped: bool) -> String {
-    if let [b'b', open @ (b'\'' | b'"'), .., close] = text.as_bytes()
-        && open == close
+    if let [b'b', open @ (b'\'' | b'"'), .., last] = *text.as_bytes()
+        && (open == last || text.contains("\\x"))
     {
-        text = unescape(&text[2..text.len() - 1], true);
+        text = unescape(text[2..].strip_suffix(char::from(open)).unwrap_or(&text[2..]), true);
     } else if text.contains(['\\', '<']) {
         let has_code = text.match_indices('\\').any(|(at, _)| code(&text, at).is_some());
         text = unescape(&text, is_escaped || has_code);
@@ -79,6 +79,12 @@ impl Backslashes {
 fn unescape(text: &str, has_letters: bool) -> String {
     let (mut bytes, mut at) = (Vec::with_capacity(text.len()), 0);
     while at < text.len() {
+        // What was saved twice has each backslash doubled.
+        let is_doubled = text.as_bytes()[at..].starts_with(b"\\\\");
+        if has_letters && is_doubled && code(text, at + 1).or(letter(text, at + 1)).is_some() {
+            at += 1;
+            continue;
+        }
         let escape = code(text, at).or_else(|| letter(text, at).filter(|_| has_letters));
         let (value, length) = escape.unwrap_or((text.as_bytes()[at].into(), 1));
         match (value, char::from_u32(value)) {

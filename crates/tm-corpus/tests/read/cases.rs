@@ -37,6 +37,7 @@ fn private_posts_stay_out() {
     assert_eq!(texts(outbox), ["open"]);
     assert_eq!(texts("status_visibility,content\npublic,open\n,secret\n"), ["open"]);
     assert_eq!(texts("username,to,text\nkim,lee,a public reply\n"), ["a public reply"]);
+    assert_eq!(texts("actor,content\nkim,a line of a play\n"), ["a line of a play"]);
 }
 
 #[test]
@@ -73,6 +74,8 @@ fn escapes_are_undone() {
     assert_eq!(texts(case("backslash-escapes.txt")), meant);
     assert_eq!(texts(case("twarc.csv")), ["Flight cancelled\nterrible service\n\nhate it"]);
     assert_eq!(texts("one\\ntwo\nthree\\nfour\n"), ["one\ntwo", "three\nfour"]);
+    assert_eq!(texts(r"b'saved\\ntwice \\xe2\\x80\\x99 and cut"), ["saved\ntwice ’ and cut"]);
+    assert_eq!(texts(r"caf\u00e9\u00a0\u00bb"), ["café\u{a0}»"]);
     assert_eq!(texts(case("html-comments.csv")), ["ferry was late\nagain", "1:03 lovely gull"]);
     assert_eq!(texts(case("mojibake.csv")), ["i don’t love the ferry", "i don’t love the ferry 😡"]);
     assert_eq!(texts("<p>i <3 it: a<b</p>"), ["i <3 it: a<b"]);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{Record, Skipped};
+use crate::read::{Record, Skipped};
 use crate::{RawKind, tokenize};
 
 const POSTS: &str = "app.bsky.feed.post";
