@@ -72,7 +72,7 @@ fn csv_has_the_same_numbers_and_holds_no_formula() {
     assert!(records.iter().map(|record| &record[0]).eq(["'=1+1", "'@a,b", "'-2\\u{1b}[0m"]));
     assert!(records[0].iter().skip(7).map(|cell| cell.parse::<f64>().unwrap()).eq(distribution(&rows[0])));
     assert!(&records[0][4] == "negative" && records[0][6].starts_with("awful -"));
-    assert_eq!(folder.succeeds("infer m - --format csv", "id,text\n").stdout.lines().count(), 1);
+    assert_eq!(folder.succeeds("infer m - --format csv", "").stdout.lines().count(), 1);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub enum ReadError {
     #[error("several columns hold running text: {}. Choose one with --text-column", Listed(candidates))]
     WhichText { candidates: Vec<String> },
     /// The file has rows, but none is a post.
-    #[error("no row is a post: {summary}")]
+    #[error("there are no posts: {summary}")]
     NoPosts { summary: Box<ReadSummary> },
     /// Most posts have no text, as when the wrong column was taken for it.
     #[error(

@@ -136,7 +136,9 @@ fn zones_and_compact_times() {
 
 #[test]
 fn the_only_running_text_is_found() {
-    assert_eq!(texts(case("headerless.csv")).len(), 6);
+    for title in ["", "sep=,\n", "Export,\n"] {
+        assert_eq!(texts([title.as_bytes(), &case("headerless.csv")].concat()).len(), 6);
+    }
     assert_eq!(texts(case("text-tweet.csv")), ["ferry sailed early", "plums went sour"]);
     assert_eq!(texts(case("telegram.json")), ["ferry sailed early", "plums are ripe #orchard"]);
     assert_eq!(texts(case("zeeschuimer.ndjson")), ["ferry timetable changes", "plum harvest begins"]);

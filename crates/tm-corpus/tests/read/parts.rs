@@ -67,7 +67,7 @@ fn a_twitter_archive_gives_each_tweet_whole_and_nothing_else() {
     ];
     assert_eq!(read_packed(&files).unwrap(), ["short", "Fish & chips by the sea"]);
     for (_, file) in &files[3..7] {
-        assert_refused(file, &defaults(), &["no row is a post", "not public"]);
+        assert_refused(file, &defaults(), &["there are no posts", "not public"]);
     }
     let older =
         [("data/js/tweets/2013_01.js", "Grailbird.data.tweets_2013_01 = [{\"text\": \"old\"}]".into())];

@@ -163,9 +163,9 @@ fn stray_quotes_do_not_join_the_posts_of_one_column() {
 #[test]
 fn a_file_with_no_posts_or_mostly_empty_ones_is_refused() {
     for file in ["id,text\n", "[]", "{\"limit\": {}}"] {
-        assert_refused(file, &defaults(), &["no row is a post"]);
+        assert_refused(file, &defaults(), &["there are no posts"]);
     }
-    assert_refused("visibility,text\ndirect,hi\n", &defaults(), &["no row is a post", "--include-private"]);
+    assert_refused("visibility,text\ndirect,hi\n", &defaults(), &["there are no posts", "--include-private"]);
     let file = "id,text\n1,\n2,\n3,\n4,hi\n";
     assert_refused(file, &defaults(), &["most posts are empty", "3 with no text", "--text-column"]);
     assert_eq!(texts_with(file, &ReadOptions { skip_bad_rows: true, ..defaults() }).len(), 4);

@@ -5,10 +5,13 @@ use std::collections::HashMap;
 
 use super::value::{Object, Value};
 use crate::read::columns::Kind;
-use crate::read::names::{ENVELOPES, PERSONS};
+use crate::read::names::{ACCOUNT_IDS, ACCOUNT_NAMES, ENVELOPES, PERSONS};
 
 /// The objects at longer paths are not looked into, since each of their fields would repeat the path.
 const MAX_PATH: usize = 100;
+/// The objects that stand for another post, and what matters in them or in a user besides the account.
+const RELATIVES: [&str; 3] = ["retweetedstatus", "reblog", "reason"];
+const OF_RELATIVES: [&str; 7] = ["text", "fulltext", "extendedtweet", "notetweet", "content", "type", "name"];
 
 /// The users and tweets that a page of Twitter's version 2 gives beside its own tweets, by list and id.
 pub(super) type Includes<'a> = HashMap<(&'a str, Cow<'a, str>), Value<'a>>;
@@ -31,7 +34,7 @@ pub(super) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// Looks into the objects that can hold a part of a post, and those at the paths for which `is_wanted` holds.
+    /// Looks into the objects that can hold a part of a post, and those under keys for which `is_wanted` holds.
     /// Most of a tweet is in others.
     pub fn new(object: &Object<'a>, includes: &Includes<'a>, is_wanted: impl Fn(&str) -> bool) -> Self {
         let (shape, values) =
@@ -39,11 +42,21 @@ impl<'a> Row<'a> {
         let (mut row, mut next) = (Self { shape, values, work: 0 }, 0);
         row.add("", object, includes);
         while let Some(&(start, end, value)) = row.values.get(next) {
-            let path = &row.shape[start..end];
             next += 1;
-            if value.0.starts_with('{') && path.len() <= MAX_PATH && (is_usual(path) || is_wanted(path)) {
+            let path = &row.shape[start..end];
+            if !value.0.starts_with('{') || path.len() > MAX_PATH {
+                continue;
+            }
+            let key = path.rsplit('.').next().unwrap_or(path);
+            let is_whole = is_among(key, &[&ENVELOPES]) || is_wanted(key);
+            if is_whole || is_among(key, &[&PERSONS, &RELATIVES]) {
+                let (outer, mut object) = ([path, "."].concat(), value.object().unwrap_or_default());
+                // The many optional fields of a user or of another post would make every row a shape of its own.
+                object.0.retain(|(key, _)| {
+                    is_whole || is_among(key, &[&ACCOUNT_NAMES, &ACCOUNT_IDS, &OF_RELATIVES])
+                });
                 row.work += value.0.len();
-                row.add(&[path, "."].concat(), &value.object().unwrap_or_default(), includes);
+                row.add(&outer, &object, includes);
             }
         }
         row
@@ -87,11 +100,11 @@ impl<'a> Row<'a> {
     }
 }
 
-fn is_usual(path: &str) -> bool {
-    let (outer, key) = path.rsplit_once('.').unwrap_or(("", path));
-    let folded = || key.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase());
-    let is = |name: &&str| folded().eq(name.bytes());
-    ENVELOPES.iter().any(is)
-        || !outer.ends_with("retweeted_status")
-            && PERSONS.iter().chain(&["retweetedstatus", "reblog", "reason"]).any(is)
+/// Whether `key`, once folded, is one of `names`. This runs for most keys, so it allocates nothing.
+fn is_among(key: &str, names: &[&[&str]]) -> bool {
+    let (mut folded, mut length) = ([0; 16], 0);
+    for (slot, byte) in folded.iter_mut().zip(key.bytes().filter(u8::is_ascii_alphanumeric)) {
+        (*slot, length) = (byte.to_ascii_lowercase(), length + 1);
+    }
+    names.iter().copied().flatten().any(|name| *name.as_bytes() == folded[..length])
 }

@@ -106,7 +106,7 @@ impl Finder {
         };
         let own_includes = flat::includes(&object);
         let includes = own_includes.as_ref().unwrap_or(includes);
-        let row = Row::new(&object, includes, |path| self.is_asked_for(path));
+        let row = Row::new(&object, includes, |key| self.is_asked_for(key));
         self.work += row.work as u64;
         if self.work > FREE_EXPANSION {
             return Err(ReadError::TooManyPosts { line: self.line });
@@ -164,9 +164,8 @@ impl Finder {
         Ok(())
     }
 
-    /// Whether a column that the user named may lie in the object at `path`, or be that object.
-    fn is_asked_for(&self, path: &str) -> bool {
-        let key = path.rsplit('.').next().unwrap_or(path);
+    /// Whether a column that the user named may lie in the object under `key`, or be that object.
+    fn is_asked_for(&self, key: &str) -> bool {
         let mut columns = self.options.required().chain(&self.options.optional);
         columns.any(|column| matches!(column, Column::Name(name) if fold(name).contains(&fold(key))))
     }

@@ -109,8 +109,10 @@ fn score(rows: &[Vec<String>], row: usize, options: &ReadOptions) -> Option<(boo
 pub(super) fn find_by_shape(rows: &[Vec<String>], options: &ReadOptions) -> Option<Start> {
     let width = usual_width(rows);
     // A spreadsheet pads a title to the table's width, so that it looks like a row whose other cells are empty.
+    let has_key = |row: &[String]| looks_like_data(&row[..1], &[], 1);
+    let is_keyed = rows.iter().rfind(|row| filled(row) > 0).is_some_and(|row| has_key(row));
     let is_title = |row: &[String]| match row.len() >= width {
-        true => width > 2 && used(row) == 1 && options.header != Some(false),
+        true => used(row) == 1 && (width > 2 || is_keyed && !has_key(row)) && options.header != Some(false),
         false => filled(row) == 1 || row[0].starts_with('#'),
     };
     let row = rows.iter().position(|row| filled(row) > 0 && !is_title(row));
