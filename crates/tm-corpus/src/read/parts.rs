@@ -1,5 +1,6 @@
 //! Folders and archives: which of their files hold the posts.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use super::bytes::Source;
 use super::format::{self, Opened};
 use super::limits::{MAX_PARTS, max_expanded};
-use super::twitter::{self, Notes, WithNotes};
+use super::twitter::{Notes, WithNotes};
 use super::{ReadError, ReadOptions, ReadSummary, Records};
 
 /// What a file is, by its name. Only the first of these that a folder has is read, with notes beside tweets: the
@@ -61,7 +62,7 @@ pub(super) struct Parts {
     files: Vec<(Role, String, Place)>,
     /// The name of the one that is open.
     open: Option<String>,
-    notes: Arc<Notes>,
+    notes: Notes,
     copies: Option<Arc<File>>,
 }
 
@@ -145,12 +146,12 @@ impl Parts {
         self.files
             .retain(|file| Some(file.0) == first || (file.0, first) == (Role::Note, Some(Role::Tweets)));
         self.files.sort_by_cached_key(|(role, name, _)| {
-            let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
-            std::cmp::Reverse((
-                *role,
-                *role == Role::Tweets && name.contains("-part"),
-                runs.map(|run| (run.len(), run.to_vec())).collect::<Vec<_>>(),
-            ))
+            // `tweets.js` is part 0, and `part-9` comes before `part-10`.
+            let runs = name
+                .trim_end_matches(".js")
+                .as_bytes()
+                .chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+            Reverse((*role, Vec::from_iter(runs.map(|run| (run.len(), run.to_vec())))))
         });
         let is_partition = |step: &&str| step.contains('=') || !step.contains(char::is_alphabetic);
         let kinds = self.files.iter().map(|(_, name, _)| {
@@ -190,22 +191,22 @@ impl Parts {
         let with_times = ReadOptions { ignore_time: false, ..options.clone() };
         let opened = match role {
             Role::Note => format::open(source, &ReadOptions::default(), &mut ReadSummary::default()),
-            _ => format::open(source, if self.notes.is_empty() { options } else { &with_times }, summary),
+            _ => format::open(source, if role == Role::Tweets { &with_times } else { options }, summary),
         };
         let Opened::Records(mut records) = opened? else {
             return format::unsupported("an archive", "unpack it");
         };
         if role == Role::Note {
             while let Some(note) = records.next(&mut ReadSummary::default())? {
-                twitter::add_note(Arc::make_mut(&mut self.notes), note);
+                self.notes.add(note);
             }
             return Ok(Some(records));
         }
         summary.parts += 1;
-        Ok(Some(if self.notes.is_empty() {
-            records
-        } else {
+        Ok(Some(if role == Role::Tweets {
             Box::new(WithNotes(records, self.notes.clone()))
+        } else {
+            records
         }))
     }
 

@@ -1,7 +1,7 @@
 //! The long posts of a Twitter archive, which `tweets.js` cuts short and `note-tweet.js` has whole.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::time::Time;
 use super::{ReadError, ReadSummary, Record, Records};
@@ -9,33 +9,42 @@ use crate::decode_entities;
 
 /// How many seconds may lie between a note and its tweet. The two share no id.
 const SLACK: i64 = 5;
+/// How many notes of one moment are tried. A thread is sent at once.
+const MAX_NEAR: usize = 100;
 
-/// The letters and the text of each note, by its time and its line.
-pub(super) type Notes = BTreeMap<(i64, usize), (String, String)>;
+/// The letters and the text of each note that has not met its tweet, by its time and its place. All parts share it.
+#[derive(Clone, Default)]
+pub(super) struct Notes(Arc<Mutex<BTreeMap<(i64, usize), Note>>>);
 
-pub(super) fn add_note(notes: &mut Notes, note: Record) {
-    if let Time::At(time) = Time::parse(&note.time) {
-        notes.insert((time, notes.len()), (letters(&note.post.text), note.post.text));
+type Note = (String, String);
+
+impl Notes {
+    pub fn add(&self, note: Record) {
+        if let (Time::At(time), Ok(mut notes)) = (Time::parse(&note.time), self.0.lock()) {
+            let place = notes.len();
+            notes.insert((time, place), (letters(&note.post.text), note.post.text));
+        }
+    }
+
+    /// The text of the note of this tweet's time that starts as the tweet does.
+    fn take(&self, tweet: &Record) -> Option<String> {
+        let Time::At(time) = Time::parse(&tweet.time) else { return None };
+        let (start, mut notes) = (letters(&tweet.post.text), self.0.lock().ok()?);
+        let mut near = notes.range((time - SLACK, 0)..(time + SLACK + 1, 0)).take(MAX_NEAR);
+        let (&key, _) = near.find(|(_, (whole, _))| !start.is_empty() && whole.starts_with(&start))?;
+        Some(notes.remove(&key)?.1)
     }
 }
 
-/// Tweets, each with the text of the note of its time that starts as it does.
-pub(super) struct WithNotes(pub Box<dyn Records>, pub Arc<Notes>);
+/// Tweets, each with the text of its note if it has one.
+pub(super) struct WithNotes(pub Box<dyn Records>, pub Notes);
 
 impl Records for WithNotes {
     fn next(&mut self, summary: &mut ReadSummary) -> Result<Option<Record>, ReadError> {
-        let Some(mut tweet) = self.0.next(summary)? else { return Ok(None) };
-        if let Time::At(time) = Time::parse(&tweet.time) {
-            let start = letters(&tweet.post.text);
-            // A thread has at most 25 posts that are sent at once.
-            let mut near = self.1.range((time - SLACK, 0)..(time + SLACK + 1, 0)).take(100);
-            if let Some((_, (_, text))) =
-                near.find(|(_, (whole, _))| !start.is_empty() && whole.starts_with(&start))
-            {
-                tweet.post.text.clone_from(text);
-            }
-        }
-        Ok(Some(tweet))
+        Ok(self.0.next(summary)?.map(|mut tweet| {
+            tweet.post.text = self.1.take(&tweet).unwrap_or(tweet.post.text);
+            tweet
+        }))
     }
 }
 

@@ -22,8 +22,8 @@ pub(super) fn columns(header: &Header, chosen: Option<&str>) -> Vec<usize> {
 
 /// The account in an author's cell, which may be a whole profile as JSON or Python writes it.
 pub(super) fn account(cell: Cow<'_, str>) -> Option<String> {
-    if cell.starts_with('{') {
-        let entries = cell[1..].split(',').filter_map(|entry| entry.split_once(':'));
+    if let Some(profile) = cell.strip_prefix('{') {
+        let entries = profile.split(',').filter_map(|entry| entry.split_once(':'));
         let value = |key: &&str| {
             Some(entries.clone().find(|(name, _)| name.ends_with(['\'', '"']) && fold(name) == *key)?.1)
         };

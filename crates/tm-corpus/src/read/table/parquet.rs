@@ -206,11 +206,11 @@ impl ChunkReader for Pages {
 /// The memory that a page asks for. In Thrift's compact protocol its header starts with the type, the expanded and
 /// the packed size, perhaps a checksum, and a struct that starts with the number of values.
 fn page_size(mut header: &[u8]) -> Option<u64> {
-    /// The mark of a 32-bit field whose number is one more than the last.
-    const NEXT: u8 = 0x15;
+    /// The marks of a 32-bit and a 64-bit field whose number is one more than the last.
+    const NEXT: [u8; 2] = [0x15, 0x16];
     const DICTIONARY: u64 = 2;
     let number = |header: &mut &[u8]| {
-        let digits = header.strip_prefix(&[NEXT])?;
+        let digits = header.split_first().filter(|(mark, _)| NEXT.contains(mark))?.1;
         let (digits, rest) = digits.split_at(1 + digits.iter().take(5).position(|&digit| digit < 0x80)?);
         *header = rest;
         Some(digits.iter().rfold(0, |zigzag, digit| zigzag << 7 | u64::from(digit & 0x7f)) >> 1)
