@@ -106,6 +106,36 @@ def coherence(rng: np.random.Generator) -> Cases:
         yield case
 
 
+def windows(rng: np.random.Generator) -> Cases:
+    """Documents both longer and shorter than the windows, in which words repeat."""
+    for size, longest, vocabulary, top, sizes in (
+        (20, 14, 12, 2, {"c_v": 4, "c_npmi": 2}),
+        (60, 30, 60, 5, {"c_v": 12, "c_npmi": 5}),
+        (30, 250, 300, 10, None),
+    ):
+        themes = rng.dirichlet(np.full(vocabulary, 0.2), 4)
+        lengths = [0, *rng.integers(1, longest, size)]
+        documents = [
+            rng.choice(vocabulary, length, p=themes[rng.integers(4)])
+            for length in lengths
+        ]
+        seen = np.unique(np.concatenate(documents))
+        topics = [seen[np.argsort(-theme[seen])[:top]] for theme in themes]
+        topics += [rng.choice(seen, top, replace=False) for _ in range(2)]
+        texts = [list(map(str, document)) for document in documents]
+        case = {"documents": documents, "topics": topics, "windows": sizes}
+        for measure in ("c_v", "c_npmi"):
+            case[measure] = CoherenceModel(
+                topics=[list(map(str, topic)) for topic in topics],
+                texts=texts,
+                dictionary=Dictionary(texts),
+                coherence=measure,
+                window_size=sizes[measure] if sizes else None,
+                processes=1,
+            ).get_coherence_per_topic()
+        yield case
+
+
 def agreement(rng: np.random.Generator) -> Cases:
     vocabulary = np.arange(40)
 
@@ -127,7 +157,7 @@ def agreement(rng: np.random.Generator) -> Cases:
 def main() -> None:
     # Some cases predict a label that is no true class, on purpose.
     warnings.filterwarnings("ignore", "y_pred contains classes not in y_true")
-    for record in (correlation, labels, bootstrap, coherence, agreement):
+    for record in (correlation, labels, bootstrap, coherence, windows, agreement):
         with (FOLDER / f"{record.__name__}.jsonl").open("w") as file:
             for case in record(np.random.default_rng(1)):
                 line = json.dumps(

@@ -1,6 +1,6 @@
 //! Topics with so many hashtags that they are likely to be spam.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, at_least, check_non_negative, same_length};
 use crate::quantile::quantile;
@@ -15,7 +15,7 @@ const TIMES_MEDIAN: f64 = 2.0;
 const MIN_RATIO: f64 = 0.1;
 
 /// The topics that stand out by their ratio of hashtags to words.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AbnormalTopics {
     /// The topics above the threshold, highest ratio first.

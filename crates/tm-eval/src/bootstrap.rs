@@ -2,7 +2,7 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, at_least, at_most};
 use crate::quantile::quantile;
@@ -10,7 +10,7 @@ use crate::quantile::quantile;
 const MAX_RESAMPLES: usize = 1_000_000;
 
 /// How to draw an interval. The default is 95% from 2,000 resamples, with seed 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bootstrap {
     /// How many times the items are redrawn with replacement, from 2 to 1,000,000.
     pub resamples: usize,
@@ -20,13 +20,26 @@ pub struct Bootstrap {
     pub seed: u64,
 }
 
-/// A confidence interval.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+/// A confidence interval. It serialises as `[low, high]`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f64; 2]", into = "[f64; 2]")]
 pub struct Interval {
     /// The lower end.
     pub low: f64,
     /// The upper end.
     pub high: f64,
+}
+
+impl From<[f64; 2]> for Interval {
+    fn from([low, high]: [f64; 2]) -> Self {
+        Self { low, high }
+    }
+}
+
+impl From<Interval> for [f64; 2] {
+    fn from(Interval { low, high }: Interval) -> Self {
+        [low, high]
+    }
 }
 
 impl Default for Bootstrap {

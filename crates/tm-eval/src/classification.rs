@@ -1,16 +1,21 @@
 //! Predicted labels against true ones.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
 use rand::Rng;
 use rand_distr::{Binomial, Distribution};
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::bootstrap::{Bootstrap, Interval};
 use crate::contingency::count_pairs;
 use crate::error::Error;
 
-/// A confusion matrix, and the scores that follow from it.
+/// Scores are sums in `f64`, which counts exactly up to here.
+const MAX_ITEMS: u128 = 1 << 53;
+
+/// A confusion matrix, and the scores that follow from it. It serialises with those scores and their default
+/// intervals, as the command line prints it.
 ///
 /// ```
 /// let truth = ["pos", "pos", "pos", "neg"];
@@ -28,7 +33,7 @@ pub struct Confusion<L> {
 }
 
 /// Bootstrap intervals for the scores of a [`Confusion`].
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct ScoreIntervals {
     /// For [`Confusion::accuracy`].
@@ -56,7 +61,14 @@ impl<L: Ord> Confusion<L> {
     where
         L: Clone + Hash,
     {
-        let pairs = count_pairs(truth, predicted)?;
+        Ok(Self::of_pairs(&count_pairs(truth, predicted)?))
+    }
+
+    /// `pairs` are distinct and in order, and their counts are positive.
+    fn of_pairs(pairs: &[(&L, &L, u64)]) -> Self
+    where
+        L: Clone,
+    {
         let mut labels: Vec<&L> = pairs.iter().flat_map(|pair| [pair.0, pair.1]).collect();
         labels.sort_unstable();
         labels.dedup();
@@ -69,7 +81,7 @@ impl<L: Ord> Confusion<L> {
                 count,
             })
             .collect();
-        Ok(Self { labels: labels.into_iter().cloned().collect(), cells })
+        Self { labels: labels.into_iter().cloned().collect(), cells }
     }
 
     /// Every label that is true of an item or predicted for one, in ascending order.
@@ -117,6 +129,44 @@ impl<L: Ord> Confusion<L> {
             balanced_accuracy: interval(|scores| scores.balanced_accuracy)?,
             macro_f1: interval(|scores| scores.macro_f1)?,
         })
+    }
+}
+
+/// The serialised form. Only `confusion` is needed to read it back.
+#[derive(Serialize, Deserialize)]
+struct Fields<L: Ord> {
+    accuracy: Option<f64>,
+    balanced_accuracy: Option<f64>,
+    macro_f1: Option<f64>,
+    /// At 95%, unless there is only one item.
+    intervals: Option<ScoreIntervals>,
+    /// By true and then by predicted label.
+    confusion: BTreeMap<L, BTreeMap<L, u64>>,
+}
+
+impl<L: Ord + Serialize> Serialize for Confusion<L> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let row = |truth| self.labels.iter().map(|guess| (guess, self.count(truth, guess))).collect();
+        let fields = Fields {
+            accuracy: Some(self.accuracy()),
+            balanced_accuracy: Some(self.balanced_accuracy()),
+            macro_f1: Some(self.macro_f1()),
+            intervals: self.intervals(&Bootstrap::default()).ok(),
+            confusion: self.labels.iter().map(|truth| (truth, row(truth))).collect(),
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl<'de, L: Ord + Clone + Deserialize<'de>> Deserialize<'de> for Confusion<L> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let rows = Fields::<L>::deserialize(deserializer)?.confusion;
+        let cells = rows.iter().flat_map(|(truth, row)| row.iter().map(move |(guess, &n)| (truth, guess, n)));
+        let pairs: Vec<_> = cells.filter(|cell| cell.2 > 0).collect();
+        match pairs.iter().map(|cell| u128::from(cell.2)).sum() {
+            1..=MAX_ITEMS => Ok(Self::of_pairs(&pairs)),
+            items => Err(de::Error::custom(format_args!("a confusion matrix cannot hold {items} items"))),
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 use std::hash::Hash;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::contingency::count_pairs;
 use crate::error::Error;
 
 /// The match between clusters and classes. Each score is 1 when they are the same but for their names.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Clustering {
     /// Mutual information over the arithmetic mean of the two entropies, from 0 to 1.

@@ -1,31 +1,42 @@
 //! NPMI and UMass: how often a topic's top words share a document.
 
 use std::borrow::Borrow;
+use std::fmt;
 use std::hash::Hash;
 
 use hashbrown::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, at_least, at_most};
 use crate::top_words::TopWords;
 
 /// Stands in for the probability of two words that never meet. The value is gensim's.
-const NEVER: f64 = 1e-12;
+pub(crate) const EPSILON: f64 = 1e-12;
 
 /// The coherence of a set of topics. Higher is better.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Coherence {
-    /// The mean of the topics' NPMI.
+    /// The mean NPMI of the topics that have a pair of words.
     pub npmi: f64,
-    /// The mean of the topics' UMass.
+    /// Their mean UMass.
     pub umass: f64,
     /// Each topic's scores, in the order given.
     pub topics: Vec<TopicCoherence>,
 }
 
+impl fmt::Debug for Coherence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Coherence")
+            .field("npmi", &self.npmi)
+            .field("umass", &self.umass)
+            .field("topics", &self.topics.len())
+            .finish()
+    }
+}
+
 /// The coherence of one topic: means over all pairs of its top words.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TopicCoherence {
     /// Normalised pointwise mutual information, from -1 through 0 (chance) to 1 (always together).
@@ -34,6 +45,8 @@ pub struct TopicCoherence {
     pub umass: f64,
     /// The top words that no reference document has. Their pairs take the lowest score.
     pub missing_words: usize,
+    /// Its pairs of words. A topic with none has scores of 0, and no part in the means.
+    pub pairs: usize,
 }
 
 /// Scores topics, each a list of its top words from the most probable down, against reference documents.
@@ -46,7 +59,7 @@ pub struct TopicCoherence {
 ///
 /// # Errors
 ///
-/// There is no topic or no document, or a topic repeats a word or has fewer than 2 or more than 1,000.
+/// There is no document, no topic has two words, or one repeats a word or has more than 1,000.
 ///
 /// ```
 /// let documents = [vec![0, 1, 2], vec![0, 1], vec![2], vec![3]];
@@ -59,12 +72,19 @@ pub fn coherence<W: Hash + Eq>(
     topics: &[impl AsRef<[W]>],
     documents: impl IntoIterator<Item: IntoIterator<Item: Borrow<W>>>,
 ) -> Result<Coherence, Error> {
-    let top_words = TopWords::new(topics, 2)?;
+    let top_words = TopWords::new(topics)?;
     let numbers = &top_words.numbers;
     let documents = documents
         .into_iter()
         .map(|tokens| tokens.into_iter().filter_map(|token| numbers.get(token.borrow()).copied()));
-    Ok(Index::new(numbers.len(), documents)?.score_all(&top_words.topics))
+    Index::new(numbers.len(), documents)?.score_all(&top_words.topics)
+}
+
+/// The means of two scores over the topics that have any pairs.
+pub(crate) fn mean_of_scored(topics: impl Iterator<Item = (usize, [f64; 2])>) -> Result<[f64; 2], Error> {
+    let scored: Vec<_> = topics.filter_map(|(pairs, scores)| (pairs > 0).then_some(scores)).collect();
+    at_least(1, "topics with two top words or more", scored.len())?;
+    Ok([0, 1].map(|at| scored.iter().map(|scores| scores[at]).sum::<f64>() / scored.len() as f64))
 }
 
 /// Where the top words occur.
@@ -92,7 +112,7 @@ impl Index {
         Ok(index)
     }
 
-    pub fn score_all(&self, topics: &[Vec<usize>]) -> Coherence {
+    pub fn score_all(&self, topics: &[Vec<usize>]) -> Result<Coherence, Error> {
         // Topics share many words, so each word's documents are marked once for all the places where it stands.
         let mut places = vec![Vec::new(); self.postings.len()];
         for (topic, words) in topics.iter().enumerate() {
@@ -109,15 +129,15 @@ impl Index {
         }
 
         let score = |(words, sums): (&Vec<usize>, Vec<[f64; 2]>)| {
-            let pairs = (words.len() * (words.len() - 1) / 2) as f64;
-            let [npmi, umass] = [0, 1].map(|score| sums.iter().map(|sum| sum[score]).sum::<f64>() / pairs);
+            let pairs = words.len() * words.len().saturating_sub(1) / 2;
+            let [npmi, umass] =
+                [0, 1].map(|score| sums.iter().fold(0.0, |all, sum| all + sum[score]) / pairs.max(1) as f64);
             let missing_words = words.iter().filter(|&&word| self.postings[word].is_empty()).count();
-            TopicCoherence { npmi, umass, missing_words }
+            TopicCoherence { npmi, umass, missing_words, pairs }
         };
         let topics: Vec<_> = topics.iter().zip(sums).map(score).collect();
-        let mean =
-            |score: fn(&TopicCoherence) -> f64| topics.iter().map(score).sum::<f64>() / topics.len() as f64;
-        Coherence { npmi: mean(|topic| topic.npmi), umass: mean(|topic| topic.umass), topics }
+        let [npmi, umass] = mean_of_scored(topics.iter().map(|it| (it.pairs, [it.npmi, it.umass])))?;
+        Ok(Coherence { npmi, umass, topics })
     }
 
     /// The sums of NPMI and of UMass between the marked word, which has `rank`, and the topic's rarer words.
@@ -175,7 +195,7 @@ impl Pair {
             -1.0
         } else if self.both == 0.0 {
             // Among millions of documents, chance can be rarer still than the stand-in.
-            given_joint(NEVER).min(0.0)
+            given_joint(EPSILON).min(0.0)
         } else if self.both == self.higher && self.both == self.lower {
             // The formula says so too, but is 0/0 for words that are in every document.
             1.0
@@ -185,6 +205,6 @@ impl Pair {
     }
 
     fn umass(&self) -> f64 {
-        if self.has_missing_word() { NEVER.ln() } else { (self.both.max(NEVER) / self.higher).ln() }
+        if self.has_missing_word() { EPSILON.ln() } else { (self.both.max(EPSILON) / self.higher).ln() }
     }
 }

@@ -1,12 +1,12 @@
 //! Pearson's r and Spearman's rho.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use special::Beta;
 
 use crate::error::{Error, at_least, check_values, same_length};
 
 /// A correlation coefficient and its significance.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Correlation {
     /// From -1 to 1.

@@ -10,15 +10,16 @@ use crate::top_words::TopWords;
 ///
 /// # Errors
 ///
-/// There is no topic, or a topic repeats a word or has none or more than 1,000.
+/// No topic has a word, or one repeats a word or has more than 1,000.
 ///
 /// ```
 /// assert_eq!(tm_eval::diversity(&[["rain", "cold"], ["beer", "cold"]])?, 0.75);
 /// # Ok::<(), tm_eval::Error>(())
 /// ```
 pub fn diversity<W: Hash + Eq>(topics: &[impl AsRef<[W]>]) -> Result<f64, Error> {
-    let top_words = TopWords::new(topics, 1)?;
+    let top_words = TopWords::new(topics)?;
     let listed: usize = top_words.topics.iter().map(Vec::len).sum();
+    at_least(1, "top words", listed)?;
     Ok(top_words.numbers.len() as f64 / listed as f64)
 }
 

@@ -2,7 +2,6 @@
 
 mod abnormal;
 mod agreement;
-mod assignment;
 mod bootstrap;
 mod classification;
 mod clustering;
@@ -16,6 +15,7 @@ mod models;
 mod perplexity;
 mod quantile;
 mod top_words;
+mod windows;
 
 pub use abnormal::{AbnormalTopics, abnormal_topics};
 pub use agreement::{Agreement, TopicMatch, agreement};
@@ -29,6 +29,7 @@ pub use error::Error;
 #[cfg(feature = "models")]
 pub use models::{
     Candidate, Comparison, Evaluation, EvaluationError, Evaluator, LabelScores, Labels, Run, Spread,
-    TopicAuthor, TopicQuality, corpus_coherence, topic_authors,
+    TopicAuthor, TopicQuality, corpus_coherence, corpus_window_coherence, topic_authors,
 };
 pub use perplexity::{Estimator, Perplexity};
+pub use windows::{TopicWindowCoherence, WindowCoherence, Windows, window_coherence};

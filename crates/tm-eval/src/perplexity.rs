@@ -2,13 +2,16 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, at_least};
 
 /// How far from 0 rounding in single precision may put the log-probability of a certain token.
 const ROUNDING: f64 = 1e-5;
 
-/// How the likelihood of a post was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How the likelihood of a post was found. It serialises as it displays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 #[non_exhaustive]
 pub enum Estimator {
     /// Summed over every component that the post could have.
@@ -32,6 +35,23 @@ impl fmt::Display for Estimator {
     }
 }
 
+impl From<Estimator> for String {
+    fn from(estimator: Estimator) -> Self {
+        estimator.to_string()
+    }
+}
+
+impl From<String> for Estimator {
+    fn from(name: String) -> Self {
+        let particles = || name.strip_prefix("left to right, ")?.strip_suffix(" particles")?.parse().ok();
+        match particles() {
+            Some(particles) => Self::LeftToRight { particles },
+            None if name == "exact" => Self::Exact,
+            None => Self::Other(name),
+        }
+    }
+}
+
 /// The perplexity of held-out posts, with what is needed to tell whether two figures compare.
 ///
 /// ```
@@ -46,7 +66,8 @@ impl fmt::Display for Estimator {
 /// assert_eq!((perplexity.tokens(), perplexity.unknown_tokens()), (7, 1));
 /// # Ok::<(), tm_eval::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Fields", into = "Fields")]
 pub struct Perplexity {
     estimator: Estimator,
     log_likelihood: f64,
@@ -117,5 +138,33 @@ impl Perplexity {
     /// How the likelihoods were found.
     pub fn estimator(&self) -> &Estimator {
         &self.estimator
+    }
+}
+
+/// The serialised form. Its `perplexity` follows from the rest.
+#[derive(Serialize, Deserialize)]
+struct Fields {
+    perplexity: Option<f64>,
+    estimator: Estimator,
+    log_likelihood: f64,
+    tokens: usize,
+    unknown_tokens: usize,
+}
+
+impl From<Perplexity> for Fields {
+    fn from(sums: Perplexity) -> Self {
+        let perplexity = sums.value().ok();
+        let Perplexity { estimator, log_likelihood, tokens, unknown_tokens } = sums;
+        Self { perplexity, estimator, log_likelihood, tokens, unknown_tokens }
+    }
+}
+
+impl TryFrom<Fields> for Perplexity {
+    type Error = Error;
+
+    fn try_from(fields: Fields) -> Result<Self, Error> {
+        let mut sums = Self::new(fields.estimator);
+        sums.add(fields.log_likelihood, fields.tokens, fields.unknown_tokens)?;
+        Ok(sums)
     }
 }

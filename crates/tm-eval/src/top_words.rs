@@ -17,11 +17,11 @@ pub(crate) struct TopWords<'a, W> {
 }
 
 impl<'a, W: Hash + Eq> TopWords<'a, W> {
-    pub fn new(topics: &'a [impl AsRef<[W]>], min_words: usize) -> Result<Self, Error> {
+    pub fn new(topics: &'a [impl AsRef<[W]>]) -> Result<Self, Error> {
         at_least(1, "topics", topics.len())?;
         let mut numbered = Self { numbers: HashMap::new(), topics: Vec::with_capacity(topics.len()) };
         for (topic, words) in topics.iter().enumerate() {
-            check(words.as_ref(), min_words).map_err(|error| error.in_topic(topic))?;
+            check(words.as_ref()).map_err(|error| error.in_topic(topic))?;
             let words = words.as_ref().iter().map(|word| numbered.number(word)).collect();
             numbered.topics.push(words);
         }
@@ -34,8 +34,7 @@ impl<'a, W: Hash + Eq> TopWords<'a, W> {
     }
 }
 
-fn check<W: Hash + Eq>(words: &[W], min_words: usize) -> Result<(), Error> {
-    at_least(min_words, "top words", words.len())?;
+fn check<W: Hash + Eq>(words: &[W]) -> Result<(), Error> {
     at_most(MAX_WORDS, "top words", words.len())?;
     let mut seen = HashSet::with_capacity(words.len());
     match words.iter().position(|word| !seen.insert(word)) {

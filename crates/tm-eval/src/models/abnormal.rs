@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use tm_models::{Listing, Model};
 
@@ -31,7 +31,7 @@ impl AbnormalTopics {
 }
 
 /// An author's part in a topic.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TopicAuthor<'a> {
     /// The author's name.

@@ -1,6 +1,8 @@
 //! Models, topic counts and seeds on one split.
 
-use serde::Serialize;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use tm_models::Params;
 
@@ -26,7 +28,7 @@ const WORTHWHILE: f64 = 0.02;
 /// assert_eq!(comparison.recommended("mtm").map(|best| best.topics), Some(12));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Comparison<'a> {
     pub(super) train: &'a Corpus,
     evaluator: Evaluator<'a>,
@@ -34,23 +36,25 @@ pub struct Comparison<'a> {
 }
 
 /// One model at one number of topics.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Candidate {
     /// The name under which it was added.
+    #[serde(rename = "model")]
     pub name: String,
     /// Its number of topics.
     pub topics: usize,
-    /// One for each seed, and at least one.
-    pub runs: Vec<Run>,
     /// The perplexity of its runs.
+    #[serde(flatten, with = "super::fields::PerplexitySpread")]
     pub perplexity: Spread,
     /// The mean [`agreement`](agreement()) of each run's top words with the next one's, if there are two to compare.
     pub agreement: Option<f64>,
+    /// One for each seed, and at least one.
+    pub runs: Vec<Run>,
 }
 
 /// One seed of a [`Candidate`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
     /// The seed.
@@ -63,7 +67,7 @@ pub struct Run {
 }
 
 /// A score over several seeds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Spread {
     /// The mean.
@@ -87,6 +91,17 @@ impl Candidate {
     /// Any score, over the runs that have it.
     pub fn spread(&self, score: impl Fn(&Evaluation) -> Option<f64>) -> Option<Spread> {
         Spread::of(self.runs.iter().filter_map(|run| score(&run.evaluation)))
+    }
+}
+
+impl fmt::Debug for Comparison<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let candidates: Vec<_> =
+            self.candidates.iter().map(|it| format!("{} {}", it.name, it.topics)).collect();
+        f.debug_struct("Comparison")
+            .field("train", self.train)
+            .field("candidates", &candidates)
+            .finish_non_exhaustive()
     }
 }
 

@@ -1,11 +1,12 @@
 //! Every score of one model on held-out posts.
 
+use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
 use tm_models::{Document, Likelihood, Model};
 
 use super::{EvaluationError, LabelScores, Labels, TopicQuality};
 use crate::error::at_least;
-use crate::{Error, Estimator, Perplexity};
+use crate::{Error, Estimator, Perplexity, Windows};
 
 /// Scores models on posts that they were not trained on.
 ///
@@ -28,11 +29,12 @@ pub struct Evaluator<'a> {
     reference: &'a Corpus,
     labels: Option<Labels>,
     top_words: usize,
+    windows: Windows,
     particles: usize,
 }
 
 /// How well a model does on some posts. It serialises as the flat object that `microtopic eval --json` prints.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Evaluation {
     /// The perplexity of the posts. Lower is better.
@@ -49,8 +51,10 @@ pub struct Evaluation {
     /// `None` if the model's document is not the author.
     pub known_author_posts: Option<usize>,
     /// Coherence and diversity, unless no topic has two words.
+    #[serde(flatten, with = "super::fields::optional_quality")]
     pub quality: Option<TopicQuality>,
     /// The match with the labels, if any were given.
+    #[serde(flatten)]
     pub labels: Option<LabelScores>,
 }
 
@@ -59,6 +63,16 @@ impl Evaluation {
     /// The mean NPMI of the topics.
     pub fn coherence(&self) -> Option<f64> {
         Some(self.quality.as_ref()?.coherence.npmi)
+    }
+
+    /// Their mean C_v.
+    pub fn c_v(&self) -> Option<f64> {
+        Some(self.quality.as_ref()?.window_coherence.c_v)
+    }
+
+    /// Their mean NPMI in a sliding window.
+    pub fn c_npmi(&self) -> Option<f64> {
+        Some(self.quality.as_ref()?.window_coherence.c_npmi)
     }
 
     /// The diversity of their top words.
@@ -83,7 +97,14 @@ impl<'a> Evaluator<'a> {
     /// Scores every post of a corpus that was split from the training corpus, or built with
     /// [`Model::corpus_builder`].
     pub fn new(posts: &'a Corpus) -> Self {
-        Self { posts, reference: posts, labels: None, top_words: 10, particles: 32 }
+        Self {
+            posts,
+            reference: posts,
+            labels: None,
+            top_words: 10,
+            windows: Windows::default(),
+            particles: 32,
+        }
     }
 
     /// The posts in which coherence looks for words that meet; by default, the scored ones. It takes many.
@@ -101,6 +122,12 @@ impl<'a> Evaluator<'a> {
     /// How many words of each topic coherence and diversity take, from 2 to 1,000. The default is 10.
     pub fn top_words(mut self, n: usize) -> Self {
         self.top_words = n;
+        self
+    }
+
+    /// The sliding windows of C_v and of NPMI. The defaults are gensim's.
+    pub fn windows(mut self, windows: Windows) -> Self {
+        self.windows = windows;
         self
     }
 
@@ -131,7 +158,7 @@ impl<'a> Evaluator<'a> {
             posts: posts.len(),
             known_author_posts: (model.document() == Document::Author)
                 .then(|| known_author_posts(model, posts)),
-            quality: TopicQuality::of(model, self.reference, self.top_words)?,
+            quality: TopicQuality::with_windows(model, self.reference, self.top_words, self.windows)?,
             labels: self.labels.as_ref().map(|labels| labels.score(model, posts)).transpose()?,
         })
     }
@@ -140,6 +167,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn check(&self) -> Result<(), EvaluationError> {
         at_least(1, "posts to score", self.posts.len())?;
         at_least(1, "reference posts", self.reference.len())?;
+        self.windows.check()?;
         self.labels.as_ref().map_or(Ok(()), Labels::check)
     }
 }

@@ -1,136 +1,118 @@
-//! How scores serialise: flat, under the names that `docs/evaluation.md` lists.
+//! The results whose serialised form is flatter than their Rust form. `docs/evaluation.md` lists the names.
 
 use std::collections::BTreeMap;
 
-use serde::{Serialize, Serializer};
-use tm_models::Sentiment;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Candidate, Comparison, Evaluation, LabelScores, Run};
-use crate::{Bootstrap, Clustering, Confusion, Interval};
+use super::{Candidate, Comparison, Spread, TopicQuality};
+use crate::{Coherence, TopicCoherence, TopicWindowCoherence, WindowCoherence};
 
-impl Serialize for Evaluation {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let quality = self.quality.as_ref();
-        let (mut sentiments, mut classes) = (None, None);
-        match &self.labels {
-            Some(LabelScores::Sentiments { posts, others, confusion, polar }) => {
-                let (accuracy, polar) = (confusion.into(), polar.as_ref().map(Accuracy::from));
-                sentiments =
-                    Some(Sentiments { labelled_posts: *posts, other_labels: *others, accuracy, polar });
-            }
-            &Some(LabelScores::Classes { posts, clustering }) => {
-                classes = Some(Classes { labelled_posts: posts, clustering });
-            }
-            None => {}
-        }
-        let scores = Scores {
-            perplexity: self.perplexity,
-            estimator: self.estimator.to_string(),
-            tokens: self.tokens,
-            unknown_tokens: self.unknown_tokens,
-            posts: self.posts,
-            known_author_posts: self.known_author_posts,
-            coherence: self.coherence(),
-            umass: quality.map(|quality| quality.coherence.umass),
-            diversity: self.diversity(),
-            scored_topics: quality.map_or(0, |quality| quality.topics.len()),
-            missing_top_words: quality.map_or(0, |quality| quality.missing_words()),
-            sentiments,
-            classes,
-        };
-        scores.serialize(serializer)
-    }
-}
-
-#[derive(Serialize)]
-struct Scores {
-    perplexity: f64,
-    estimator: String,
-    tokens: usize,
-    unknown_tokens: usize,
-    posts: usize,
-    known_author_posts: Option<usize>,
+/// A [`TopicQuality`], or nulls where there is none.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct QualityFields {
     coherence: Option<f64>,
     umass: Option<f64>,
+    c_v: Option<f64>,
+    c_npmi: Option<f64>,
     diversity: Option<f64>,
     scored_topics: usize,
     missing_top_words: usize,
-    #[serde(flatten)]
-    sentiments: Option<Sentiments>,
-    #[serde(flatten)]
-    classes: Option<Classes>,
+    topic_scores: Vec<TopicFields>,
 }
 
-#[derive(Serialize)]
-struct Sentiments {
-    labelled_posts: usize,
-    other_labels: usize,
-    #[serde(flatten)]
-    accuracy: Accuracy,
-    polar: Option<Accuracy>,
+#[derive(Serialize, Deserialize)]
+struct TopicFields {
+    topic: usize,
+    words: Vec<String>,
+    coherence: f64,
+    umass: f64,
+    c_v: f64,
+    c_npmi: f64,
+    missing_top_words: usize,
 }
 
-#[derive(Serialize)]
-struct Classes {
-    labelled_posts: usize,
-    #[serde(flatten)]
-    clustering: Clustering,
-}
-
-#[derive(Serialize)]
-struct Accuracy {
-    accuracy: f64,
-    balanced_accuracy: f64,
-    macro_f1: f64,
-    /// At 95%, unless there is only one post.
-    intervals: Option<BTreeMap<&'static str, [f64; 2]>>,
-    /// By true and then by predicted label.
-    confusion: BTreeMap<Sentiment, BTreeMap<Sentiment, u64>>,
-}
-
-impl From<&Confusion<Sentiment>> for Accuracy {
-    fn from(confusion: &Confusion<Sentiment>) -> Self {
-        let ends = |Interval { low, high }| [low, high];
-        let intervals = confusion.intervals(&Bootstrap::default()).ok().map(|of| {
-            BTreeMap::from([
-                ("accuracy", ends(of.accuracy)),
-                ("balanced_accuracy", ends(of.balanced_accuracy)),
-                ("macro_f1", ends(of.macro_f1)),
-            ])
-        });
-        let labels = confusion.labels();
-        let row = |truth| labels.iter().map(|guess| (*guess, confusion.count(truth, guess))).collect();
+impl From<TopicQuality> for QualityFields {
+    fn from(quality: TopicQuality) -> Self {
+        let missing_top_words = quality.missing_words();
+        let TopicQuality { topics, top_words, coherence, window_coherence, diversity } = quality;
+        let scores = coherence.topics.into_iter().zip(window_coherence.topics);
+        let topic_scores: Vec<_> = (topics.into_iter().zip(top_words).zip(scores))
+            .map(|((topic, words), (whole, windowed))| TopicFields {
+                topic,
+                words,
+                coherence: whole.npmi,
+                umass: whole.umass,
+                c_v: windowed.c_v,
+                c_npmi: windowed.c_npmi,
+                missing_top_words: whole.missing_words,
+            })
+            .collect();
         Self {
-            accuracy: confusion.accuracy(),
-            balanced_accuracy: confusion.balanced_accuracy(),
-            macro_f1: confusion.macro_f1(),
-            intervals,
-            confusion: labels.iter().map(|truth| (*truth, row(truth))).collect(),
+            coherence: Some(coherence.npmi),
+            umass: Some(coherence.umass),
+            c_v: Some(window_coherence.c_v),
+            c_npmi: Some(window_coherence.c_npmi),
+            diversity: Some(diversity),
+            scored_topics: topic_scores.len(),
+            missing_top_words,
+            topic_scores,
         }
     }
 }
 
-impl Serialize for Candidate {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Row<'a> {
-            model: &'a str,
-            topics: usize,
-            perplexity: f64,
-            perplexity_deviation: Option<f64>,
-            agreement: Option<f64>,
-            runs: &'a [Run],
-        }
-        let row = Row {
-            model: &self.name,
-            topics: self.topics,
-            perplexity: self.perplexity.mean,
-            perplexity_deviation: self.perplexity.deviation,
-            agreement: self.agreement,
-            runs: &self.runs,
-        };
-        row.serialize(serializer)
+impl QualityFields {
+    fn into_quality(self) -> Option<TopicQuality> {
+        let scores = self.topic_scores.iter().map(|topic| {
+            let &TopicFields {
+                coherence: npmi, umass, c_v, c_npmi, missing_top_words: missing_words, ..
+            } = topic;
+            let pairs = (0..topic.words.len()).sum();
+            (
+                TopicCoherence { npmi, umass, missing_words, pairs },
+                TopicWindowCoherence { c_v, c_npmi, pairs },
+            )
+        });
+        let (whole, windowed) = scores.unzip();
+        let (topics, top_words) = self.topic_scores.into_iter().map(|it| (it.topic, it.words)).unzip();
+        Some(TopicQuality {
+            topics,
+            top_words,
+            coherence: Coherence { npmi: self.coherence?, umass: self.umass?, topics: whole },
+            window_coherence: WindowCoherence { c_v: self.c_v?, c_npmi: self.c_npmi?, topics: windowed },
+            diversity: self.diversity?,
+        })
     }
+}
+
+impl<'de> Deserialize<'de> for TopicQuality {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        optional_quality::deserialize(deserializer)?
+            .ok_or_else(|| de::Error::custom("a topic score is missing"))
+    }
+}
+
+pub(super) mod optional_quality {
+    use super::{Deserialize, Deserializer, QualityFields, Serialize, Serializer, TopicQuality};
+
+    pub fn serialize<S: Serializer>(
+        quality: &Option<TopicQuality>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        quality.clone().map(QualityFields::from).unwrap_or_default().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<TopicQuality>, D::Error> {
+        QualityFields::deserialize(deserializer).map(QualityFields::into_quality)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Spread")]
+pub(super) struct PerplexitySpread {
+    #[serde(rename = "perplexity")]
+    mean: f64,
+    #[serde(rename = "perplexity_deviation")]
+    deviation: Option<f64>,
 }
 
 impl Serialize for Comparison<'_> {

@@ -1,6 +1,9 @@
 //! Known labels, and a model's sentiments or topics against them.
 
+use std::fmt;
+
 use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, Vocabulary, is_missing};
 use tm_models::{Model, PostSentiment, Sentiment};
 
@@ -25,7 +28,7 @@ use crate::{Clustering, Confusion, clustering};
 /// assert_eq!((posts, confusion.accuracy()), (2, 1.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Labels {
     names: Vocabulary,
     /// Each post's label among the names.
@@ -36,17 +39,21 @@ pub struct Labels {
 }
 
 /// How well a model matches [`Labels`].
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum LabelScores {
     /// The labels are sentiments, and the model has sentiment.
     #[non_exhaustive]
     Sentiments {
         /// The posts whose label is a sentiment.
+        #[serde(rename = "labelled_posts")]
         posts: usize,
         /// The posts that have some other label, and were left out.
+        #[serde(rename = "other_labels")]
         others: usize,
         /// The labels against the model's. If none is labelled neutral, the model must choose between positive
         /// and negative, and a tie is positive.
+        #[serde(flatten)]
         confusion: Confusion<Sentiment>,
         /// If some posts are labelled neutral and some are not: that choice, on the others.
         polar: Option<Confusion<Sentiment>>,
@@ -55,8 +62,10 @@ pub enum LabelScores {
     #[non_exhaustive]
     Classes {
         /// The posts with a label.
+        #[serde(rename = "labelled_posts")]
         posts: usize,
         /// Their likeliest topics against their labels.
+        #[serde(flatten)]
         clustering: Clustering,
     },
 }
@@ -151,6 +160,16 @@ impl Labels {
     /// The label of each post that has one, with that post's item of `values`.
     fn labelled<T>(&self, values: Vec<T>) -> impl Iterator<Item = (u32, T)> {
         self.ids.iter().zip(values).filter_map(|(&id, value)| Some((id?, value)))
+    }
+}
+
+impl fmt::Debug for Labels {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Labels")
+            .field("posts", &self.ids.len())
+            .field("names", &self.names)
+            .field("are_sentiments", &self.are_sentiments)
+            .finish_non_exhaustive()
     }
 }
 

@@ -15,7 +15,7 @@ pub use abnormal::{TopicAuthor, topic_authors};
 pub use comparison::{Candidate, Comparison, Run, Spread};
 pub use evaluator::{Evaluation, Evaluator};
 pub use labels::{LabelScores, Labels};
-pub use quality::{TopicQuality, corpus_coherence};
+pub use quality::{TopicQuality, corpus_coherence, corpus_window_coherence};
 
 /// A thread takes so many posts at a time, to pay for its working memory.
 const TASK_POSTS: usize = 1_024;

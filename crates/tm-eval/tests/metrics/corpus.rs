@@ -1,7 +1,7 @@
 //! Coherence straight from a corpus.
 
 use tm_corpus::Corpus;
-use tm_eval::{coherence, corpus_coherence};
+use tm_eval::{Windows, coherence, corpus_coherence, corpus_window_coherence, window_coherence};
 
 const POSTS: [&str; 5] = ["rain and hail #storm", "rain #storm", "", "the goal #cup", "goal in the rain"];
 
@@ -20,4 +20,12 @@ fn duplicates_that_the_corpus_sets_aside_do_not_count() {
         Corpus::builder().deduplicate(true).build(POSTS.into_iter().chain([POSTS[4]; 50])).unwrap();
     let plain = Corpus::from_texts(POSTS).unwrap();
     assert_eq!(corpus_coherence(&topics, &repeated).unwrap(), corpus_coherence(&topics, &plain).unwrap());
+}
+
+#[test]
+fn stop_words_take_no_place_in_a_window() {
+    let (topics, windows) = ([["rain", "goal", "#storm"]], Windows { c_v: 3, c_npmi: 2 });
+    let found = corpus_window_coherence(&topics, &Corpus::from_texts(POSTS).unwrap(), windows).unwrap();
+    let texts = POSTS.map(|post| post.split_whitespace().filter(|word| !["and", "in", "the"].contains(word)));
+    assert_eq!(found, window_coherence(&topics, texts, windows).unwrap());
 }

@@ -126,3 +126,22 @@ fn each_condition_can_set_the_abnormal_threshold() {
     assert_eq!(threshold([0.25, 0.25, 0.3]), 0.5);
     assert_eq!(threshold([0.0, 0.0, 0.01]), 0.1);
 }
+
+#[test]
+fn topics_with_no_pair_of_words_keep_their_place_and_leave_the_means_alone() {
+    let (topics, documents) = ([vec![], vec![0, 1], vec![2]], [[0, 1], [0, 2], [2, 3]]);
+    let (all, one) = (coherence(&topics, documents).unwrap(), coherence(&topics[1..2], documents).unwrap());
+    assert_eq!((all.npmi, all.umass, all.topics[1]), (one.npmi, one.umass, one.topics[0]));
+    assert_eq!(Vec::from_iter(all.topics.iter().map(|topic| topic.pairs)), [0, 1, 0]);
+    let windowed = |topics| tm_eval::window_coherence(topics, documents, Default::default()).unwrap();
+    let (all, one) = (windowed(&topics[..]), windowed(&topics[1..2]));
+    assert_eq!((all.c_v, all.c_npmi, all.topics[1]), (one.c_v, one.c_npmi, one.topics[0]));
+    assert_eq!(tm_eval::diversity(&topics), Ok(1.0));
+}
+
+#[test]
+fn a_missing_word_lowers_the_scores_in_windows() {
+    let scores = tm_eval::window_coherence(&[[0, 9], [8, 9]], [[0, 1], [1, 2]], Default::default()).unwrap();
+    assert_close(scores.topics[0].c_v, 0.5, 1e-12);
+    assert_eq!((scores.topics[1].c_v, scores.c_npmi), (0.0, -1.0));
+}

@@ -8,6 +8,7 @@ mod models;
 mod properties;
 mod recorded;
 mod refusals;
+mod serialised;
 
 #[track_caller]
 fn assert_close(found: f64, expected: f64, tolerance: f64) {

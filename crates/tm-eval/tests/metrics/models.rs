@@ -9,6 +9,7 @@ use tm_models::Sentiment::{Negative, Neutral, Positive};
 use tm_models::{Dmm, Family, Lda, Likelihood, Model, Mstm, Mtm, TopicModel};
 
 use crate::assert_close;
+use crate::serialised::round_trip;
 
 fn corpus(posts: impl IntoIterator<Item = impl Into<Post>>) -> Corpus {
     Corpus::from_texts(posts).unwrap()
@@ -82,6 +83,7 @@ fn a_model_of_your_own_is_scored_and_its_empty_topics_are_left_out() {
     let quality = TopicQuality::of(&Fixed, &posts, 10).unwrap().unwrap();
     assert_eq!((quality.coherence.npmi, quality.diversity, quality.missing_words()), (0.0, 0.75, 1));
     assert_eq!(quality.topics, [0, 2]);
+    assert_eq!(round_trip(&quality)["topic_scores"][1]["topic"], 2);
     assert_close(
         Perplexity::try_from(Fixed.likelihood(&posts).unwrap()).unwrap().value().unwrap(),
         4.0,
@@ -180,6 +182,7 @@ fn a_comparison_gives_the_scores_of_each_seed_and_their_spread() {
     assert_close(candidate.perplexity.mean, (first + second) / 2.0, 1e-9);
     assert_close(candidate.perplexity.deviation.unwrap(), (first - second).abs() / 2.0_f64.sqrt(), 1e-9);
     assert!(candidate.agreement.unwrap() < 1.0);
+    assert_eq!(round_trip(candidate)["perplexity"], candidate.perplexity.mean);
     assert_eq!(comparison.add("twice", &params, [3, 3]).unwrap().agreement, Some(1.0));
     assert!(comparison.add("no seed", &params, []).is_err());
 }
@@ -203,4 +206,30 @@ fn a_model_that_knows_other_words_does_not_compare() {
     comparison.add("fresh", &Dmm::paper(2), [0]).unwrap();
     let refusal = comparison.add("updated", &earlier.updating(1.0), [0]);
     assert!(matches!(refusal, Err(EvaluationError::OtherTokens { tokens: 2, expected: 1, .. })));
+}
+
+#[test]
+fn an_evaluation_comes_back_from_json() {
+    let model = Mstm::params(9).fit(&planted(1_000).0).unwrap();
+    let posts = corpus(sample::generate(3, 2));
+    let json = |evaluator: Evaluator| round_trip(&evaluator.evaluate(&model).unwrap());
+    let labelled = |labels: [&str; 3]| json(Evaluator::new(&posts).labels(Labels::new(labels)));
+    assert!(json(Evaluator::new(&posts))["c_v"].is_f64());
+    assert!(labelled(["pos", "neg", "neu"])["polar"]["confusion"]["positive"].is_object());
+    assert!(labelled(["a", "a", "b"])["nmi"].is_f64());
+
+    let one_word = corpus(["cat cat"]);
+    let evaluation = Evaluator::new(&one_word).evaluate(&Dmm::paper(1).fit(&one_word).unwrap()).unwrap();
+    assert!(round_trip(&evaluation).get("coherence").is_some_and(|score| score.is_null()));
+}
+
+#[test]
+fn a_corpus_of_ids_is_trained_on_and_scored_whole() {
+    let documents = [[0, 1, 86], [2, 3, 143]].repeat(50);
+    let (train, test) = Corpus::from_ids(documents, 0..200).unwrap().split_by_post(0.2, 0).unwrap();
+    for family in Family::ALL {
+        let model = family.params(2).fit(&train).unwrap();
+        let evaluation = Evaluator::new(&test).evaluate(&model).unwrap();
+        assert_eq!((model.words(), evaluation.tokens), (train.words(), 60), "{family}");
+    }
 }

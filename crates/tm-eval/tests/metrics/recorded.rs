@@ -2,7 +2,9 @@
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tm_eval::{Bootstrap, Confusion, agreement, clustering, coherence, pearson, spearman};
+use tm_eval::{
+    Bootstrap, Confusion, Windows, agreement, clustering, coherence, pearson, spearman, window_coherence,
+};
 
 use crate::assert_close;
 
@@ -104,6 +106,27 @@ fn coherence_matches_gensim() {
         let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
         assert_close(scores.npmi, mean(&case.npmi), 1e-9);
         assert_close(scores.umass, mean(&case.umass), 1e-9);
+    }
+}
+
+#[test]
+fn window_coherence_matches_gensim() {
+    #[derive(Deserialize)]
+    struct Case {
+        documents: Vec<Vec<u32>>,
+        topics: Vec<Vec<u32>>,
+        windows: Option<Windows>,
+        c_v: Vec<f64>,
+        c_npmi: Vec<f64>,
+    }
+    for case in cases::<Case>(include_str!("recorded/windows.jsonl")) {
+        let scores =
+            window_coherence(&case.topics, &case.documents, case.windows.unwrap_or_default()).unwrap();
+        for topic in 0..case.topics.len() {
+            assert_close(scores.topics[topic].c_v, case.c_v[topic], 1e-9);
+            assert_close(scores.topics[topic].c_npmi, case.c_npmi[topic], 1e-9);
+        }
+        assert_close(scores.c_v, case.c_v.iter().sum::<f64>() / case.c_v.len() as f64, 1e-9);
     }
 }
 

@@ -3,8 +3,8 @@
 use std::fmt::Debug;
 
 use tm_eval::{
-    Bootstrap, Confusion, Error, Estimator, Perplexity, abnormal_topics, agreement, clustering, coherence,
-    diversity, exclusivity, pearson, spearman,
+    Bootstrap, Confusion, Error, Estimator, Perplexity, Windows, abnormal_topics, agreement, clustering,
+    coherence, diversity, exclusivity, pearson, spearman, window_coherence,
 };
 
 #[track_caller]
@@ -50,7 +50,12 @@ fn top_words() {
     let documents = [[1, 2]];
     refused(coherence(&[[1, 2]; 0], documents), "too few topics");
     refused(coherence(&[[1, 2]], [[1]; 0]), "too few reference documents");
-    refused(coherence(&[vec![1, 2], vec![1]], documents), "topic 1: too few top words");
+    refused(coherence(&[vec![], vec![1]], documents), "too few topics with two top words");
+    refused(
+        window_coherence(&[[1, 2]], documents, Windows { c_v: 1, c_npmi: 2 }),
+        "too few tokens in a window",
+    );
+    refused(window_coherence(&[[1, 2]], [[1]; 0], Windows::default()), "too few reference documents");
     refused(coherence(&[Vec::from_iter(0..1_001)], documents), "topic 0: too many top words");
     refused(diversity(&[[1, 2, 3], [1, 2, 1]]), "topic 1: the word at position 2 is a repeat");
     refused(agreement(&[[1]], &[[1]; 0]), "too few topics");
