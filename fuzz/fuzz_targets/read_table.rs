@@ -5,18 +5,19 @@ use tm_corpus::{ReadError, ReadOptions};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let posts: Vec<_> = input.split('\0').map(|post| post.trim().replace('\r', "\n")).collect();
-    // Escapes, tags and garbled letters are meant to change, and a file of empty posts to be refused.
+    // Escapes, tags and garbled letters are meant to change.
     if input.contains(|c| matches!(c, '\'' | '>' | '\u{80}'..='ÿ'))
         || input.contains("b\"")
-        || posts.iter().any(String::is_empty)
         || input.contains('\\') && input.contains(['n', 'x', 'u', 'U'])
     {
         return;
     }
+    // This accepts a file of empty posts. A row that it skipped would still be missed below.
+    let options = ReadOptions { skip_bad_rows: true, ..ReadOptions::default() };
     let texts = |file: &[u8]| -> Vec<_> {
-        let posts = match tm_fuzz::read(file, &ReadOptions::default()) {
+        let posts = match tm_fuzz::read(file, &options) {
             Err(ReadError::AmbiguousQuotes { .. }) => {
-                tm_fuzz::read(file, &ReadOptions { quoted: Some(true), ..ReadOptions::default() })
+                tm_fuzz::read(file, &ReadOptions { quoted: Some(true), ..options.clone() })
             }
             posts => posts,
         };

@@ -46,7 +46,7 @@ impl Records for Lines<'_> {
                 self.blanks -= 1;
             } else {
                 post.text = line.to_owned();
-                self.text.consume(length);
+                self.text.consume_line(length);
             }
             return Ok(Some(Record { post, line: number, ..Record::default() }));
         }

@@ -53,6 +53,8 @@ struct Record {
     skipped: Option<Skipped>,
     /// Whether it is an event of a log, in which a later one may delete it.
     is_event: bool,
+    /// Whether its text may need repair. The reader finds out.
+    is_suspect: bool,
 }
 
 /// One format's stream of records.
@@ -177,6 +179,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next record of the open file that takes a row number.
+    #[inline(always)]
     fn read(&mut self) -> Option<Result<Record, ReadError>> {
         loop {
             match self.records.as_mut()?.next(&mut self.summary) {
@@ -187,8 +190,11 @@ impl<'a> Reader<'a> {
                 Ok(Some(Record { skipped: Some(cause @ (Skipped::Repost | Skipped::NotAPost)), .. })) => {
                     self.summary.skip(cause, 1);
                 }
-                Ok(Some(record)) => {
-                    self.backslashes.count(&record.post.text);
+                Ok(Some(mut record)) => {
+                    record.is_suspect = repair::may_be_needed(&record.post.text);
+                    if record.is_suspect {
+                        self.backslashes.count(&record.post.text);
+                    }
                     return Some(Ok(record));
                 }
                 Err(error) if self.skips(&error) => return Some(Err(error)),
@@ -205,6 +211,7 @@ impl<'a> Reader<'a> {
         self.read().map(|record| self.ahead.push_back(record)).is_some()
     }
 
+    #[inline(always)]
     fn next_post(&mut self) -> Result<Option<Post>, ReadError> {
         loop {
             let Some(record) = self.ahead.pop_front().or_else(|| self.read()).transpose()? else {
@@ -214,19 +221,20 @@ impl<'a> Reader<'a> {
                 }
                 continue;
             };
-            let Record { mut post, time, line, skipped, is_event } = record;
+            let Record { mut post, time, line, skipped, is_event, is_suspect } = record;
             while is_event && !self.is_live && self.look_ahead() {}
             let is_deleted = is_event && self.deletions.get(&post.id).is_some_and(|&last| last >= line);
             if let Some(cause) = skipped.or(is_deleted.then_some(Skipped::Deleted)) {
                 self.summary.skip(cause, 1);
                 continue;
             }
-            if repair::may_be_needed(&post.text) {
-                let is_in_doubt = post.text.contains('\\') && !self.is_live;
+            if is_suspect {
+                let is_in_doubt = repair::is_in_doubt(&post.text) && !self.is_live;
                 while is_in_doubt && self.ahead.len() < ESCAPE_LOOK_AHEAD && self.look_ahead() {}
                 post.text = repair::repair(post.text, self.backslashes.are_escapes());
             }
-            post.time = if self.options.ignore_time { None } else { self.seconds(&time, line)? };
+            post.time =
+                if self.options.ignore_time || time.is_empty() { None } else { self.seconds(&time, line)? };
             self.summary.posts += 1;
             self.summary.empty += u64::from(post.text.trim_start().is_empty());
             if post.id.is_empty() {

@@ -30,9 +30,10 @@ pub(super) const ENVELOPES: [&str; 17] = [
 ];
 
 /// Whether a cell is empty, or what R, pandas or a spreadsheet writes for no value.
+#[inline]
 pub fn is_missing(cell: &str) -> bool {
     const MISSING: [&str; 8] = ["", "NA", "N/A", "#N/A", "NaN", "NaT", "null", "None"];
-    MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
+    cell.len() <= 4 && MISSING.iter().any(|missing| missing.eq_ignore_ascii_case(cell))
 }
 
 /// The letters and digits of a name in lower case, so that `Created At` equals `created_at`.

@@ -5,9 +5,13 @@ use encoding_rs::WINDOWS_1252;
 /// Whether `text` has a byte with which any of those starts. Few posts do.
 pub(super) fn may_be_needed(text: &str) -> bool {
     let bytes = text.as_bytes();
-    // With no early exit, this compiles to vector code.
-    bytes.iter().fold(false, |found, &byte| found | (byte == b'\\') | (byte == b'<') | (byte | 1 == 0xc3))
+    memchr::memchr3(b'\\', b'<', 0xc3, bytes).or_else(|| memchr::memchr(0xc2, bytes)).is_some()
         || matches!(bytes, [b'b', b'\'' | b'"', ..])
+}
+
+/// Whether what `text` means depends on how its file uses backslashes.
+pub(super) fn is_in_doubt(text: &str) -> bool {
+    memchr::memchr_iter(b'\\', text.as_bytes()).any(|at| letter(text, at).is_some())
 }
 
 /// The text that was meant. `is_escaped` says that the post's file writes a line break as `\n`.
@@ -16,7 +20,7 @@ pub(super) fn repair(mut text: String, is_escaped: bool) -> String {
         && (open == last || text.contains("\\x"))
     {
         text = unescape(text[2..].strip_suffix(char::from(open)).unwrap_or(&text[2..]), true);
-    } else if text.contains(['\\', '<']) {
+    } else if memchr::memchr2(b'\\', b'<', text.as_bytes()).is_some() {
         let has_code = text.match_indices('\\').any(|(at, _)| code(&text, at).is_some());
         text = unescape(&text, is_escaped || has_code);
     }

@@ -52,6 +52,7 @@ impl<'a> Text<'a> {
         1 + self.line_feeds.max(self.returns)
     }
 
+    #[inline]
     pub fn consume(&mut self, length: usize) {
         let passed = &self.window.as_bytes()[self.consumed..][..length];
         self.line_feeds += memchr::memchr_iter(b'\n', passed).count() as u64;
@@ -59,6 +60,12 @@ impl<'a> Text<'a> {
             self.returns += memchr::memchr_iter(b'\r', passed).count() as u64;
         }
         self.consumed += length;
+    }
+
+    /// Consumes what is known to be one line, which spares counting.
+    pub fn consume_line(&mut self, length: usize) {
+        (self.consumed, self.line_feeds) = (self.consumed + length, self.line());
+        self.returns = if self.returns_end_lines { self.line_feeds } else { 0 };
     }
 
     /// Whether [`grow`](Self::grow) can bring more.

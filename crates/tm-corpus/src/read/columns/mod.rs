@@ -36,8 +36,9 @@ trait Cells<'a>: Fn(usize) -> Cow<'a, str> {
     }
 
     /// The first of these cells that has a value.
+    #[inline(always)]
     fn first(&self, positions: &[usize]) -> Option<Cow<'a, str>> {
-        positions.iter().map(|&at| self(at)).find(|cell| !is_missing(cell))
+        positions.iter().find_map(|&at| Some(self(at)).filter(|cell| !is_missing(cell)))
     }
 }
 
@@ -142,6 +143,7 @@ impl Columns {
     }
 
     /// The record in the row whose cells `row` gives.
+    #[inline(always)]
     pub fn record<'a>(&self, line: u64, row: impl Fn(usize) -> Cow<'a, str>) -> Record {
         let post = Post {
             id: row.first(&self.ids).unwrap_or_default().into_owned(),
@@ -151,7 +153,7 @@ impl Columns {
             extra: self.extra.iter().map(|&at| row.optional(at).into_owned()).collect(),
         };
         let time = row.first(&self.times).unwrap_or_default().into_owned();
-        let record = Record { post, time, line, skipped: self.standing.of(&row), is_event: false };
+        let record = Record { post, time, line, skipped: self.standing.of(&row), ..Record::default() };
         match self.commit {
             Some(commit) => bluesky::event(record, commit.map(|at| row.optional(at))),
             None => record,

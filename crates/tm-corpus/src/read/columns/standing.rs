@@ -34,6 +34,7 @@ impl Standing {
         Self { audience: (is_addressed && !include_private).then_some(audience), types, reblogs }
     }
 
+    #[inline(always)]
     pub fn of<'a>(&self, row: &impl Cells<'a>) -> Option<Skipped> {
         let is_reblog =
             row.first(&self.reblogs).is_some_and(|cell| !cell.eq_ignore_ascii_case("false") && cell != "0");

@@ -94,6 +94,7 @@ impl Text {
         }
     }
 
+    #[inline(always)]
     pub fn of<'a>(&self, row: &impl Cells<'a>) -> Cow<'a, str> {
         let text = row.first(&self.own).unwrap_or_else(|| row.optional(self.own.last().copied()));
         if let Some(original) = row.first(&self.originals) {

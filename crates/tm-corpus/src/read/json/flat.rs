@@ -38,7 +38,7 @@ impl<'a> Row<'a> {
     /// Most of a tweet is in others.
     pub fn new(object: &Object<'a>, includes: &Includes<'a>, is_wanted: impl Fn(&str) -> bool) -> Self {
         let (shape, values) =
-            (String::with_capacity(16 * object.0.len()), Vec::with_capacity(object.0.len()));
+            (String::with_capacity(64 + 24 * object.0.len()), Vec::with_capacity(8 + object.0.len()));
         let (mut row, mut next) = (Self { shape, values, work: 0 }, 0);
         row.add("", object, includes);
         while let Some(&(start, end, value)) = row.values.get(next) {
@@ -55,6 +55,10 @@ impl<'a> Row<'a> {
                 object.0.retain(|(key, _)| {
                     is_whole || is_among(key, &[&ACCOUNT_NAMES, &ACCOUNT_IDS, &OF_RELATIVES])
                 });
+                // Most events of Jetstream are likes and follows, whose records say nothing.
+                if object.get("collection").is_some_and(|name| !name.0.ends_with(".post\"")) {
+                    object.0.retain(|(key, _)| key != "record");
+                }
                 row.work += value.0.len();
                 row.add(&outer, &object, includes);
             }

@@ -108,8 +108,9 @@ impl<'a> Delimited<'a> {
             names.sort_unstable();
             names
         };
+        let first = row.cells[0].0.trim_ascii();
         self.header.len() > 1
-            && self.header.iter().any(|name| name == row.cells[0].0.trim())
+            && self.header.iter().any(|name| name == first)
             && sorted(row.texts()) == sorted(self.header.clone())
     }
 }
@@ -135,12 +136,12 @@ impl Records for Delimited<'_> {
                 }
                 Err(fault) => return Err(self.bad_row(fault)?),
             };
-            let mut record = None;
+            let (mut record, spans_lines) = (None, row.spans_lines());
             // In a table of one column, `""` is how an empty post is told from a blank line.
             if row.is_blank() && !(self.header.len() == 1 && row.has_quoted_cell()) {
                 summary.skip(Skipped::Blank, 1);
             } else if !self.repeats_header(&row) {
-                summary.multiline += u64::from(row.spans_lines());
+                summary.multiline += u64::from(spans_lines);
                 record = Some(
                     self.columns
                         .record(line, |at| row.cells.get(at).map(|cell| cell.text()).unwrap_or_default()),
@@ -152,7 +153,11 @@ impl Records for Delimited<'_> {
                     format!("line {line} has the header in another order: keep each table in its own file");
                 return Err(ReadError::Damaged { format: summary.format, cause });
             }
-            self.text.consume(row.length);
+            if spans_lines {
+                self.text.consume(row.length)
+            } else {
+                self.text.consume_line(row.length)
+            }
             self.is_after_break = false;
             if record.is_some() {
                 return Ok(record);

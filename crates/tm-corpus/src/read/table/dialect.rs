@@ -20,12 +20,14 @@ impl<'a> Cell<'a> {
         self.1 != Quotes::Literal
     }
 
-    /// Without the white space around it, and with `\n` for each line end, whichever system saved it.
+    /// Without the white space around it, and with `\n` for each line end in quotes, whichever system saved it.
+    #[inline]
     pub fn text(self) -> Cow<'a, str> {
-        let text = self.0.trim();
+        let is_bare = matches!(self.0.as_bytes(), [b'!'..=b'~', .., b'!'..=b'~']);
+        let text = if is_bare { self.0 } else { self.0.trim() };
         let text = match self.1 {
+            Quotes::Literal => return text.into(),
             _ if memchr::memchr2(b'"', b'\r', text.as_bytes()).is_none() => return text.into(),
-            Quotes::Literal => text.to_owned(),
             Quotes::Doubled => text.replace("\"\"", "\""),
             Quotes::Escaped => text.replace("\\\"", "\""),
         };
@@ -45,7 +47,7 @@ impl Row<'_> {
     }
 
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.0.trim_start().is_empty())
+        self.cells.iter().all(|cell| cell.0.chars().all(char::is_whitespace))
     }
 
     pub fn has_quoted_cell(&self) -> bool {
@@ -174,6 +176,7 @@ impl Dialect {
     }
 
     /// Reads the row that starts `text` in one way.
+    #[inline]
     pub fn split<'a>(
         self,
         text: &'a str,
