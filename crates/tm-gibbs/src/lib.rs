@@ -1,45 +1,31 @@
 #![doc = include_str!("../README.md")]
 
-mod alphas;
 mod counts;
-mod deal;
-mod emission;
+mod debug;
 mod error;
-mod estimates;
-mod group_priors;
 mod infer;
 mod kernel;
-mod lanes;
-mod layout;
-mod matrix;
-mod merge;
+mod model;
 mod random;
-mod row;
+pub mod reference;
 mod sampler;
-mod spec;
-mod start;
+mod simd;
 mod state;
 mod statistics;
 mod table;
 pub mod testkit;
-mod unit;
-mod urns;
-mod weights;
-mod wide;
 
 pub use counts::Counts;
 pub use error::Error;
-pub use estimates::{Context, Estimates};
-pub use group_priors::GroupPriors;
-pub use infer::Inferencer;
-pub use lanes::SimdLevel;
-pub use layout::Schedule;
+pub use infer::{Context, Estimates, Inferencer};
+pub use model::group_priors::GroupPriors;
+pub use model::spec::{Grain, Kind, Leaning, Mixing, Spec};
+pub use model::unit::{Unit, Units};
+pub use model::weights::{Unweighted, Weights};
 pub use sampler::{Assignment, Options, Sampler};
-pub use spec::{Grain, Kind, Leaning, Mixing, Spec};
-pub use statistics::{Learning, Statistics};
-pub use unit::{Unit, Units};
-pub use urns::Learn;
-pub use weights::{Unweighted, Weights};
+pub use simd::SimdLevel;
+pub use state::layout::Schedule;
+pub use statistics::{Learn, Learning, Statistics};
 
 /// The most components, which is topics times labels, that a model can have.
 pub const MAX_COMPONENTS: usize = 16_384;

@@ -5,7 +5,7 @@
 use rand::RngExt;
 
 use super::Counts;
-use crate::matrix::Matrix;
+use crate::counts::matrix::Matrix;
 use crate::{Error, random};
 
 impl Counts {
@@ -62,9 +62,9 @@ impl Counts {
             }
         };
         let scale = |table: u64, matrix: &Matrix, keep: &(dyn Fn(usize) -> f64 + Sync)| {
-            Matrix::build(matrix.rows(), |row, part| {
+            Matrix::build(matrix.rows(), |row, chunk| {
                 let mut round = rounder(table, row);
-                matrix.row(row).for_each(|(column, count)| part.push(column, round(count, keep(column))));
+                matrix.row(row).for_each(|(column, count)| chunk.push(column, round(count, keep(column))));
             })
         };
         let mut round = rounder(2, 0);
@@ -81,8 +81,8 @@ impl Counts {
             return Err(Error::Counts("they are of different models"));
         }
         let matrix = |a: &Matrix, b: &Matrix| {
-            Matrix::build(a.rows().max(b.rows()), |row, part| {
-                part.push_both(a.row(row), b.row(row), &combine)
+            Matrix::build(a.rows().max(b.rows()), |row, chunk| {
+                chunk.push_both(a.row(row), b.row(row), &combine)
             })
         };
         Ok(Self {

@@ -1,15 +1,17 @@
 //! Counts as plain data: what is saved, summed and faded.
 
 mod arithmetic;
+pub(crate) mod matrix;
+mod merge;
 mod shape;
 
 use serde::{Deserialize, Serialize};
 
-use crate::matrix::Matrix;
+use self::matrix::Matrix;
 use crate::{Error, Spec};
 
 /// The counts that a sampler has gathered, summed over one or more of its states.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counts {
     /// How many states were summed.
     pub(crate) samples: u32,

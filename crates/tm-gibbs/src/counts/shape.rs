@@ -1,7 +1,7 @@
 //! Counts for a model of another shape: with more tokens or topics, or with its labels merged or split.
 
 use super::Counts;
-use crate::matrix::{Matrix, Part};
+use crate::counts::matrix::{Matrix, RowChunk};
 use crate::{Error, Spec};
 
 impl Counts {
@@ -23,18 +23,18 @@ impl Counts {
         // The background comes after the components.
         let moved = |at: usize| at / old.topics() % new.labels() * new.topics() + at % old.topics();
         let columns: Vec<_> = (0..old.components()).map(moved).chain([new.components()]).collect();
-        let copy = |matrix: &Matrix, row: usize, part: &mut Part| {
-            part.push_unsorted(matrix.row(row).map(|(column, count)| (columns[column], count)));
+        let copy = |matrix: &Matrix, row: usize, chunk: &mut RowChunk| {
+            chunk.push_unsorted(matrix.row(row).map(|(column, count)| (columns[column], count)));
         };
         let (old_rows, new_rows) = (from.first_rows(), to.first_rows());
-        let tokens = Matrix::build(new_rows[to.kinds.len()], |row, part| {
+        let tokens = Matrix::build(new_rows[to.kinds.len()], |row, chunk| {
             let kind = new_rows.partition_point(|&first| first <= row) - 1;
             let old_row = old_rows[kind] + (row - new_rows[kind]);
             if old_row < old_rows[kind + 1] {
-                copy(&self.tokens, old_row, part);
+                copy(&self.tokens, old_row, chunk);
             }
         });
-        let groups = Matrix::build(self.groups.rows(), |row, part| copy(&self.groups, row, part));
+        let groups = Matrix::build(self.groups.rows(), |row, chunk| copy(&self.groups, row, chunk));
         let mut sizes = vec![0; new.components()];
         self.sizes.iter().zip(&columns).for_each(|(size, &column)| sizes[column] += size);
         let counts = Self { samples: self.samples, tokens, groups, sizes };
@@ -54,8 +54,8 @@ impl Counts {
         }
         let grid = Grid { topics, labels };
         let split = |whole: &Matrix, pattern: &Matrix| {
-            Matrix::build(whole.rows(), |row, part| {
-                part.push_unsorted(grid.split(whole.row(row), pattern.row(row)))
+            Matrix::build(whole.rows(), |row, chunk| {
+                chunk.push_unsorted(grid.split(whole.row(row), pattern.row(row)))
             })
         };
         let mut sizes = vec![0; topics * labels];
@@ -75,9 +75,9 @@ impl Counts {
         let first_rows = spec.first_rows();
         let rows = tokens.iter().filter_map(|&(kind, id)| Some(first_rows.get(kind)? + id as usize));
         let rows: std::collections::BTreeSet<_> = rows.collect();
-        self.tokens = Matrix::build(self.tokens.rows(), |row, part| {
+        self.tokens = Matrix::build(self.tokens.rows(), |row, chunk| {
             if !rows.contains(&row) {
-                self.tokens.row(row).for_each(|(column, count)| part.push(column, count));
+                self.tokens.row(row).for_each(|(column, count)| chunk.push(column, count));
             }
         });
     }

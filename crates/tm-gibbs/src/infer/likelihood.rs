@@ -5,15 +5,14 @@
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, load, load_counts, multiply, vectors, vectors_mut};
-use crate::weights::rescale;
-use crate::wide::Wide;
+use crate::model::weights::check_and_scale;
+use crate::simd::{Aligned, ScaledFloat, fill, filled, load, load_counts, multiply, vectors, vectors_mut};
 use crate::{Estimates, Spec, Unit};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(super) struct Likelihood {
-    ones: Vec<Wide>,
-    product: Vec<Wide>,
+    ones: Vec<ScaledFloat>,
+    product: Vec<ScaledFloat>,
     expanded: Aligned<f32>,
     /// The current unit's tilt times its weights, by component.
     factors: Aligned<f32>,
@@ -22,7 +21,7 @@ pub(super) struct Likelihood {
 impl Likelihood {
     pub fn new(estimates: &Estimates) -> Self {
         let stride = estimates.emission.table.stride();
-        let ones = Wide::ones(estimates.spec().mixing.components(), stride);
+        let ones = ScaledFloat::ones(estimates.spec().mixing.components(), stride);
         Self { product: ones.clone(), ones, expanded: filled(0.0, stride), factors: filled(0.0, stride) }
     }
 
@@ -71,10 +70,10 @@ impl Likelihood {
         // The factors go in first: beside a component that they rule out, the others could all round to nothing.
         self.multiply_bag(simd, estimates, unit, out);
         if weights.is_some() {
-            Wide::apply_weights(simd, &mut self.product, &self.factors);
+            ScaledFloat::apply_weights(simd, &mut self.product, &self.factors);
         } else {
             for (product, tilts) in self.product.iter_mut().zip(vectors(&self.factors)) {
-                *product = product.times_or_nothing(simd, load(simd, tilts));
+                *product = product.times_or_zero(simd, load(simd, tilts));
             }
         }
         self.write_product(simd, out);
@@ -85,7 +84,7 @@ impl Likelihood {
         let factors = &mut self.factors[..spec.mixing.components()];
         if let Some(weights) = weights {
             factors.copy_from_slice(weights);
-            _ = rescale(spec, |label| unit.relative_tilt(label), factors);
+            _ = check_and_scale(spec, |label| unit.relative_tilt(label), factors);
         } else {
             factors.fill(1.0);
         }
@@ -97,16 +96,16 @@ impl Likelihood {
 
     #[inline(always)]
     fn multiply_bag<S: Simd>(&mut self, simd: S, estimates: &Estimates, unit: &Unit, scratch: &mut [f32]) {
-        let run = estimates.run;
+        let rescaling = estimates.rescaling;
         self.product.copy_from_slice(&self.ones);
         for (kind, tokens) in unit.tokens.iter().enumerate() {
-            for tokens in tokens.chunks(run.len) {
-                fill(simd, scratch, run.start());
+            for tokens in tokens.chunks(rescaling.interval) {
+                fill(simd, scratch, rescaling.start());
                 for &token in tokens {
                     self.multiply(simd, estimates, kind, token, scratch);
                 }
                 for (product, factors) in self.product.iter_mut().zip(vectors(scratch)) {
-                    *product = product.times(simd, load(simd, factors), run.shift);
+                    *product = product.times(simd, load(simd, factors), rescaling.shift);
                 }
             }
         }
@@ -114,7 +113,7 @@ impl Likelihood {
 
     #[inline(always)]
     fn write_product<S: Simd>(&self, simd: S, out: &mut [f32]) -> i32 {
-        let top = Wide::top(simd, &self.product);
+        let top = ScaledFloat::top(simd, &self.product);
         for (out, product) in vectors_mut(out).iter_mut().zip(&self.product) {
             product.below(simd, top).store_array(out);
         }

@@ -4,6 +4,7 @@
 //! everything is exact. With more, the distribution comes from a fixed-point iteration, and the likelihood
 //! from particles.
 
+mod estimates;
 mod likelihood;
 mod shares;
 
@@ -12,37 +13,38 @@ use std::f64::consts::LN_2;
 use fearless_simd::{dispatch, f32x16, prelude::*};
 use rand::RngExt;
 
-use crate::lanes::{
+use crate::model::weights::check_and_scale;
+use crate::simd::{
     Aligned, LANES, draw, fill, filled, load, multiply, running_products, sum, vectors, vectors_mut,
 };
-use crate::weights::rescale;
-use crate::{Context, Error, Estimates, Grain, MAX_INFERRED_TOKENS, SimdLevel, Unit, random};
+use crate::{Error, Grain, MAX_INFERRED_TOKENS, SimdLevel, Unit, random};
+pub use estimates::{Context, Estimates};
 use likelihood::Likelihood;
-use shares::Shares;
+use shares::DocumentShares;
 
 const ITERATIONS: usize = 30;
 /// The iteration ends when the sites' distributions have changed by less than this on average.
-const SETTLED: f32 = 0.005;
-/// The sites of a long document are settled so many floats at a time, which bounds memory.
+const TOLERANCE: f32 = 0.005;
+/// The sites of a long document are iterated over so many floats at a time, which bounds memory.
 const WINDOW_FLOATS: usize = 1 << 21;
 
 /// A unit, and which of its tokens in a model of tokens.
 type Site = (usize, Option<usize>);
 
 /// Reads new documents. Results are a pure function of the estimates and the arguments.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Inferencer<'a> {
-    estimates: &'a Estimates,
+    pub(crate) estimates: &'a Estimates,
     simd: SimdLevel,
     likelihood: Likelihood,
-    shares: Shares,
+    shares: DocumentShares,
     sites: Vec<Site>,
     /// The document's own sites in each component.
     counts: Aligned<f32>,
     /// Its weights from outside, if it has any.
     weights: Aligned<f32>,
     out: Aligned<f32>,
-    /// Rows by site or by particle.
+    /// Working rows: by site in CVB0, and by particle in the filter.
     rows: [Aligned<f32>; 3],
     /// The context of the last document, which the next often shares, and the weights that it gives a first site.
     context: Option<Context>,
@@ -56,7 +58,7 @@ impl<'a> Inferencer<'a> {
             estimates,
             simd: SimdLevel::default(),
             likelihood: Likelihood::new(estimates),
-            shares: Shares::new(estimates),
+            shares: DocumentShares::new(estimates),
             sites: Vec::new(),
             counts: row.clone(),
             weights: row.clone(),
@@ -74,7 +76,7 @@ impl<'a> Inferencer<'a> {
     /// If a unit does not fit the model, or is too long.
     pub fn distribution(&mut self, context: Context, document: &[Unit]) -> Result<&[f32], Error> {
         self.check(document)?;
-        Ok(self.settled(context, document, None))
+        Ok(self.infer(context, document, None))
     }
 
     /// The same, with each site's probabilities multiplied by `weights`: one for each component, under the rules of
@@ -90,7 +92,7 @@ impl<'a> Inferencer<'a> {
     ) -> Result<&[f32], Error> {
         self.check(document)?;
         self.set_weights(document, weights)?;
-        Ok(self.settled(context, document, Some(weights)))
+        Ok(self.infer(context, document, Some(weights)))
     }
 
     /// The posterior mean of the proportions of `document`'s group, once it has been read.
@@ -138,7 +140,7 @@ impl<'a> Inferencer<'a> {
         let mut check = |index: usize, unit: &Unit| {
             let row = &mut self.weights[..weights.len()];
             row.copy_from_slice(weights);
-            rescale(spec, |label| unit.relative_tilt(label), row)
+            check_and_scale(spec, |label| unit.relative_tilt(label), row)
                 .map_err(|problem| Error::Unit { index, problem })
         };
         document.iter().enumerate().try_for_each(|(index, unit)| check(index, unit))?;
@@ -163,13 +165,13 @@ impl<'a> Inferencer<'a> {
         self.begin(context, document);
         Ok(dispatch!(self.simd.0, simd => match self.sites[..] {
             [site] => self.sum_over_components(simd, document, site),
-            _ => self.filter(simd, document, particles.clamp(1, 1 << 12), seed),
+            _ => self.particle_filter(simd, document, particles.clamp(1, 1 << 12), seed),
         }))
     }
 
-    pub(crate) fn settled(&mut self, context: Context, document: &[Unit], weights: Option<&[f32]>) -> &[f32] {
+    pub(crate) fn infer(&mut self, context: Context, document: &[Unit], weights: Option<&[f32]>) -> &[f32] {
         self.begin(context, document);
-        dispatch!(self.simd.0, simd => self.settle(simd, document, weights));
+        dispatch!(self.simd.0, simd => self.cvb0(simd, document, weights));
         &self.out[..self.estimates.spec().mixing.components()]
     }
 
@@ -203,10 +205,10 @@ impl<'a> Inferencer<'a> {
         }
     }
 
-    /// Zero-order collapsed variational Bayes: each site's distribution in turn, given the others' expected
+    /// CVB0, zero-order collapsed variational Bayes: each site's distribution in turn, given the others' expected
     /// counts. Leaves their sum in `self.counts` and their mean in `self.out`.
     #[inline(always)]
-    fn settle<S: Simd>(&mut self, simd: S, document: &[Unit], weights: Option<&[f32]>) {
+    fn cvb0<S: Simd>(&mut self, simd: S, document: &[Unit], weights: Option<&[f32]>) {
         let Self {
             estimates,
             likelihood,
@@ -215,7 +217,7 @@ impl<'a> Inferencer<'a> {
             counts,
             out,
             first,
-            rows: [likelihoods, beliefs, _],
+            rows: [likelihoods, posteriors, _],
             ..
         } = self;
         if let [(unit, token)] = sites[..] {
@@ -228,24 +230,24 @@ impl<'a> Inferencer<'a> {
         let stride = out.len();
         for window in sites.chunks(WINDOW_FLOATS / stride) {
             likelihoods.resize(window.len() * stride, 0.0);
-            beliefs.resize(window.len() * stride, 0.0);
-            beliefs.fill(0.0);
+            posteriors.resize(window.len() * stride, 0.0);
+            posteriors.fill(0.0);
             for (&(unit, token), row) in window.iter().zip(likelihoods.chunks_exact_mut(stride)) {
                 likelihood.write_weighted(simd, estimates, &document[unit], token, weights, row);
             }
             for iteration in 0..ITERATIONS {
                 let mut change = f32x16::splat(simd, 0.0);
-                for (likelihood, belief) in
-                    likelihoods.chunks_exact(stride).zip(beliefs.chunks_exact_mut(stride))
+                for (likelihood, posterior) in
+                    likelihoods.chunks_exact(stride).zip(posteriors.chunks_exact_mut(stride))
                 {
-                    for (counts, belief) in vectors_mut(counts).iter_mut().zip(vectors(belief)) {
-                        (load(simd, counts) - load(simd, belief)).max(0.0).store_array(counts);
+                    for (counts, posterior) in vectors_mut(counts).iter_mut().zip(vectors(posterior)) {
+                        (load(simd, counts) - load(simd, posterior)).max(0.0).store_array(counts);
                     }
                     shares.write(simd, estimates, counts, out);
                     let scale = multiply(simd, out, likelihood).max(f32::MIN_POSITIVE).recip();
-                    change += replace_belief(simd, out, scale, belief, counts);
+                    change += replace_posterior(simd, out, scale, posterior, counts);
                 }
-                if iteration > 0 && change.reduce_sum() < SETTLED * window.len() as f32 {
+                if iteration > 0 && change.reduce_sum() < TOLERANCE * window.len() as f32 {
                     break;
                 }
             }
@@ -257,7 +259,7 @@ impl<'a> Inferencer<'a> {
         normalise(simd, out);
     }
 
-    /// What [`filter`](Self::filter) gives for one site, without its bookkeeping.
+    /// What [`particle_filter`](Self::particle_filter) gives for one site, without its bookkeeping.
     #[inline(always)]
     fn sum_over_components<S: Simd>(&mut self, simd: S, document: &[Unit], (unit, token): Site) -> f64 {
         let exponent = self.likelihood.write(simd, self.estimates, &document[unit], token, &mut self.out);
@@ -266,7 +268,7 @@ impl<'a> Inferencer<'a> {
     }
 
     #[inline(always)]
-    fn filter<S: Simd>(&mut self, simd: S, document: &[Unit], particles: usize, seed: u64) -> f64 {
+    fn particle_filter<S: Simd>(&mut self, simd: S, document: &[Unit], particles: usize, seed: u64) -> f64 {
         let Self {
             estimates,
             likelihood,
@@ -340,22 +342,22 @@ fn normalise<S: Simd>(simd: S, row: &mut [f32]) {
     }
 }
 
-/// Makes `weights` times `scale` a site's belief and adds it to `counts`; returns how far it is from the old one.
+/// Makes `weights` times `scale` a site's distribution and adds it to `counts`; returns how far it is from the old one.
 #[inline(always)]
-fn replace_belief<S: Simd>(
+fn replace_posterior<S: Simd>(
     simd: S,
     weights: &[f32],
     scale: f32,
-    belief: &mut [f32],
+    posterior: &mut [f32],
     counts: &mut [f32],
 ) -> f32x16<S> {
     let mut change = f32x16::splat(simd, 0.0);
-    for ((weights, belief), counts) in
-        vectors(weights).iter().zip(vectors_mut(belief)).zip(vectors_mut(counts))
+    for ((weights, posterior), counts) in
+        vectors(weights).iter().zip(vectors_mut(posterior)).zip(vectors_mut(counts))
     {
         let new = load(simd, weights) * scale;
-        change += (new - load(simd, belief)).abs();
-        new.store_array(belief);
+        change += (new - load(simd, posterior)).abs();
+        new.store_array(posterior);
         (load(simd, counts) + new).store_array(counts);
     }
     change

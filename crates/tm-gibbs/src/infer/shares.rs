@@ -1,13 +1,13 @@
-//! The weight of each component for a document's next site, before its tokens are seen.
+//! The mixing term for a document's next site: the weight of each component before the site's tokens are seen.
 
 use fearless_simd::prelude::*;
 
-use crate::lanes::{Aligned, fill, filled, load, sum, vectors, vectors_mut};
-use crate::row::Row;
+use crate::simd::{Aligned, fill, filled, load, sum, vectors, vectors_mut};
+use crate::table::row::CountRow;
 use crate::{Context, Estimates, Mixing};
 
-#[derive(Clone, Debug)]
-pub(super) struct Shares {
+#[derive(Clone)]
+pub(super) struct DocumentShares {
     /// What the context gives each column in which a group counts, the prior included.
     columns: Aligned<f32>,
     /// Where labels come first: what it gives each label, and its columns summed.
@@ -15,7 +15,7 @@ pub(super) struct Shares {
     total: f32,
 }
 
-impl Shares {
+impl DocumentShares {
     pub fn new(estimates: &Estimates) -> Self {
         Self { columns: filled(0.0, estimates.emission.table.stride()), labels: Vec::new(), total: 0.0 }
     }
@@ -25,12 +25,12 @@ impl Shares {
         let mixing = &estimates.spec().mixing;
         let (topics, per_sample) = (mixing.topics(), (estimates.counts.samples as f32).recip());
         let (row, alpha) = match context {
-            Context::Prior => (Some(Row::Sparse(&[])), mixing.alpha()),
+            Context::Prior => (Some(CountRow::Sparse(&[])), mixing.alpha()),
             Context::Corpus => (None, mixing.alpha()),
             Context::Group(group) => {
                 let (groups, own_alpha) = (&estimates.groups, estimates.group_priors().alpha(group));
-                let row = if group < groups.rows() { groups.row(group) } else { Row::Sparse(&[]) };
-                let is_known = own_alpha.is_some() || !matches!(row, Row::Sparse([]));
+                let row = if group < groups.rows() { groups.row(group) } else { CountRow::Sparse(&[]) };
+                let is_known = own_alpha.is_some() || !matches!(row, CountRow::Sparse([]));
                 (is_known.then_some(row), own_alpha.unwrap_or(mixing.alpha()))
             }
         };
@@ -47,14 +47,14 @@ impl Shares {
         self.total = sum(simd, &self.columns);
 
         if let Mixing::LabelThenTopic { gamma, .. } = mixing {
-            let firmness = gamma.iter().sum::<f64>() as f32;
+            let concentration = gamma.iter().sum::<f64>() as f32;
             self.labels.clear();
             for (label, &gamma) in gamma.iter().enumerate() {
                 let components = label * topics..(label + 1) * topics;
                 let columns = sum(simd, &self.columns[components.clone()]);
                 let weight = match row {
                     Some(row) => row.sum(components) as f32 * per_sample + gamma as f32,
-                    None => firmness * columns / self.total,
+                    None => concentration * columns / self.total,
                 };
                 self.labels.push((weight, columns));
             }

@@ -1,23 +1,18 @@
 //! The two kernels, which draw new components for a task's pieces against frozen counts.
 
-mod background;
 mod bag;
-mod batch;
-mod labels;
-mod normaliser;
-mod shares;
-mod tile;
 mod token;
+mod weights;
 
 use std::ops::Range;
 
 use fearless_simd::dispatch;
 
-use crate::layout::Layout;
 use crate::random::Stream;
+use crate::state::layout::Layout;
 use crate::state::{Changes, State};
-use crate::weights::PieceWeights;
 use crate::{Grain, SimdLevel};
+pub(crate) use weights::PieceWeights;
 
 /// A run of pieces, with their assignments and their own random numbers.
 pub(crate) struct Task<'a> {
@@ -40,7 +35,7 @@ impl Task<'_> {
 }
 
 /// One thread's kernel, with its working memory.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Kernel {
     Bag(Box<bag::BagKernel>),
     Token(Box<token::TokenKernel>),
@@ -89,6 +84,6 @@ impl Kernel {
                 dispatch!(level.0, simd => kernel.running_weights(simd, task, weights, site))
             }
         };
-        crate::lanes::probabilities(running, task.state.spec.mixing.components())
+        crate::simd::probabilities(running, task.state.spec.mixing.components())
     }
 }

@@ -18,6 +18,7 @@ mod story;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use crate::reference::softmax;
 use crate::{
     Assignment, Error, Grain, GroupPriors, Options, Sampler, Schedule, Spec, Unit, Unweighted, Weights,
 };
@@ -122,7 +123,7 @@ fn compare_conditionals(
             assignment.components[site] = component as u16;
             retold(spec, Some(sampler.group_priors()), units, &assignment) + log_weight
         };
-        let expected = normalised(log_weights.iter().enumerate().map(joint).collect());
+        let expected = softmax(log_weights.iter().enumerate().map(joint).collect());
         assignment.components[site] = own;
         for (found, expected) in conditional(site)?.into_iter().flatten().zip(expected) {
             // `max` would pass over a NaN.
@@ -171,7 +172,7 @@ fn compare_visits(
     let joint = |state| {
         retold(spec, Some(sampler.group_priors()), units, state) + chosen(log_weights.iter().cloned(), state)
     };
-    let posterior = normalised(states.iter().map(joint).collect());
+    let posterior = softmax(states.iter().map(joint).collect());
     let mut visits = HashMap::new();
     for _ in 0..sweeps {
         match weights {
@@ -230,12 +231,6 @@ pub fn agreement(a: &[u16], b: &[u16]) -> f64 {
 
 fn exact(seed: u64) -> Options {
     Options { seed, schedule: Schedule::Exact, ..Options::default() }
-}
-
-fn normalised(logs: Vec<f64>) -> Vec<f64> {
-    let top = logs.iter().copied().fold(f64::MIN, f64::max);
-    let sum: f64 = logs.iter().map(|log| (log - top).exp()).sum();
-    logs.iter().map(|log| (log - top).exp() / sum).collect()
 }
 
 /// Every assignment of the same shape as `one`.

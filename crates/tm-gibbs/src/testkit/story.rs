@@ -6,8 +6,8 @@ use std::collections::HashMap;
 
 use rand::RngExt;
 
+use crate::model::spec::factor;
 use crate::random::{self, Stream};
-use crate::spec::factor;
 use crate::{Assignment, Grain, GroupPriors, Mixing, Spec, Unit};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

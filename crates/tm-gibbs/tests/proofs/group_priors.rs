@@ -1,6 +1,6 @@
 use tm_gibbs::{
-    Context, Estimates, GroupPriors, Kind, Learn, Learning, Mixing, Options, Sampler, Schedule, Spec,
-    Unweighted, testkit,
+    Context, Estimates, Grain, GroupPriors, Kind, Learn, Learning, Mixing, Options, Sampler, Schedule, Spec,
+    Unit, Unweighted, testkit,
 };
 
 use crate::{shape, specs, trained, uneven_priors, uneven_weights};
@@ -33,13 +33,32 @@ fn every_piece_of_a_batch_has_its_own_groups_prior() {
             alphas: (0..3).map(alpha).collect(),
             rows: (0..900).map(|g| Some(g % 3)).collect(),
         };
-        let shape: Vec<_> = (0..1_300).map(|at| (at % 900, 1)).collect();
+        let shape: Vec<_> = (0..1_300).map(|at| (at % 900, 1 + at as usize % 4)).collect();
         let (units, _) = testkit::generate(&spec, &shape, 1).unwrap();
         let mut sampler = trained(&spec, &units, 1, Schedule::Blocked, 0);
         sampler.set_group_priors(priors).unwrap();
         sampler.sweep();
         let topics = sampler.assignment().components.into_iter().map(|component| u32::from(component) % 3);
-        assert!(topics.eq(units.iter().map(|unit| unit.group % 3)), "{name}");
+        let sites = |unit: &Unit| if spec.grain == Grain::Bag { 1 } else { unit.token_count() };
+        assert!(topics.eq(units.iter().flat_map(|unit| vec![unit.group % 3; sites(unit)])), "{name}");
+    }
+}
+
+#[test]
+fn one_prior_for_every_group_samples_as_if_it_were_shared() {
+    for (name, spec) in specs(20, 300) {
+        let (units, _) = testkit::generate(&spec, &shape(200, 2, 9), 1).unwrap();
+        let mut other = spec.clone();
+        other.mixing.alpha_mut().fill(50.0);
+        let mut sampler = trained(&other, &units, 1, Schedule::Blocked, 0);
+        let priors = GroupPriors { alphas: vec![spec.mixing.alpha().to_vec()], rows: vec![Some(0); 200] };
+        sampler.set_group_priors(priors).unwrap();
+        (0..2).for_each(|_| _ = sampler.sweep());
+        assert_eq!(
+            sampler.assignment(),
+            trained(&spec, &units, 1, Schedule::Blocked, 2).assignment(),
+            "{name}"
+        );
     }
 }
 

@@ -100,3 +100,17 @@ fn estimates_know_nothing_of_what_the_model_lacks() {
     let other = trained(&shrunk, &[Unit::new(0, [vec![0]])], 1, Schedule::Auto, 1);
     assert!(other.add_counts_to(&mut estimates.counts().clone()).is_err());
 }
+
+#[test]
+fn debug_output_fits_a_screen() {
+    for (name, spec) in specs(300, 2_000) {
+        let (units, _) = testkit::generate(&spec, &shape(100, 2, 5), 1).unwrap();
+        let sampler = trained(&spec, &units, 1, Schedule::Auto, 1);
+        let (estimates, assignment) = (sampler.estimates().unwrap(), sampler.assignment());
+        let all: [&dyn std::fmt::Debug; 5] =
+            [&sampler, &sampler.statistics(), &assignment, &estimates.inferencer(), &spec.kinds[0].leanings];
+        for text in all.map(|value| format!("{value:#?}")) {
+            assert!(text.lines().count() <= 25 && text.len() < 1_000, "{name}: {text}");
+        }
+    }
+}

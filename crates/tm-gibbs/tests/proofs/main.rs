@@ -4,6 +4,7 @@ mod group_priors;
 mod inference;
 mod limits;
 mod priors;
+mod reference;
 mod reproducible;
 mod sampling;
 mod weights;
