@@ -25,6 +25,11 @@
 //! | `xlsx` | Reading Excel workbooks |
 //! | `parquet`, `zstd` | Reading those formats. They need a C compiler |
 
+mod error;
+
+pub use error::{Error, Result};
+/// The version of `ndarray` that matrices come in.
+pub use ndarray;
 #[cfg(feature = "eval")]
 #[doc(inline)]
 pub use tm_eval as eval;

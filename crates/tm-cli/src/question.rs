@@ -187,5 +187,5 @@ pub fn with_sentiments<'a>(
         [negative, neutral, positive, tally.net_sentiment().into()]
     });
     let sentiments = Table::new(["negative", "neutral", "positive", "net_sentiment"], rows);
-    if model.family().has_sentiment() { table.beside(sentiments) } else { table }
+    if model.has_sentiment() { table.beside(sentiments) } else { table }
 }

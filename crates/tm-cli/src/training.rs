@@ -119,7 +119,7 @@ impl Run<'_> {
         note(format_args!(
             "{}: {} with {} topics, after {} sweeps and {:.1} s",
             self.args.out.display(),
-            model.family(),
+            model.definition().name,
             model.topic_count(),
             model.trace().len(),
             started.elapsed().as_secs_f64()
@@ -208,7 +208,7 @@ fn with_advice(error: Error) -> anyhow::Error {
 
 /// Says why a model that should have sentiment finds none.
 pub fn note_if_all_neutral(model: &Model) {
-    if model.family().has_sentiment() && !model.lexicon_matched() {
+    if model.has_sentiment() && !model.lexicon_matched() {
         note(
             "every post and topic is neutral, because the built-in English lexicon matched no word of the training \
              posts: train with --lexicon and --negators for their language",

@@ -1,10 +1,15 @@
 //! From a post's terms to the engine's units.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Corpus, PostView, Term, TermKind, Token, TokenKind, Vocabulary, is_hashtag};
+use tm_corpus::{Corpus, PostView, Term, TermKind, TokenKind, Vocabulary, is_hashtag};
 use tm_gibbs::{MAX_INFERRED_TOKENS, Unit};
 
-use crate::settings::{Design, Guidance};
+use crate::Site;
+use crate::config::{ModelConfig, SentimentPrior};
+
+/// The tokens of a pair are fewer than this apart, as in the biterm model's own program.
+const PAIR_WINDOW: usize = 15;
 
 /// A model's vocabularies, one for each of the engine's kinds: words and hashtags, or the two together.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,8 +33,8 @@ impl Code {
 }
 
 impl Dictionary {
-    pub fn new(design: &Design) -> Self {
-        Self(vec![Vocabulary::new(); if design.family.keeps_hashtags_apart() { 2 } else { 1 }])
+    pub fn new(config: &ModelConfig) -> Self {
+        Self(vec![Vocabulary::new(); if config.definition.hashtags_apart { 2 } else { 1 }])
     }
 
     /// The kind that hashtags are of.
@@ -38,9 +43,9 @@ impl Dictionary {
     }
 
     /// The corpus's own words and hashtags.
-    pub fn of(design: &Design, corpus: &Corpus) -> Self {
+    pub fn of(config: &ModelConfig, corpus: &Corpus) -> Self {
         let mut kinds = vec![corpus.words().clone(), corpus.hashtags().clone()];
-        if !design.family.keeps_hashtags_apart() {
+        if !config.definition.hashtags_apart {
             kinds.truncate(1);
             kinds[0].extend(corpus.hashtags().iter());
         }
@@ -49,8 +54,10 @@ impl Dictionary {
 
     #[inline]
     pub fn find(&self, name: &str) -> Code {
-        let kind = if is_hashtag(name) { self.hashtag_kind() } else { 0 };
-        self.0[kind].id(name).map_or(Code::UNKNOWN, |id| Code { kind: kind as u8, id })
+        let within = |kind: usize| Some(Code { kind: kind as u8, id: self.0[kind].id(name)? });
+        // In a corpus of token ids, a name that begins with `#` is a word like any other.
+        let hashtag = if self.0.len() > 1 && is_hashtag(name) { within(1) } else { None };
+        hashtag.or_else(|| within(0)).unwrap_or(Code::UNKNOWN)
     }
 
     #[inline]
@@ -59,47 +66,33 @@ impl Dictionary {
     }
 }
 
-/// The code of each of a corpus's ids. A word that is rare there may well be known to the model.
+/// The code of each of a corpus's ids, by kind of token. A word that is rare there may well be known to the model.
 #[derive(Clone, Debug)]
-pub(crate) enum Codes {
-    /// The dictionary is this corpus's own, so each kind of token counts up from one code.
-    Own([Code; 4]),
-    Listed([Vec<Code>; 4]),
-}
+pub(crate) struct Codes([Vec<Code>; 4]);
 
 impl Codes {
     pub fn new(dictionary: &Dictionary, corpus: &Corpus) -> Self {
-        let (words, hashtags) = (corpus.words(), corpus.hashtags());
-        let kind = dictionary.hashtag_kind();
-        if (kind == 0 || dictionary.0[kind].len() == hashtags.len())
-            && dictionary.0.iter().flat_map(Vocabulary::iter).eq(words.iter().chain(hashtags.iter()))
-        {
-            let first_hashtag =
-                Code { kind: kind as u8, id: (dictionary.0[kind].len() - hashtags.len()) as u32 };
-            return Self::Own([Code { kind: 0, id: 0 }, first_hashtag, Code::UNKNOWN, Code::STOP]);
-        }
-        Self::Listed([TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| {
-            let code = |name| if kind == TokenKind::Stop { Code::STOP } else { dictionary.find(name) };
-            corpus.vocabulary(kind).iter().map(code).collect()
+        Self([TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop].map(|kind| {
+            let names = corpus.vocabulary(kind);
+            let code =
+                |id| if kind == TokenKind::Stop { Code::STOP } else { dictionary.find(names.name(id)) };
+            (0..names.len() as u32).into_par_iter().map(code).collect()
         }))
     }
 
     /// Each token's code, and whether it starts a sentence.
     #[inline]
     pub fn of(&self, post: PostView<'_>) -> impl Iterator<Item = (Code, bool)> {
-        post.tokens().map(move |Token { kind, id, starts_sentence, .. }| match self {
-            Self::Own(firsts) => {
-                (Code { id: firsts[kind as usize].id + id, ..firsts[kind as usize] }, starts_sentence)
-            }
-            Self::Listed(codes) => (codes[kind as usize][id as usize], starts_sentence),
-        })
+        post.tokens().map(|token| (self.0[token.kind as usize][token.id as usize], token.starts_sentence))
     }
 }
 
-/// One post as the engine takes it: a unit, or one for each sentence. It is refilled to save allocating.
+/// One post as the engine takes it: a unit, or one for each sentence or pair of words. It is refilled to save allocating.
 #[derive(Clone, Debug)]
 pub(crate) struct Encoded {
-    design: Design,
+    config: ModelConfig,
+    /// Whether a model of word pairs gets each token by itself, so that each is scored once.
+    single_tokens: bool,
     units: Vec<Unit>,
     len: usize,
     /// Room for the ids of each kind in the unit being read.
@@ -109,15 +102,27 @@ pub(crate) struct Encoded {
 }
 
 impl Encoded {
-    pub fn new(design: &Design) -> Self {
-        let unit = Unit::new(0, vec![Vec::new(); Dictionary::new(design).0.len()]);
-        Self { design: *design, units: vec![unit], len: 0, room: Default::default(), known: 0, unknown: 0 }
+    pub fn new(config: &ModelConfig) -> Self {
+        let unit = Unit::new(0, vec![Vec::new(); Dictionary::new(config).0.len()]);
+        Self {
+            config: config.clone(),
+            single_tokens: false,
+            units: vec![unit],
+            len: 0,
+            room: Default::default(),
+            known: 0,
+            unknown: 0,
+        }
+    }
+
+    pub fn for_scoring(config: &ModelConfig) -> Self {
+        Self { single_tokens: true, ..Self::new(config) }
     }
 
     /// A post with no known token has no unit. Terms past the engine's limit for inference are not read.
     #[inline]
     pub fn fill(&mut self, codes: impl Iterator<Item = (Code, bool)>) {
-        let (splits, mut lens, mut unknown) = (self.design.splits_sentences(), [0; 2], 0);
+        let (splits, mut lens, mut unknown) = (self.config.site() == Site::Sentence, [0; 2], 0);
         (self.len, self.known) = (0, 0);
         for (code, starts_sentence) in codes.take(MAX_INFERRED_TOKENS) {
             if splits && starts_sentence {
@@ -135,6 +140,32 @@ impl Encoded {
         }
         self.close_unit(lens);
         self.unknown = unknown;
+        if self.config.site() == Site::WordPair {
+            self.pair_up(lens);
+        }
+    }
+
+    /// Replaces the post's one unit, which has so many ids of each kind, with a unit for each pair of them.
+    fn pair_up(&mut self, lens: [usize; 2]) {
+        let kinds = self.units[0].tokens.len();
+        let token =
+            |at: usize| if at < lens[0] { (0, self.room[0][at]) } else { (1, self.room[1][at - lens[0]]) };
+        let is_single = self.single_tokens || self.known == 1;
+        self.len = 0;
+        for first in 0..self.known {
+            let partners =
+                if is_single { first..first + 1 } else { first + 1..self.known.min(first + PAIR_WINDOW) };
+            for second in partners {
+                self.units.resize_with(self.units.len().max(self.len + 1), || {
+                    Unit::new(0, vec![Vec::new(); kinds])
+                });
+                let tokens = &mut self.units[self.len].tokens;
+                tokens.iter_mut().for_each(Vec::clear);
+                let pair = [first, second].into_iter().take(if is_single { 1 } else { 2 });
+                pair.map(token).for_each(|(kind, id)| tokens[kind].push(id));
+                self.len += 1;
+            }
+        }
     }
 
     /// Makes a unit of so many ids of each kind, if there are any.
@@ -165,10 +196,11 @@ impl Encoded {
 
     /// Tilts every unit by the log-probabilities that the evidence gives the post's sentiments.
     pub fn tilt(&mut self, log_probabilities: [f32; 3]) {
-        let (Guidance::Evidence { strength }, design) = (self.design.guidance, self.design) else { return };
-        let logs = (0..design.labels).map(|label| log_probabilities[design.sentiment_of(label) as usize]);
+        let SentimentPrior::Evidence { strength } = self.config.sentiment else { return };
+        let logs =
+            (0..self.config.labels).map(|label| log_probabilities[self.config.sentiment_of(label) as usize]);
         let top = logs.clone().fold(f32::MIN, f32::max);
-        if let Some((first, others)) = self.units_mut().split_first_mut() {
+        if let Some((first, others)) = self.units[..self.len].split_first_mut() {
             first.tilt.clear();
             first.tilt.extend(logs.map(|log| libm::expf(strength * (log - top))));
             others.iter_mut().for_each(|unit| unit.tilt.clone_from(&first.tilt));

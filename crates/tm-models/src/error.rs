@@ -22,6 +22,14 @@ pub enum Error {
     /// The checkpoint is from another run.
     #[error("the checkpoint was made with other posts or other parameters")]
     OtherRun,
+    /// A [`Weighting`](crate::Weighting) gave a post weights that cannot be sampled from.
+    #[error("post {post}: {problem}")]
+    Weights {
+        /// The post's number, from 1.
+        post: usize,
+        /// What is wrong with its weights.
+        problem: &'static str,
+    },
     /// The engine refused the priors or the data.
     #[error(transparent)]
     Engine(#[from] tm_gibbs::Error),

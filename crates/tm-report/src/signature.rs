@@ -68,7 +68,7 @@ impl<'m> Signatures<'m> {
 /// The square roots of a topic's probabilities, at unit length, so that a cosine is a Bhattacharyya coefficient.
 fn vector<'m>(topic: &Topic<'m>, model: &Model) -> impl Iterator<Item = (&'m str, f64)> {
     // Where hashtags are a distribution of their own, they weigh as much as they are used.
-    let per_word = if model.family().keeps_hashtags_apart() { topic.hashtag_ratio } else { 1.0 };
+    let per_word = if model.definition().hashtags_apart { topic.hashtag_ratio } else { 1.0 };
     let words = topic.words.iter().map(|word| (word.token, word.probability));
     let tokens = words.chain(topic.hashtags.iter().map(move |tag| (tag.token, per_word * tag.probability)));
     let sum = tokens.clone().map(|(_, mass)| mass).sum::<f64>().max(f64::MIN_POSITIVE);

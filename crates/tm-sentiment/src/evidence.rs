@@ -4,13 +4,13 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tm_corpus::{Corpus, Lexicon, Term, TokenKind, Vocabulary};
 
-use crate::company::Company;
 use crate::constants::Constants;
 use crate::grammar::{Grammar, Use};
-use crate::labels::Shared;
 use crate::phrases::{Cues, Occurrence, UNKNOWN};
+use crate::posterior::Shared;
 use crate::score::Tally;
 use crate::table::{Entry, Table};
+use crate::votes::CooccurrenceVotes;
 use crate::{Error, Reading, Sentiment, Settings, learn};
 
 /// Signed weights for terms, from a lexicon, a corpus and perhaps labels, by which any post can be read.
@@ -27,10 +27,11 @@ pub struct Evidence {
 }
 
 /// One term's part in a post's polarity.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Contribution<'a> {
     /// The term, or the first of a phrase such as `passed away`.
+    #[serde(rename = "token")]
     pub term: &'a str,
     /// Whether a negator turned it around.
     pub negated: bool,
@@ -185,7 +186,7 @@ impl Evidence {
             lexicon_matched: bool,
             terms: Vocabulary,
             entries: Vec<Entry>,
-            total: Company,
+            total: CooccurrenceVotes,
             shared: Shared,
         }
         let Format1 { lexicon, lexicon_matched, terms, entries, total, shared } =

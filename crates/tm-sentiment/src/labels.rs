@@ -7,80 +7,19 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use tm_corpus::PostView;
 
 use crate::Sentiment;
 use crate::phrases::Cues;
+use crate::posterior::{Gaussian, TERM_VARIANCE, WeightPosterior};
 use crate::posts::Posts;
 use crate::score::{EMPTY, Tally};
 use crate::table::Table;
 
-/// The prior variances of a term's own weight, of the weight that all terms share, and of the gain.
-const TERM_VARIANCE: f32 = 2.0;
-const OFFSET_VARIANCE: f32 = 0.05;
-const GAIN_VARIANCE: f32 = 0.02;
 /// The most that the posts of a rare class are weighted up.
 const MAX_CLASS_WEIGHT: f32 = 5.0;
 /// So many posts are made ready on all threads, and then teach one by one.
 const BATCH_POSTS: usize = 4096;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Belief {
-    mean: f32,
-    variance: f32,
-}
-
-/// Beliefs about a weight on polarity and one on subjectivity.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Lesson([Belief; 2]);
-
-impl Lesson {
-    fn new(variance: f32) -> Self {
-        Self([Belief { mean: 0.0, variance }; 2])
-    }
-
-    fn means(&self) -> [f32; 2] {
-        self.0.map(|belief| belief.mean)
-    }
-
-    pub(crate) fn is_sound(&self) -> bool {
-        self.0
-            .iter()
-            .all(|belief| belief.mean.abs() < 1e9 && (0.0..=TERM_VARIANCE).contains(&belief.variance))
-    }
-}
-
-/// The weights that belong to no one term.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shared {
-    /// Added to every term's weight. It stands in for an intercept, which would give an empty post a sentiment.
-    offset: Lesson,
-    /// Added to the factor on the unlabelled evidence.
-    gain: Lesson,
-}
-
-impl Default for Shared {
-    fn default() -> Self {
-        Self { offset: Lesson::new(OFFSET_VARIANCE), gain: Lesson::new(GAIN_VARIANCE) }
-    }
-}
-
-impl Shared {
-    pub(crate) fn gains(&self) -> [f32; 2] {
-        self.gain.means()
-    }
-
-    /// A term's taught weights.
-    pub(crate) fn taught(&self, own: Option<&Lesson>) -> [f32; 2] {
-        let (offset, own) = (self.offset.means(), own.map_or([0.0; 2], Lesson::means));
-        [offset[0] + own[0], offset[1] + own[1]]
-    }
-
-    pub(crate) fn is_sound(&self) -> bool {
-        self.offset.is_sound() && self.gain.is_sound()
-    }
-}
 
 const POLARITY: usize = 0;
 const SUBJECTIVITY: usize = 1;
@@ -151,13 +90,14 @@ impl<'a> Example<'a> {
     }
 
     /// Visits each belief that bears on this post, with the value that it multiplies.
-    fn beliefs(&self, table: &mut Table, axis: usize, mut visit: impl FnMut(&mut Belief, f32)) {
+    fn beliefs(&self, table: &mut Table, axis: usize, mut visit: impl FnMut(&mut Gaussian, f32)) {
         visit(&mut table.shared.gain.0[axis], self.tally.untaught()[axis]);
         visit(&mut table.shared.offset.0[axis], self.terms.iter().map(|&(_, value)| value).sum());
         for &((id, form), value) in &self.terms {
-            let lessons =
-                table.entries[id].lessons.get_or_insert_with(|| Box::new([Lesson::new(TERM_VARIANCE); 2]));
-            visit(&mut lessons[form].0[axis], value);
+            let posteriors = table.entries[id]
+                .posteriors
+                .get_or_insert_with(|| Box::new([WeightPosterior::new(TERM_VARIANCE); 2]));
+            visit(&mut posteriors[form].0[axis], value);
         }
     }
 

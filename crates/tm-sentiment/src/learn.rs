@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 use tm_corpus::{Corpus, PostView, TokenKind};
 
-use crate::company::{Company, Votes, count_votes};
 use crate::cue::{Cue, Role};
 use crate::phrases::{Cues, UNKNOWN};
 use crate::posts::{Posts, TASK_POSTS};
 use crate::table::{Entry, Table, weights};
+use crate::votes::{CooccurrenceVotes, VoteCounts, count_votes};
 use crate::{Reading, Sentiment, labels};
 
 /// The first round's votes come from the lexicon, the second's also from what the first taught. More rounds
@@ -31,8 +31,11 @@ pub(crate) fn learn(
             .for_each(|term| _ = table.intern(term));
     }
     // Evidence that has learned before needs no copies to make up a small corpus.
-    let repeats =
-        if table.total == Company::default() { corpus.repeats().clone() } else { corpus.repeats().all() };
+    let repeats = if table.total == CooccurrenceVotes::default() {
+        corpus.repeats().clone()
+    } else {
+        corpus.repeats().all()
+    };
     let mut posts = Posts { corpus, repeats, constants: table.constants, ids: Default::default() };
     let mut cues = look_up(table, &mut posts);
     let labelled: Vec<_> =
@@ -40,7 +43,7 @@ pub(crate) fn learn(
     table.lexicon_matched |= !labelled.is_empty()
         || posts.ids.iter().flatten().any(|&id| cues.by_id[id as usize].priors[0] != 0.0);
 
-    learn_company(table, &mut cues, &posts);
+    learn_from_votes(table, &mut cues, &posts);
     if !labelled.is_empty() {
         labels::teach(table, &posts, &cues, labelled);
     }
@@ -82,17 +85,17 @@ fn look_up(table: &Table, posts: &mut Posts) -> Cues {
 }
 
 /// Each round's votes replace those of the round before, and only the last round's are kept.
-fn learn_company(table: &mut Table, cues: &mut Cues, posts: &Posts) {
-    let mut votes = vec![Votes::default(); cues.by_id.len()];
+fn learn_from_votes(table: &mut Table, cues: &mut Cues, posts: &Posts) {
+    let mut votes = vec![VoteCounts::default(); cues.by_id.len()];
     for round in 1..=ROUNDS {
         count_votes(posts, cues, &mut votes);
         let total =
             table.total.plus([0, 1].map(|sign| votes.as_flattened().iter().map(|pair| pair[sign]).sum()));
         (&mut table.entries, &mut cues.by_id, &votes).into_par_iter().for_each(|(entry, cue, votes)| {
-            let company = [0, 1].map(|form| entry.company[form].plus(votes[form]).unless_slight());
-            cue.weights = weights(cue, company, total, &posts.constants);
+            let sums = [0, 1].map(|form| entry.votes[form].plus(votes[form]).unless_slight());
+            cue.weights = weights(cue, sums, total, &posts.constants);
             if round == ROUNDS {
-                entry.company = company;
+                entry.votes = sums;
             }
         });
         if round == ROUNDS {
@@ -105,8 +108,8 @@ fn learn_company(table: &mut Table, cues: &mut Cues, posts: &Posts) {
 fn forget_weightless(table: &mut Table, cues: &Cues) {
     let is_known = |(term, (entry, cue)): (&str, (&Entry, &Cue))| {
         cue.is_in_lexicon()
-            || entry.lessons.is_some()
-            || entry.company != [Company::default(); 2]
+            || entry.posteriors.is_some()
+            || entry.votes != [CooccurrenceVotes::default(); 2]
             || is_grammar(term, entry, cue)
     };
     let known: Vec<bool> =

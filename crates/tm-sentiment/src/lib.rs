@@ -9,15 +9,16 @@ mod phrases;
 mod reading;
 mod score;
 // Where the cues come from. The `table` starts from a lexicon, `settings` and `english`, and reads into a `hashtag`.
-// It then `learn`s from the `company` that terms keep in `posts`, and from `labels`.
-mod company;
+// It then `learn`s from the `votes` that terms get from the rest of their `posts`, and a `posterior` from `labels`.
 mod english;
 mod hashtag;
 mod labels;
 mod learn;
+mod posterior;
 mod posts;
 mod settings;
 mod table;
+mod votes;
 
 mod error;
 mod evidence;

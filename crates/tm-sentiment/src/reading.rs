@@ -47,7 +47,7 @@ impl std::str::FromStr for Sentiment {
 }
 
 /// What a post's terms say of its sentiment, were the three sentiments equally common.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reading {
     /// The log-odds of positive against negative. It is 0 for a post with no known term.

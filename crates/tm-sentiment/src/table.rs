@@ -4,12 +4,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Cleaner, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
 
-use crate::company::Company;
 use crate::constants::Constants;
 use crate::cue::{Cue, Role};
 use crate::hashtag::{self, Word};
-use crate::labels::{Lesson, Shared};
 use crate::phrases::Cues;
+use crate::posterior::{Shared, WeightPosterior};
+use crate::votes::CooccurrenceVotes;
 use crate::{Settings, english};
 
 /// The weight of a lexicon entry of average strength, and the greatest of any.
@@ -19,7 +19,7 @@ const MAX_PRIOR: f32 = 6.0;
 const NEGATION: f32 = -0.75;
 /// The factors on the lean of other words, plain and negated. A negated word also stands for its negator.
 const CONTEXT_FACTORS: [f32; 2] = [1.0, 2.0];
-/// The share of its prior weight that a lexicon word keeps, whatever company it is found in.
+/// The share of its prior weight that a lexicon word keeps, whatever its votes are.
 const KEPT_PRIOR: f32 = 0.75;
 
 /// Everything that is saved.
@@ -31,8 +31,8 @@ pub(crate) struct Table {
     pub(crate) terms: Vocabulary,
     /// One for each of `terms`.
     pub(crate) entries: Vec<Entry>,
-    /// The company of all terms together, those that were too rare to keep included.
-    pub(crate) total: Company,
+    /// The votes for all terms together, those that were too rare to keep included.
+    pub(crate) total: CooccurrenceVotes,
     pub(crate) shared: Shared,
     /// The scores of words after a negator, where those are not the opposite of their own.
     pub(crate) negated: Option<Lexicon>,
@@ -43,8 +43,10 @@ pub(crate) struct Table {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) role: Role,
-    pub(crate) company: [Company; 2],
-    pub(crate) lessons: Option<Box<[Lesson; 2]>>,
+    #[serde(alias = "company")]
+    pub(crate) votes: [CooccurrenceVotes; 2],
+    #[serde(alias = "lessons")]
+    pub(crate) posteriors: Option<Box<[WeightPosterior; 2]>>,
 }
 
 impl Entry {
@@ -73,7 +75,7 @@ impl Table {
             lexicon_matched: false,
             terms: Vocabulary::new(),
             entries: Vec::new(),
-            total: Company::default(),
+            total: CooccurrenceVotes::default(),
             shared: Shared::default(),
             negated: Lexicon::from_pairs(negated).ok(),
             constants: Constants::new(is_english),
@@ -141,8 +143,8 @@ impl Table {
     /// Names what a saved table holds that learning cannot have put there.
     pub(crate) fn check(&self) -> Result<(), &'static str> {
         let is_sound = |entry: &Entry| {
-            let mut lessons = entry.lessons.iter().flat_map(|lessons| lessons.iter());
-            entry.company.iter().all(Company::is_sound) && lessons.all(Lesson::is_sound)
+            let mut posteriors = entry.posteriors.iter().flat_map(|posteriors| posteriors.iter());
+            entry.votes.iter().all(CooccurrenceVotes::is_sound) && posteriors.all(WeightPosterior::is_sound)
         };
         let shared_is_sound = self.total.is_sound() && self.shared.is_sound() && self.constants.is_sound();
         if self.terms.len() != self.entries.len() {
@@ -202,7 +204,7 @@ impl Table {
             taught: self.taught(entry),
             ..Cue::default()
         };
-        cue.weights = weights(&cue, entry.company, self.total, &self.constants);
+        cue.weights = weights(&cue, entry.votes, self.total, &self.constants);
         cue
     }
 
@@ -222,16 +224,21 @@ impl Table {
     }
 
     fn taught(&self, entry: &Entry) -> [[f32; 2]; 2] {
-        [0, 1].map(|form| self.shared.taught(entry.lessons.as_ref().map(|lessons| &lessons[form])))
+        [0, 1].map(|form| self.shared.taught(entry.posteriors.as_ref().map(|posteriors| &posteriors[form])))
     }
 }
 
-/// A term's weights, from its priors and its `company`, which is part of the `total`.
-pub(crate) fn weights(cue: &Cue, company: [Company; 2], total: Company, constants: &Constants) -> [f32; 2] {
+/// A term's weights, from its priors and its `votes`, which are part of the `total`.
+pub(crate) fn weights(
+    cue: &Cue,
+    votes: [CooccurrenceVotes; 2],
+    total: CooccurrenceVotes,
+    constants: &Constants,
+) -> [f32; 2] {
     [0, 1].map(|form| {
         // Leans are centred on the corpus, which alone would turn half of a one-sided one to the other side.
-        let mood = if company[form].size() > 0.0 { constants.mood * total.log_odds() } else { 0.0 };
-        let (prior, lean) = (cue.priors[form], company[form].lean(total) + mood);
+        let mood = if votes[form].size() > 0.0 { constants.mood * total.log_odds() } else { 0.0 };
+        let (prior, lean) = (cue.priors[form], votes[form].lean(total) + mood);
         if prior > 0.0 {
             (prior + lean).max(KEPT_PRIOR * prior)
         } else if prior < 0.0 {

@@ -42,7 +42,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             let names = ["topic", "label", "share", "posts", "words", "hashtags", "nearest", "examples"];
             let has_posts = report.total().posts > 0;
             let mut table = Table::new(names, topics.iter().map(|topic| row(topic, has_posts)));
-            if model.family().has_sentiment() {
+            if model.has_sentiment() {
                 let rows = topics.iter().flat_map(|profile| &profile.topic.sentiment).map(sentiment_row);
                 table = table.beside(Table::new(["polarity", "negative", "neutral", "positive"], rows));
             }

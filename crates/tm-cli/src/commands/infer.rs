@@ -84,7 +84,7 @@ impl Job<'_> {
             return Vec::new();
         }
         let mut header = String::from("id,topic,topic_probability,known_tokens");
-        header.extend(self.model.family().has_sentiment().then_some(",sentiment,positive"));
+        header.extend(self.model.has_sentiment().then_some(",sentiment,positive"));
         header.extend(self.args.explain.then_some(",explanation"));
         header.extend((0..self.listed_topics()).map(|topic| format!(",topic_{topic}")));
         (header + "\n").into_bytes()

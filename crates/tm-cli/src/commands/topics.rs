@@ -38,7 +38,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     match args.format.get() {
         Format::Text => print_text(&topics, out),
         Format::Json => Ok(out.json_line(&topics)?),
-        Format::Csv => print_csv(&topics, model.family().has_sentiment(), out),
+        Format::Csv => print_csv(&topics, model.has_sentiment(), out),
     }
 }
 

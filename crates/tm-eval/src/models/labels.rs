@@ -134,7 +134,7 @@ impl Labels {
     pub fn score(&self, model: &Model, posts: &Corpus) -> Result<LabelScores, EvaluationError> {
         same_length(posts.len(), self.ids.len())?;
         self.check()?;
-        if !(self.are_sentiments && model.family().has_sentiment()) {
+        if !(self.are_sentiments && model.has_sentiment()) {
             let topics = infer_all(model, posts, |inference| inference.topic as u32)?;
             let (classes, topics): (Vec<_>, Vec<_>) = self.labelled(topics).unzip();
             return Ok(LabelScores::Classes {

@@ -1,6 +1,6 @@
 //! What a model knows besides its counts.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use tm_corpus::{Filter, Lexicon};
 use tm_sentiment::Evidence;
 
@@ -9,16 +9,18 @@ use crate::train::Unlearned;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Annex {
-    pub opinions: Opinions,
+    pub sentiment_source: SentimentSource,
     /// The settings of its corpus, which hold for updates too.
     pub filter: Filter,
     pub unlearned: Unlearned,
     pub repeats: RepeatCounts,
+    /// What the run's weighting was last fitted to.
+    pub weighting: Vec<f64>,
 }
 
 /// What a model knows of the sentiment of words.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) enum Opinions {
+pub(crate) enum SentimentSource {
     #[default]
     None,
     Lexicon {
@@ -26,28 +28,4 @@ pub(crate) enum Opinions {
         matched: bool,
     },
     Evidence(Box<Evidence>),
-}
-
-/// Format 1 had only the opinions here. The last variant says that the model is of format 2, even where it lies
-/// inside another file and has no header of its own.
-#[derive(Deserialize)]
-enum Saved {
-    None,
-    Lexicon { lexicon: Lexicon, matched: bool },
-    Evidence(#[serde(deserialize_with = "Evidence::deserialize_format_1")] Evidence),
-    Annex(Annex),
-}
-
-pub(super) fn serialize<S: Serializer>(annex: &Annex, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_newtype_variant("Saved", 3, "Annex", annex)
-}
-
-pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Annex, D::Error> {
-    let opinions = match Saved::deserialize(deserializer)? {
-        Saved::Annex(annex) => return Ok(annex),
-        Saved::None => Opinions::None,
-        Saved::Lexicon { lexicon, matched } => Opinions::Lexicon { lexicon, matched },
-        Saved::Evidence(evidence) => Opinions::Evidence(Box::new(evidence)),
-    };
-    Ok(Annex { opinions, ..Annex::default() })
 }

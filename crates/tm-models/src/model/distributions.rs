@@ -59,10 +59,22 @@ impl Model {
 
     /// Labels by topics, with the repeats.
     pub(super) fn corpus_shares(&self) -> Array2<f64> {
-        let (estimates, mixing) = (self.estimates(), &self.estimates().spec().mixing);
+        let (estimates, config) = (self.topic_estimates(), self.config());
+        let mixing = &estimates.spec().mixing;
         let sizes = (0..mixing.components()).map(|component| estimates.size(component));
         let mut counts = self.shares(estimates, Context::Corpus)
             * sizes.chain(mixing.alpha().iter().copied()).sum::<f64>();
+        if mixing.labels() < config.labels {
+            // Labels that were not sampled have no prior. A topic has those of its posts, and an empty one is neutral.
+            let size = |label: usize, topic: usize| {
+                let is_middle = label.abs_diff(config.labels - 1 - label) <= 1;
+                self.estimates().size(label * config.topics + topic) + if is_middle { 1e-9 } else { 0.0 }
+            };
+            counts = Array2::from_shape_fn((config.labels, config.topics), |(label, topic)| {
+                counts[(0, topic)] * size(label, topic)
+                    / (0..config.labels).map(|label| size(label, topic)).sum::<f64>()
+            });
+        }
         for (&(topic, label), count) in &self.annex().repeats.sizes {
             counts[(label.into(), topic.into())] += count;
         }
@@ -80,6 +92,6 @@ impl Model {
     fn by_label(&self, topic: usize, len: usize, value: impl Fn(usize, usize) -> f64) -> Option<Array2<f64>> {
         let topics = self.topic_count();
         let value = |(label, at)| value(label * topics + topic, at);
-        (topic < topics).then(|| Array2::from_shape_fn((self.design().labels, len), value))
+        (topic < topics).then(|| Array2::from_shape_fn((self.config().labels, len), value))
     }
 }

@@ -1,16 +1,21 @@
 //! The topic and sentiment of new posts.
 
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tm_corpus::{Post, Scratch, Term};
 
 use super::Model;
-use crate::Sentiment;
+use crate::config::SentimentPrior;
 use crate::dictionary::Encoded;
-use crate::settings::Guidance;
+use crate::{Error, Sentiment};
 
+const BATCH_POSTS: usize = 4096;
 const FITS: &str = "a model's dictionary and its estimates are checked to have the same vocabularies";
 
-/// What a model makes of a post. It is a pure function of the two.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// What a model makes of a post. It is a pure function of the two. It is serialised with the fields that
+/// `microtopic infer` prints, and then the rest.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "InferenceRow", into = "InferenceRow")]
 #[non_exhaustive]
 pub struct Inference {
     /// The most probable topic.
@@ -29,7 +34,7 @@ pub struct Inference {
 }
 
 /// The sentiment of a post.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PostSentiment {
     /// The most probable of the three.
@@ -38,6 +43,50 @@ pub struct PostSentiment {
     pub positive: f32,
     /// The probabilities of negative, neutral and positive.
     pub probabilities: [f32; 3],
+}
+
+#[derive(Serialize, Deserialize)]
+struct InferenceRow {
+    topic: usize,
+    topic_probability: f32,
+    known_tokens: usize,
+    sentiment: Option<Sentiment>,
+    positive: Option<f32>,
+    #[serde(default)]
+    distribution: Vec<f32>,
+    #[serde(default)]
+    unknown_tokens: usize,
+    sentiment_probabilities: Option<[f32; 3]>,
+}
+
+impl From<Inference> for InferenceRow {
+    fn from(inference: Inference) -> Self {
+        let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
+            inference;
+        let (positive, sentiment_probabilities) = sentiment.map(|it| (it.positive, it.probabilities)).unzip();
+        let sentiment = sentiment.map(|it| it.label);
+        Self {
+            topic,
+            topic_probability,
+            known_tokens,
+            sentiment,
+            positive,
+            distribution,
+            unknown_tokens,
+            sentiment_probabilities,
+        }
+    }
+}
+
+impl From<InferenceRow> for Inference {
+    fn from(row: InferenceRow) -> Self {
+        let InferenceRow { topic, topic_probability, known_tokens, distribution, unknown_tokens, .. } = row;
+        let sentiment = row.sentiment.zip(row.positive).map(|(label, positive)| {
+            let certain = Sentiment::ALL.map(|one| f32::from(one == label));
+            PostSentiment { label, positive, probabilities: row.sentiment_probabilities.unwrap_or(certain) }
+        });
+        Self { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment }
+    }
 }
 
 impl Model {
@@ -51,13 +100,46 @@ impl Model {
         self.inferencer().infer(&post.text, post.author.as_deref()).clone()
     }
 
+    /// The topic and sentiment of each of some texts or [`Post`]s, in order, on rayon's current pool.
+    pub fn infer_all(&self, posts: impl IntoIterator<Item = impl Into<Post>>) -> Vec<Inference> {
+        self.infer_each(posts).map(|(_, inference)| inference).collect()
+    }
+
+    /// The same for a stream of any length, of which a few thousand posts are held at a time.
+    ///
+    /// ```
+    /// # use tm_corpus::{Corpus, sample};
+    /// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(2_000, 1))?)?;
+    /// for (post, inference) in model.infer_each(sample::generate(5_000, 2)) {
+    ///     assert_eq!(inference, model.infer_post(&post));
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn infer_each(
+        &self,
+        posts: impl IntoIterator<Item = impl Into<Post>>,
+    ) -> impl Iterator<Item = (Post, Inference)> {
+        let mut posts = posts.into_iter().map(Into::into).fuse();
+        let batches = std::iter::from_fn(move || {
+            let batch: Vec<Post> = posts.by_ref().take(BATCH_POSTS).collect();
+            let infer = |inferencer: &mut Inferencer<'_>, post: Post| {
+                let inference = inferencer.infer(&post.text, post.author.as_deref()).clone();
+                (post, inference)
+            };
+            let inferred: Vec<_> =
+                batch.into_par_iter().with_min_len(64).map_init(|| self.inferencer(), infer).collect();
+            (!inferred.is_empty()).then_some(inferred)
+        });
+        batches.flatten()
+    }
+
     /// Working memory for inference, which then allocates nothing. Make one for each thread.
     pub fn inferencer(&self) -> Inferencer<'_> {
         Inferencer {
             model: self,
             engine: self.topic_estimates().inferencer(),
             scratch: Scratch::default(),
-            encoded: Encoded::new(self.design()),
+            encoded: Encoded::new(self.config()),
             inference: Inference::default(),
         }
     }
@@ -76,13 +158,19 @@ impl Model {
 /// assert!(topics[0] == topics[2] && topics[0] != topics[1]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Inferencer<'a> {
     model: &'a Model,
     engine: tm_gibbs::Inferencer<'a>,
     scratch: Scratch,
     encoded: Encoded,
     inference: Inference,
+}
+
+impl std::fmt::Debug for Inferencer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Inferencer").field("model", self.model).finish_non_exhaustive()
+    }
 }
 
 impl Inferencer<'_> {
@@ -100,9 +188,41 @@ impl Inferencer<'_> {
         terms: impl Iterator<Item = Term<'t>> + Clone,
         author: Option<&str>,
     ) -> &Inference {
+        self.infer_weighing(terms, author, None).expect(FITS)
+    }
+
+    /// As [`infer`](Self::infer), with each topic's probability multiplied by its place in `weights`, as a
+    /// [`Weighting`](crate::Weighting) does in training. A weight of 0 rules a topic out.
+    ///
+    /// # Errors
+    /// Unless there is a weight for each topic, none negative or infinite, and one above 0.
+    pub fn infer_weighted(
+        &mut self,
+        text: &str,
+        author: Option<&str>,
+        weights: &[f32],
+    ) -> Result<&Inference, Error> {
+        let (mut scratch, labels) = (Scratch::default(), self.model.topic_estimates().spec().mixing.labels());
+        self.infer_weighing(
+            self.model.cleaner().clean(text, &mut scratch),
+            author,
+            Some(&weights.repeat(labels)),
+        )
+    }
+
+    fn infer_weighing<'t>(
+        &mut self,
+        terms: impl Iterator<Item = Term<'t>> + Clone,
+        author: Option<&str>,
+        weights: Option<&[f32]>,
+    ) -> Result<&Inference, Error> {
         let (model, topics) = (self.model, self.model.topic_count());
         let log_probabilities = self.encode(terms);
-        let by_component = self.engine.distribution(model.context(author), self.encoded.units()).expect(FITS);
+        let (context, units) = (model.context(author), self.encoded.units());
+        let by_component = match weights {
+            Some(weights) => self.engine.distribution_with(context, units, weights)?,
+            None => self.engine.distribution(context, units)?,
+        };
 
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
             &mut self.inference;
@@ -112,11 +232,11 @@ impl Inferencer<'_> {
             f32::from_bits(distribution.iter().map(|p| p.to_bits() as i32).fold(0, i32::max) as u32);
         *topic = distribution.iter().position(|probability| probability == topic_probability).unwrap_or(0);
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
-        *sentiment = model.family().has_sentiment().then(|| {
+        *sentiment = model.has_sentiment().then(|| {
             let by_label = by_component.chunks(topics).map(|label| sum(label).into());
-            model.post_sentiment(model.design().by_sentiment(by_label), log_probabilities, *known_tokens)
+            model.post_sentiment(model.config().by_sentiment(by_label), log_probabilities, *known_tokens)
         });
-        &self.inference
+        Ok(&self.inference)
     }
 
     /// Theta for a document that is these terms, after `author`'s training posts where the author is the
@@ -170,13 +290,15 @@ impl Model {
         known_tokens: usize,
     ) -> PostSentiment {
         let mut logs = weights.map(|weight| libm::log(weight) as f32);
-        let present = Sentiment::ALL.map(|sentiment| self.design().label_of(sentiment).is_some());
+        let present = Sentiment::ALL.map(|sentiment| self.config().label_of(sentiment).is_some());
         if !self.lexicon_matched() {
             logs = [f32::NEG_INFINITY, 0.0, f32::NEG_INFINITY];
-        } else if let (Some(evidence), Guidance::AfterTopics) = (log_probabilities, self.design().guidance) {
+        } else if let (Some(evidence), SentimentPrior::AfterTopics) =
+            (log_probabilities, self.config().sentiment)
+        {
             logs = [0, 1, 2].map(|at| if present[at] { evidence[at] } else { f32::NEG_INFINITY });
-        } else if let (Some(log_probabilities), Guidance::Evidence { strength }) =
-            (log_probabilities, self.design().guidance)
+        } else if let (Some(log_probabilities), SentimentPrior::Evidence { strength }) =
+            (log_probabilities, self.config().sentiment)
         {
             // The evidence weighed `strength` times over, so taking that root calibrates the result again. A label
             // that it ruled out keeps the evidence's own probability.

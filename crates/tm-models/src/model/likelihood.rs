@@ -1,19 +1,19 @@
 //! The likelihood of held-out posts.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::Grain;
 
 use super::Model;
-use crate::Error;
 use crate::dictionary::{Codes, Encoded};
+use crate::{Error, Site};
 
 const PARTICLES: usize = 32;
 /// Posts are summed in runs of a fixed length, so that the sum does not depend on the threads.
 const POSTS_A_RUN: usize = 512;
 
 /// How probable some posts are under a model. The evidence of sentiment is no part of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Likelihood {
     /// The natural log of the probability of the tokens that were scored.
     pub log_likelihood: f64,
@@ -64,7 +64,7 @@ impl Model {
         })?;
         let codes = Codes::new(self.dictionary(), posts);
         let contexts: Vec<_> = posts.authors().iter().map(|author| self.context(Some(author))).collect();
-        let scratch = || (self.topic_estimates().inferencer(), Encoded::new(self.design()));
+        let scratch = || (self.topic_estimates().inferencer(), Encoded::for_scoring(self.config()));
         let run = |(engine, encoded): &mut (tm_gibbs::Inferencer<'_>, Encoded), first: usize| {
             let mut sum = Likelihood::default();
             for post in posts.posts().skip(first).take(POSTS_A_RUN) {
@@ -79,7 +79,7 @@ impl Model {
         };
         let runs = (0..posts.len()).into_par_iter().step_by(POSTS_A_RUN).map_init(scratch, run);
         let runs = runs.collect::<Result<Vec<_>, Error>>()?;
-        let exact = self.family().grain() == Grain::Bag && !self.design().splits_sentences();
+        let exact = self.config().site() == Site::Post;
         let nothing = Likelihood { particles: (!exact).then_some(particles), ..Likelihood::default() };
         Ok(runs.into_iter().fold(nothing, Likelihood::plus))
     }

@@ -5,6 +5,7 @@ mod changes;
 mod distributions;
 mod infer;
 mod likelihood;
+mod matrices;
 mod ranking;
 mod repeats;
 mod saving;
@@ -18,25 +19,25 @@ use tm_corpus::{Cleaner, Corpus, CorpusBuilder, Filter, Lexicon, Post, Vocabular
 use tm_gibbs::{Context, Counts, Estimates, Spec};
 use tm_sentiment::Evidence;
 
+use crate::config::{ModelConfig, SentimentPrior, TrainingConfig};
 use crate::dictionary::Dictionary;
 use crate::params::Origin;
-use crate::settings::{Course, Design, Guidance};
 use crate::train::spec;
-use crate::{Document, Error, Family, Params, Progress, Sentiment};
-pub(crate) use annex::{Annex, Opinions};
+use crate::{Definition, Document, Error, Family, Params, Progress, Sentiment};
+pub(crate) use annex::{Annex, SentimentSource};
 pub use changes::TopicChange;
 pub use infer::{Inference, Inferencer, PostSentiment};
 pub use likelihood::Likelihood;
 pub(crate) use repeats::RepeatCounts;
 pub use topics::{Entry, Listing, Polarity, Ranking, Topic, TopicSentiment, Wording};
 
-/// A trained model of any [`Family`]. It never changes, is cheap to clone, and serves any number of threads.
+/// A trained model of any [`Definition`]. It never changes, is cheap to clone, and serves any number of threads.
 #[derive(Clone)]
 pub struct Model(Arc<Inner>);
 
 #[derive(Clone)]
 struct Inner {
-    parts: Parts,
+    metadata: Metadata,
     cleaner: Cleaner,
     estimates: Estimates,
     /// The same with the labels merged, where sentiment has no say in topics.
@@ -45,12 +46,14 @@ struct Inner {
 
 /// What a model holds as it is saved, besides its cleaner and its counts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Parts {
-    pub design: Design,
-    pub course: Course,
+pub(crate) struct Metadata {
+    #[serde(alias = "design")]
+    pub config: ModelConfig,
+    #[serde(alias = "course")]
+    pub training: TrainingConfig,
     pub dictionary: Dictionary,
     pub authors: Vocabulary,
-    #[serde(rename = "opinions", with = "annex")]
+    #[serde(rename = "opinions", with = "crate::format1::annex")]
     pub annex: Annex,
     pub trace: Vec<Progress>,
     /// Each training post's component.
@@ -60,7 +63,7 @@ pub(crate) struct Parts {
 pub(crate) const NOT_PLACED: u16 = u16::MAX;
 
 /// Where the sampler left a training post.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Placement {
     /// Its topic; the commonest, where its tokens or sentences have several.
@@ -72,42 +75,62 @@ pub struct Placement {
 }
 
 impl Model {
-    pub(crate) fn new(parts: Parts, cleaner: Cleaner, spec: Spec, counts: Counts) -> Result<Self, Error> {
+    pub(crate) fn new(
+        metadata: Metadata,
+        cleaner: Cleaner,
+        spec: Spec,
+        counts: Counts,
+    ) -> Result<Self, Error> {
         let merge_labels = || {
             let merged = spec::without_labels(&spec);
             counts.reshaped(&spec, &merged).and_then(|counts| Estimates::new(merged, counts))
         };
         spec.validate()?;
         let (topics_alone, estimates) = rayon::join(
-            || (parts.design.guidance == Guidance::AfterTopics).then(merge_labels).transpose(),
+            || (metadata.config.sentiment == SentimentPrior::AfterTopics).then(merge_labels).transpose(),
             || Estimates::new(spec.clone(), counts.clone()),
         );
-        Ok(Self(Arc::new(Inner { parts, cleaner, estimates: estimates?, topics_alone: topics_alone? })))
+        Ok(Self(Arc::new(Inner { metadata, cleaner, estimates: estimates?, topics_alone: topics_alone? })))
     }
 
-    pub(crate) fn with_parts(mut self, change: impl FnOnce(&mut Parts)) -> Self {
-        change(&mut Arc::make_mut(&mut self.0).parts);
+    pub(crate) fn with_metadata(mut self, change: impl FnOnce(&mut Metadata)) -> Self {
+        change(&mut Arc::make_mut(&mut self.0).metadata);
         self
     }
 
     /// Which model it is.
     pub fn family(&self) -> Family {
-        self.design().family
+        Family::of(self.definition())
+    }
+
+    /// Its structure and its name.
+    pub fn definition(&self) -> &Definition {
+        &self.config().definition
+    }
+
+    /// Whether it gives posts and topics a sentiment.
+    pub fn has_sentiment(&self) -> bool {
+        self.config().has_sentiment()
+    }
+
+    /// What its [`Weighting`](crate::Weighting), if it was trained with one, was last fitted to.
+    pub fn weighting_parameters(&self) -> &[f64] {
+        &self.annex().weighting
     }
 
     /// The number of topics. They are numbered from 0, and keep their numbers everywhere.
     pub fn topic_count(&self) -> usize {
-        self.design().topics
+        self.config().topics
     }
 
     /// What each sentiment label means. A model without sentiment has one label, which is neutral.
     pub fn labels(&self) -> Vec<Sentiment> {
-        (0..self.design().labels).map(|label| self.design().sentiment_of(label)).collect()
+        (0..self.config().labels).map(|label| self.config().sentiment_of(label)).collect()
     }
 
     /// What has its own proportions of topics.
     pub fn document(&self) -> Document {
-        self.design().document
+        self.config().document
     }
 
     /// Its words. Hashtags are among them unless the family [keeps them apart](Family::keeps_hashtags_apart).
@@ -122,7 +145,7 @@ impl Model {
 
     /// The authors whose proportions it knows: none, unless the author is its [`document`](Self::document).
     pub fn authors(&self) -> &Vocabulary {
-        &self.0.parts.authors
+        &self.0.metadata.authors
     }
 
     /// How it turns text into terms.
@@ -142,43 +165,43 @@ impl Model {
 
     /// The evidence of sentiment that it follows, unless it has no sentiment or the published parameters.
     pub fn evidence(&self) -> Option<&Evidence> {
-        if let Opinions::Evidence(evidence) = self.opinions() { Some(evidence) } else { None }
+        if let SentimentSource::Evidence(evidence) = self.sentiment_source() { Some(evidence) } else { None }
     }
 
     /// Its lexicon, cleaned as its posts were, if it has sentiment.
     pub fn lexicon(&self) -> Option<&Lexicon> {
-        match self.opinions() {
-            Opinions::None => None,
-            Opinions::Lexicon { lexicon, .. } => Some(lexicon),
-            Opinions::Evidence(evidence) => Some(evidence.lexicon()),
+        match self.sentiment_source() {
+            SentimentSource::None => None,
+            SentimentSource::Lexicon { lexicon, .. } => Some(lexicon),
+            SentimentSource::Evidence(evidence) => Some(evidence.lexicon()),
         }
     }
 
     /// Whether its lexicon matched any word of its posts. If not, every post and topic is neutral.
     pub fn lexicon_matched(&self) -> bool {
-        match self.opinions() {
-            Opinions::None => false,
-            Opinions::Lexicon { matched, .. } => *matched,
-            Opinions::Evidence(evidence) => evidence.lexicon_matched(),
+        match self.sentiment_source() {
+            SentimentSource::None => false,
+            SentimentSource::Lexicon { matched, .. } => *matched,
+            SentimentSource::Evidence(evidence) => evidence.lexicon_matched(),
         }
     }
 
     /// Every sweep of its last training run.
     pub fn trace(&self) -> &[Progress] {
-        &self.0.parts.trace
+        &self.0.metadata.trace
     }
 
     /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is, a
     /// repeat where inference puts it, and a post with nothing to train on is nowhere.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {
-        let (design, matched) = (self.design(), self.lexicon_matched());
-        self.0.parts.placements.iter().map(move |&component| {
+        let (config, matched) = (self.config(), self.lexicon_matched());
+        self.0.metadata.placements.iter().map(move |&component| {
             let (label, topic) =
-                (usize::from(component) / design.topics, usize::from(component) % design.topics);
+                (usize::from(component) / config.topics, usize::from(component) % config.topics);
             (component != NOT_PLACED).then(|| Placement {
                 topic,
                 label,
-                sentiment: if matched { design.sentiment_of(label) } else { Sentiment::Neutral },
+                sentiment: if matched { config.sentiment_of(label) } else { Sentiment::Neutral },
             })
         })
     }
@@ -198,10 +221,10 @@ impl Model {
         if self.document() == Document::Author {
             counts.forget_groups();
         }
-        let mut parts = Parts { authors: Vocabulary::new(), ..self.0.parts.clone() };
-        parts.annex.repeats.by_author.clear();
-        parts.annex.unlearned = parts.annex.unlearned.for_sharing();
-        Self::new(parts, self.cleaner().clone(), self.estimates().spec().clone(), counts)
+        let mut metadata = Metadata { authors: Vocabulary::new(), ..self.0.metadata.clone() };
+        metadata.annex.repeats.by_author.clear();
+        metadata.annex.unlearned = metadata.annex.unlearned.for_sharing();
+        Self::new(metadata, self.cleaner().clone(), self.estimates().spec().clone(), counts)
     }
 
     /// This model with what it learns from new posts, which [`corpus_builder`](Self::corpus_builder) has read.
@@ -226,8 +249,9 @@ impl Model {
     }
 
     fn params(&self, origin: Origin) -> Params {
-        let (design, course) = (*self.design(), self.0.parts.course.clone());
-        Params { design, course, origin, ..design.family.paper(design.topics) }
+        let (config, training) = (self.config().clone(), self.0.metadata.training.clone());
+        let plain = config.definition.clone().paper(config.topics);
+        Params { config, training, origin, ..plain }
     }
 
     /// What the model knows of a post before reading it.
@@ -249,20 +273,20 @@ impl Model {
         if corpus.cleaner() == self.cleaner() { Ok(()) } else { Err(Error::OtherCleanup) }
     }
 
-    pub(crate) fn design(&self) -> &Design {
-        &self.0.parts.design
+    pub(crate) fn config(&self) -> &ModelConfig {
+        &self.0.metadata.config
     }
 
     pub(crate) fn dictionary(&self) -> &Dictionary {
-        &self.0.parts.dictionary
+        &self.0.metadata.dictionary
     }
 
-    pub(crate) fn opinions(&self) -> &Opinions {
-        &self.annex().opinions
+    pub(crate) fn sentiment_source(&self) -> &SentimentSource {
+        &self.annex().sentiment_source
     }
 
     pub(crate) fn annex(&self) -> &Annex {
-        &self.0.parts.annex
+        &self.0.metadata.annex
     }
 
     /// The estimates that give a post its topic and its likelihood.
@@ -274,7 +298,7 @@ impl Model {
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Model")
-            .field("design", self.design())
+            .field("config", self.config())
             .field("words", &self.words().len())
             .finish_non_exhaustive()
     }
@@ -285,7 +309,7 @@ pub trait TopicModel: Send + Sync {
     /// A short name for tables.
     fn name(&self) -> &str;
 
-    /// The `n` most probable words of each topic.
+    /// The `n` most probable tokens of each topic, hashtags among them.
     fn top_words(&self, n: usize) -> Vec<Vec<&str>>;
 
     /// The probability of each topic for a post.
@@ -300,12 +324,11 @@ pub trait TopicModel: Send + Sync {
 
 impl TopicModel for Model {
     fn name(&self) -> &str {
-        self.family().name()
+        &self.definition().name
     }
 
     fn top_words(&self, n: usize) -> Vec<Vec<&str>> {
-        let topics = self.list_topics(Listing { tokens: n, ..Listing::default() });
-        topics.into_iter().map(|topic| topic.words.into_iter().map(|entry| entry.token).collect()).collect()
+        self.most_probable(n)
     }
 
     fn topic_distribution(&self, post: &Post) -> Vec<f32> {

@@ -90,7 +90,7 @@ impl<'a> Sets<'a> {
 
 /// The `n` ids with the highest scores above zero.
 #[derive(Clone)]
-struct Leaders {
+pub(super) struct Leaders {
     n: usize,
     /// No lower score can be among them.
     floor: f64,
@@ -98,11 +98,11 @@ struct Leaders {
 }
 
 impl Leaders {
-    fn new(n: usize) -> Self {
+    pub fn new(n: usize) -> Self {
         Self { n, floor: 0.0, scored: Vec::new() }
     }
 
-    fn offer(&mut self, score: f64, id: u32) {
+    pub fn offer(&mut self, score: f64, id: u32) {
         if score > self.floor {
             self.scored.push((score, id));
             if self.scored.len() > self.n.saturating_mul(2) {
@@ -117,7 +117,7 @@ impl Leaders {
         self.scored.truncate(self.n);
     }
 
-    fn best(mut self) -> impl Iterator<Item = u32> {
+    pub fn best(mut self) -> impl Iterator<Item = u32> {
         self.trim();
         self.scored.into_iter().map(|(_, id)| id)
     }

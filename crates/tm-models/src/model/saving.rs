@@ -8,17 +8,18 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use tm_corpus::{SavedCleaner, Step};
 use tm_gibbs::{Counts, Spec};
 
-use super::{Model, NOT_PLACED, Opinions, Parts};
+use super::{Metadata, Model, NOT_PLACED, SentimentSource};
 use crate::Error;
+use crate::config::SentimentPrior;
 use crate::dictionary::Dictionary;
 use crate::file::{FileError, Format, Reservation};
-use crate::settings::Guidance;
 
 const FORMAT: Format = Format { name: "model", tag: *b"modl", version: 2 };
 
 #[derive(Serialize, Deserialize)]
 struct Saved<'a> {
-    parts: Cow<'a, Parts>,
+    #[serde(alias = "parts")]
+    metadata: Cow<'a, Metadata>,
     cleaner: SavedCleaner,
     spec: Cow<'a, Spec>,
     counts: Counts,
@@ -27,19 +28,22 @@ struct Saved<'a> {
 impl Saved<'_> {
     /// Checks what the engine does not: that the parts belong together.
     fn restore(self, step: Option<Step>) -> Result<Model, Error> {
-        let (Parts { design, dictionary, annex, placements, .. }, spec) = (&*self.parts, &*self.spec);
-        let guided = match (&annex.opinions, design.guidance) {
-            (Opinions::None, Guidance::None) => !design.family.has_sentiment(),
-            (Opinions::Lexicon { .. }, Guidance::Lexicon { .. }) => design.family.has_sentiment(),
-            (Opinions::Evidence(_), Guidance::Evidence { strength }) => (1.0..=1e3).contains(&strength),
-            (Opinions::Evidence(_), Guidance::AfterTopics) => design.family.has_sentiment(),
+        let (Metadata { config, dictionary, annex, placements, .. }, spec) = (&*self.metadata, &*self.spec);
+        let is_tied = match (&annex.sentiment_source, config.sentiment) {
+            (SentimentSource::None, SentimentPrior::None) => !config.has_sentiment(),
+            (SentimentSource::Lexicon { .. }, SentimentPrior::Lexicon { .. }) => config.has_sentiment(),
+            (SentimentSource::Evidence(_), SentimentPrior::Evidence { strength }) => {
+                (1.0..=1e3).contains(&strength)
+            }
+            (SentimentSource::Evidence(_), SentimentPrior::AfterTopics) => config.has_sentiment(),
             _ => false,
         };
-        let sound = guided
-            && annex.repeats.fit(design.topics, design.labels)
-            && (spec.grain, spec.background) == (design.family.grain(), design.background)
-            && (spec.mixing.topics(), spec.mixing.labels()) == (design.topics, design.labels)
-            && dictionary.0.len() == Dictionary::new(design).0.len()
+        let sound = is_tied
+            && spec.mixing.label_prior().is_some() == config.has_sentiment()
+            && annex.repeats.fit(config.topics, config.labels)
+            && (spec.grain, spec.background) == (config.definition.grain(), config.background)
+            && (spec.mixing.topics(), spec.mixing.labels()) == (config.topics, config.labels)
+            && dictionary.0.len() == Dictionary::new(config).0.len()
             && spec
                 .kinds
                 .iter()
@@ -50,7 +54,7 @@ impl Saved<'_> {
             return Err(FileError::Damaged("its parts do not fit together".into()).into());
         }
         let cleaner = self.cleaner.restore(step)?;
-        Model::new(self.parts.into_owned(), cleaner, self.spec.into_owned(), self.counts)
+        Model::new(self.metadata.into_owned(), cleaner, self.spec.into_owned(), self.counts)
             .map_err(|error| FileError::Damaged(error.to_string()).into())
     }
 }
@@ -120,8 +124,8 @@ impl Model {
 
 impl Serialize for Model {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (parts, spec) = (Cow::Borrowed(&self.0.parts), Cow::Borrowed(self.estimates().spec()));
-        Saved { parts, cleaner: self.cleaner().into(), spec, counts: self.estimates().counts().clone() }
+        let (metadata, spec) = (Cow::Borrowed(&self.0.metadata), Cow::Borrowed(self.estimates().spec()));
+        Saved { metadata, cleaner: self.cleaner().into(), spec, counts: self.estimates().counts().clone() }
             .serialize(serializer)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tm_corpus::is_hashtag;
 
 use super::Model;
@@ -64,7 +64,7 @@ pub struct Wording<'a> {
 }
 
 /// The sentiment of a topic as a whole.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Polarity {
     /// Its negative share is at least twice its positive one.
@@ -135,7 +135,7 @@ impl Model {
     /// How [`topics`](Self::topics) lists them: by relevance, with each sentiment's tokens by distinctiveness.
     /// A model with the published parameters lists all by probability, as the papers do.
     pub fn listing(&self) -> Listing {
-        match self.design().published {
+        match self.config().published {
             true => Listing { sentiment_ranking: Ranking::Probability, ..Listing::default() },
             false => Listing { ranking: Ranking::Relevance, ..Listing::default() },
         }
@@ -143,12 +143,12 @@ impl Model {
 
     /// Every topic, in the order of their numbers.
     pub fn list_topics(&self, listing: Listing) -> Vec<Topic<'_>> {
-        let (design, shares) = (self.design(), self.corpus_shares());
-        let topics = design.topics;
+        let (config, shares) = (self.config(), self.corpus_shares());
+        let topics = config.topics;
         let whole = Sets::new(self, topics, 1, |component| component % topics);
         let part_of =
-            |component| design.sentiment_of(component / topics) as usize * topics + component % topics;
-        let parts = design.family.has_sentiment().then(|| Sets::new(self, 3 * topics, topics, part_of));
+            |component| config.sentiment_of(component / topics) as usize * topics + component % topics;
+        let parts = config.has_sentiment().then(|| Sets::new(self, 3 * topics, topics, part_of));
         let [mut words, mut hashtags] = whole.list(listing.tokens, listing.ranking);
         let mut parts = parts.map(|parts| parts.list(listing.tokens, listing.sentiment_ranking));
         let ratios = self.hashtag_ratios();
@@ -158,7 +158,7 @@ impl Model {
             let sentiment = parts.as_mut().map(|[words, hashtags]| {
                 let by_label = shares.column(topic).into_iter().map(|part| part / share);
                 let shares =
-                    if self.lexicon_matched() { design.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
+                    if self.lexicon_matched() { config.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
                 let [negative, neutral, positive] = Sentiment::ALL.map(|sentiment| {
                     let set = sentiment as usize * topics + topic;
                     let (words, hashtags) =

@@ -6,26 +6,35 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tm_gibbs::{Assignment, Spec};
 
-use super::Run;
+use super::RunState;
 use crate::Error;
+use crate::config::{ModelConfig, TrainingConfig};
 use crate::file::{Format, Reservation};
-use crate::settings::{Course, Design};
 
 const FORMAT: Format = Format { name: "checkpoint", tag: *b"ckpt", version: 2 };
 
 /// A run between two sweeps. It holds no posts: [`Params::resume`](crate::Params::resume) needs the same corpus.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Checkpoint(pub(super) Saved);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Saved {
-    pub design: Design,
-    pub course: Course,
+    pub config: ModelConfig,
+    pub training: TrainingConfig,
     /// Of the posts, the sources of sentiment, the priors that the run began with, and any counts carried over.
     pub fingerprint: u32,
     pub spec: Spec,
     pub assignment: Assignment,
-    pub run: Run,
+    pub run: RunState,
+}
+
+impl std::fmt::Debug for Checkpoint {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Checkpoint")
+            .field("config", &self.0.config)
+            .field("sweeps", &self.sweeps())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Checkpoint {

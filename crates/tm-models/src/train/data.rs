@@ -1,26 +1,26 @@
 //! A corpus as a model sees it.
 
 use tm_corpus::{Corpus, Lexicon, PostView, Repeats, Vocabulary, is_hashtag};
-use tm_gibbs::{Grain, Unit, Units};
+use tm_gibbs::{Grain, Spec, Unit, Units};
 use tm_sentiment::{Evidence, Reading};
 
 use super::update::Vocabularies;
+use super::weights::PostWeights;
+use crate::config::{ModelConfig, SentimentPrior};
 use crate::dictionary::{Codes, Dictionary, Encoded};
-use crate::model::Opinions;
+use crate::model::SentimentSource;
 use crate::params::Origin;
-use crate::settings::{Design, Guidance};
-use crate::{Document, Error, Family, Params, Sentiment};
+use crate::{Document, Error, Params, Sentiment};
 
-#[derive(Debug)]
 pub(super) struct Data<'a> {
     pub corpus: &'a Corpus,
-    pub design: Design,
+    pub config: ModelConfig,
     pub vocabularies: Vocabularies,
     /// The posts that count in the shares, and are not trained on.
     pub repeats: Repeats,
     /// Empty unless the author is the document.
     pub authors: Vocabulary,
-    pub opinions: Opinions,
+    pub sentiment_source: SentimentSource,
     pub codes: Codes,
     /// Each of the corpus's authors among `authors`.
     author_ids: Vec<u32>,
@@ -32,56 +32,60 @@ pub(super) struct Data<'a> {
     pub seeds: Vec<Vec<Option<u16>>>,
     /// The topic that each post starts in, where an update adds topics.
     starts: Vec<u16>,
+    pub weights: Option<PostWeights>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(params: &Params, corpus: &'a Corpus) -> Result<Self, Error> {
-        let (design, origin) = (params.design, params.origin.model());
+        let (config, origin) = (params.config.clone(), params.origin.model());
         origin.map(|model| model.check_cleanup(corpus)).transpose()?;
         let vocabularies = Vocabularies::new(params, corpus);
         let dictionary = &vocabularies.dictionary;
         let repeats = match &params.origin {
-            _ if design.published || params.is_format_1 => Repeats::default(),
+            _ if config.published || params.is_format_1 => Repeats::default(),
             // A model that has learned before needs no copies to make up a small corpus.
             Origin::Updating { keep, .. } if *keep > 0.0 => corpus.repeats().all(),
             _ => corpus.repeats().clone(),
         };
         let mut authors = origin.map(|model| model.authors().clone()).unwrap_or_default();
-        let by_author = corpus.authors().iter().filter(|_| design.document == Document::Author);
+        let by_author = corpus.authors().iter().filter(|_| config.document == Document::Author);
         let author_ids = by_author.map(|name| authors.intern(name)).collect();
 
-        let (opinions, readings) = read_opinions(params, corpus, &vocabularies)?;
-        let polarities = match &opinions {
-            Opinions::Lexicon { lexicon, .. } => {
+        let (sentiment_source, readings) = learn_sentiment(params, corpus, &vocabularies)?;
+        let polarities = match &sentiment_source {
+            SentimentSource::Lexicon { lexicon, .. } => {
                 dictionary.0[0].iter().map(|word| polarity(lexicon, word)).collect()
             }
             _ => Vec::new(),
         };
         let (codes, seeds) = (Codes::new(dictionary, corpus), find_seeds(params, corpus, dictionary)?);
-        Ok(Self {
+        let mut data = Self {
             corpus,
-            design,
+            config,
             vocabularies,
             repeats,
             authors,
-            opinions,
+            sentiment_source,
             codes,
             author_ids,
             readings,
             polarities,
             seeds,
             starts: Vec::new(),
-        })
+            weights: None,
+        };
+        data.weights = params.weighting.clone().map(|weighting| PostWeights::new(weighting, &data));
+        Ok(data)
     }
 
     /// Adds a topic for each of the `themes`, whose posts start in it. All others start in old topics.
     pub fn add_topics(&mut self, themes: Vec<Vec<usize>>) {
         if !themes.is_empty() {
-            self.starts = (0..self.design.topics as u16).cycle().take(self.corpus.len()).collect();
+            self.starts = (0..self.config.topics as u16).cycle().take(self.corpus.len()).collect();
         }
         for posts in themes {
-            posts.into_iter().for_each(|post| self.starts[post] = self.design.topics as u16);
-            self.design.topics += 1;
+            posts.into_iter().for_each(|post| self.starts[post] = self.config.topics as u16);
+            self.config.topics += 1;
         }
     }
 
@@ -90,7 +94,7 @@ impl<'a> Data<'a> {
         &self,
         mut visit: impl FnMut(PostView<'_>, &mut Encoded) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut encoded = Encoded::new(&self.design);
+        let mut encoded = Encoded::new(&self.config);
         self.corpus.posts().try_for_each(|post| {
             let teaches = post.is_trained() && !self.repeats.contains(post.index());
             encoded.fill(self.codes.of(post).take(if teaches { usize::MAX } else { 0 }));
@@ -98,14 +102,22 @@ impl<'a> Data<'a> {
         })
     }
 
-    /// The units, for a sampler that has the labels or does not have them yet.
-    pub fn units(&self, labelled: bool) -> impl Units {
-        Feed { data: self, labelled }
+    /// Visits every post with its sites' part of an assignment's `components`.
+    pub fn each_assigned(&self, mut components: &mut [u16], mut visit: impl FnMut(PostView<'_>, &mut [u16])) {
+        let Ok(()) = self.each_post(|post, encoded| {
+            visit(post, components.split_off_mut(..self.sites(encoded)).unwrap_or_default());
+            Ok::<_, std::convert::Infallible>(())
+        });
+    }
+
+    /// The units, for a sampler of `spec`, which may not have the labels yet.
+    pub fn units(&self, spec: &Spec) -> impl Units + use<'_, 'a> {
+        Feed { data: self, labelled: spec.mixing.label_prior().is_some() }
     }
 
     /// How many assignments a post has.
     pub fn sites(&self, encoded: &Encoded) -> usize {
-        if self.design.family.grain() == Grain::Bag { encoded.units().len() } else { encoded.known }
+        if self.config.definition.grain() == Grain::Bag { encoded.units().len() } else { encoded.known }
     }
 
     /// The log-probability that the evidence gives each sentiment of a post, where the model follows evidence.
@@ -116,14 +128,14 @@ impl<'a> Data<'a> {
     /// The label that the evidence favours for a post, where the model follows evidence.
     pub fn likeliest_label(&self, post: PostView<'_>) -> Option<usize> {
         let log_probabilities = self.log_probabilities(post)?;
-        let log = |label| log_probabilities[self.design.sentiment_of(label) as usize];
+        let log = |label| log_probabilities[self.config.sentiment_of(label) as usize];
         // Ties go round, so that labels with the same sentiment all start with some posts.
-        let labels = (0..self.design.labels).map(|label| (label + post.index()) % self.design.labels);
+        let labels = (0..self.config.labels).map(|label| (label + post.index()) % self.config.labels);
         labels.max_by(|&a, &b| log(a).total_cmp(&log(b)))
     }
 
     pub fn group(&self, post: PostView<'_>) -> u32 {
-        match self.design.document {
+        match self.config.document {
             Document::Post => post.index() as u32,
             Document::Author => self.author_ids[post.author() as usize],
             Document::Corpus => 0,
@@ -141,8 +153,8 @@ impl<'a> Data<'a> {
     fn lexicon_majority(&self, unit: &Unit) -> Option<usize> {
         let polarities = unit.tokens[0].iter().filter_map(|&word| self.polarities.get(word as usize));
         match polarities.map(|&polarity| polarity as i32 - Sentiment::Neutral as i32).sum::<i32>().signum() {
-            1 => self.design.label_of(Sentiment::Positive),
-            -1 => self.design.label_of(Sentiment::Negative),
+            1 => self.config.label_of(Sentiment::Positive),
+            -1 => self.config.label_of(Sentiment::Negative),
             _ => None,
         }
     }
@@ -165,22 +177,22 @@ impl Units for Feed<'_, '_> {
     ) -> Result<(), tm_gibbs::Error> {
         let data = self.data;
         data.each_post(|post, encoded| {
-            if self.labelled && matches!(data.design.guidance, Guidance::Evidence { .. }) {
+            if self.labelled && matches!(data.config.sentiment, SentimentPrior::Evidence { .. }) {
                 data.log_probabilities(post).into_iter().for_each(|logs| encoded.tilt(logs));
             }
             let (group, start) = (data.group(post), data.starts.get(post.index()).copied().map(usize::from));
             let label = self.labelled.then(|| data.likeliest_label(post)).flatten();
             encoded.units_mut().iter_mut().try_for_each(|unit| {
                 (unit.group, unit.start_topic) = (group, start.or_else(|| data.first_seed(unit)));
-                unit.start_label = match data.design.guidance {
+                unit.start_label = match data.config.sentiment {
                     // In JST the engine starts each lexicon word in its own label.
-                    Guidance::Lexicon { .. } if data.design.family.grain() == Grain::Bag => {
+                    SentimentPrior::Lexicon { .. } if data.config.definition.grain() == Grain::Bag => {
                         data.lexicon_majority(unit)
                     }
                     _ => label,
                 };
-                if data.design.family == Family::Asum && !data.polarities.is_empty() {
-                    hold_to_its_label(unit, data.design.labels);
+                if data.config.definition.lexicon_decides && !data.polarities.is_empty() {
+                    hold_to_its_label(unit, data.config.labels);
                 }
                 visit(unit)
             })
@@ -199,17 +211,17 @@ fn hold_to_its_label(unit: &mut Unit, labels: usize) {
     unit.tilt.extend((0..labels).map(|label| f32::from(unit.start_label.is_none_or(|held| held == label))));
 }
 
-fn read_opinions(
+fn learn_sentiment(
     params: &Params,
     corpus: &Corpus,
     vocabularies: &Vocabularies,
-) -> Result<(Opinions, Vec<Reading>), Error> {
+) -> Result<(SentimentSource, Vec<Reading>), Error> {
     let known = &params.known_sentiments;
     let lexicon = || params.lexicon.clone().unwrap_or_else(|| Lexicon::vader_for(corpus));
     let matches_a_word =
         |lexicon: &Lexicon| corpus.words().iter().any(|word| polarity(lexicon, word) != Sentiment::Neutral);
-    Ok(match (params.origin.model().map(|model| model.opinions().clone()), params.design.guidance) {
-        (Some(Opinions::Evidence(mut evidence)), _) => {
+    Ok(match (params.origin.model().map(|model| model.sentiment_source().clone()), params.config.sentiment) {
+        (Some(SentimentSource::Evidence(mut evidence)), _) => {
             let old_words =
                 params.origin.model().map_or(&vocabularies.dictionary, |model| model.dictionary());
             if !vocabularies.replaced.is_empty() {
@@ -226,17 +238,19 @@ fn read_opinions(
             } else {
                 corpus.posts().map(|post| evidence.read(post.terms())).collect()
             };
-            (Opinions::Evidence(evidence), readings)
+            (SentimentSource::Evidence(evidence), readings)
         }
-        (Some(Opinions::Lexicon { lexicon, matched }), _) => {
-            (Opinions::Lexicon { matched: matched || matches_a_word(&lexicon), lexicon }, Vec::new())
+        (Some(SentimentSource::Lexicon { lexicon, matched }), _) => {
+            (SentimentSource::Lexicon { matched: matched || matches_a_word(&lexicon), lexicon }, Vec::new())
         }
-        (Some(Opinions::None), _) | (None, Guidance::None) => (Opinions::None, Vec::new()),
-        (None, Guidance::Evidence { .. } | Guidance::AfterTopics) => {
+        (Some(SentimentSource::None), _) | (None, SentimentPrior::None) => {
+            (SentimentSource::None, Vec::new())
+        }
+        (None, SentimentPrior::Evidence { .. } | SentimentPrior::AfterTopics) => {
             let (evidence, readings) = Evidence::learn(corpus, &lexicon(), &params.grammar, known)?;
-            (Opinions::Evidence(Box::new(evidence)), readings)
+            (SentimentSource::Evidence(Box::new(evidence)), readings)
         }
-        (None, Guidance::Lexicon { .. }) => {
+        (None, SentimentPrior::Lexicon { .. }) => {
             // The published settings keep to one word list, so that a seed repeats a run from release to release.
             let lexicon = params
                 .lexicon
@@ -247,7 +261,7 @@ fn read_opinions(
             Error::unless(matched || lexicon.is_built_in(), || {
                 "the lexicon matches no word of the corpus".into()
             })?;
-            (Opinions::Lexicon { lexicon, matched }, Vec::new())
+            (SentimentSource::Lexicon { lexicon, matched }, Vec::new())
         }
     })
 }
@@ -271,7 +285,7 @@ fn find_seeds(
     let mut seeds: Vec<_> = kinds.map(|names| vec![None; names.len()]).collect();
     let mut scratch = tm_corpus::Scratch::default();
     for (topic, word) in wishes {
-        let topics = params.design.topics;
+        let topics = params.config.topics;
         Error::unless(*topic < topics, || {
             format!("there is no topic {topic} to seed: the last is {}", topics - 1)
         })?;

@@ -8,19 +8,19 @@ mod plan;
 mod setup;
 pub(crate) mod spec;
 mod update;
+mod weights;
 
-use std::convert::Infallible;
+use std::fmt;
 use std::sync::Arc;
 
 use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec, Statistics};
+use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec, Statistics, Unit, Units, Weights};
 
-use crate::settings::Guidance;
-use crate::{Document, Error, Family, Params};
+use crate::{Document, Error, Params};
 pub use checkpoint::Checkpoint;
-pub use plan::Progress;
+pub use plan::{Phase, Progress};
 use setup::Setup;
 pub(crate) use update::Unlearned;
 
@@ -41,17 +41,17 @@ pub(crate) use update::Unlearned;
 /// let model = trainer.finish()?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
 pub struct Trainer<'a> {
     setup: Setup<'a>,
     sampler: Sampler,
-    run: Run,
+    run: RunState,
+    phase: Phase,
     pool: Option<Arc<ThreadPool>>,
 }
 
 /// How far a run has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Run {
+struct RunState {
     trace: Vec<Progress>,
     /// The last sweep, known once the search is over.
     end: Option<u64>,
@@ -83,37 +83,35 @@ impl<'a> Trainer<'a> {
                 }
                 setup.resume(saved)?
             }
-            (None, Some(model)) => (setup.start_from(model)?, Run::default()),
-            (None, None) => (setup.start()?, Run::default()),
+            (None, Some(model)) => (setup.start_from(model)?, RunState::default()),
+            (None, None) => (setup.start()?, RunState::default()),
         };
         if sampler.token_count() == 0 {
             return Err(Error::NoTokens { posts: corpus.len() });
         }
-        Ok(Self { setup, sampler, run, pool: None })
+        Ok(Self { phase: setup.phase_of(&run), setup, sampler, run, pool: None })
     }
 
     /// Makes one sweep, or none if the run is over.
     ///
     /// # Errors
-    /// If a table of counts would be too large once the topics are split by sentiment.
+    /// If a table of counts would be too large once the topics are split by sentiment, or a post's
+    /// [weights](crate::Weighting) cannot be sampled from.
     pub fn step(&mut self) -> Result<Option<Progress>, Error> {
         on(&self.pool.clone(), || {
             let sweep = self.sweeps() + 1;
-            if sweep > plan::EXPLORING_SWEEPS {
-                self.merge_topics()?;
+            if self.phase == Phase::Exploring && sweep > plan::EXPLORING_SWEEPS {
+                self.begin_searching()?;
             }
-            if self.run.end.is_none() && self.setup.course.search_is_over(&self.run.trace) {
-                self.run.end = Some(self.sweeps() + self.setup.course.settling());
-                if self.setup.data.design.guidance != Guidance::AfterTopics {
-                    self.add_labels()?;
-                }
+            if self.phase == Phase::Searching && self.setup.training.search_is_over(&self.run.trace) {
+                self.begin_averaging()?;
             }
             if self.planned_sweeps().is_some_and(|end| sweep > end) {
                 return Ok(None);
             }
-            let moved = self.sampler.sweep();
+            let moved = self.setup.data.sweep(&mut self.sampler)?;
             let progress = Progress { sweep, moved, log_likelihood: self.review(sweep)? };
-            if self.run.end.is_some_and(|end| self.setup.course.averages_with(end - sweep)) {
+            if self.run.end.is_some_and(|end| self.setup.training.averages_with(end - sweep)) {
                 match &mut self.run.sum {
                     // A sum that is full stays the average of the states that it has.
                     Some(sum) => _ = self.sampler.add_counts_to(sum)?,
@@ -127,12 +125,13 @@ impl<'a> Trainer<'a> {
 
     /// Fits the priors and measures the likelihood, if they are due after `sweep`.
     fn review(&mut self, sweep: u64) -> Result<Option<f64>, Error> {
-        let Setup { data, course, .. } = &self.setup;
-        let learning = self.setup.learning_at(sweep).filter(|_| !self.is_exploring());
-        let redraws = data.design.family == Family::Hdp
+        let Setup { data, training, .. } = &self.setup;
+        let learning =
+            self.setup.learning_at(sweep, &self.sampler).filter(|_| self.phase != Phase::Exploring);
+        let redraws = data.config.definition.hierarchical
             && self.setup.sees_all_groups
             && sweep.is_multiple_of(hdp::EVERY);
-        let checks = course.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
+        let checks = training.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
         if !(checks || redraws || learning.is_some()) {
             return Ok(None);
         }
@@ -140,52 +139,41 @@ impl<'a> Trainer<'a> {
         let mut spec = learning.map(|learning| statistics.fitted(learning));
         if redraws {
             let spec = spec.get_or_insert_with(|| self.sampler.spec().clone());
-            hdp::redraw_alpha(spec, &statistics, course.concentration, course.seed, sweep);
+            hdp::redraw_alpha(spec, &statistics, training.concentration, training.seed, sweep);
         }
         let log_likelihood = checks.then(|| per_token(&statistics));
         spec.map(|spec| self.sampler.set_priors(spec)).transpose()?;
         Ok(log_likelihood)
     }
 
-    fn is_exploring(&self) -> bool {
-        self.sampler.spec().mixing.topics() > self.setup.data.design.topics
-    }
-
-    /// Comes down to the number of topics asked for, if the run has more.
-    fn merge_topics(&mut self) -> Result<(), Error> {
-        if !self.is_exploring() {
-            return Ok(());
-        }
-        let (topics, mut assignment) = (self.setup.data.design.topics, self.sampler.assignment());
+    /// Comes down to the number of topics asked for.
+    fn begin_searching(&mut self) -> Result<(), Error> {
+        self.phase = Phase::Searching;
+        let (topics, mut assignment) = (self.setup.data.config.topics, self.sampler.assignment());
         let merged = self.sampler.counts_without_groups().merged(topics);
         assignment.components.iter_mut().for_each(|topic| *topic = merged[usize::from(*topic)]);
         self.change_model(spec::with_topics(self.sampler.spec().clone(), topics), &assignment)
     }
 
-    /// Splits each topic by sentiment, if the run has so far gone without labels.
+    fn begin_averaging(&mut self) -> Result<(), Error> {
+        self.phase = Phase::Averaging;
+        self.run.end = Some(self.sweeps() + self.setup.training.averaging_sweeps());
+        let has_labels = |phase| self.setup.samples_labels_in(phase);
+        if has_labels(Phase::Averaging) && !has_labels(Phase::Searching) { self.add_labels() } else { Ok(()) }
+    }
+
+    /// Splits each topic by the sentiment of its posts.
     fn add_labels(&mut self) -> Result<(), Error> {
-        if self.sampler.spec().mixing.label_prior().is_some()
-            || self.setup.first_spec.mixing.label_prior().is_none()
-        {
-            return Ok(());
-        }
         let (data, mut assignment) = (&self.setup.data, self.sampler.assignment());
-        let mut components = &mut assignment.components[..];
-        let Ok(()) = data.each_post(|post, encoded| {
-            let label = data.likeliest_label(post).unwrap_or(0);
-            let offset = (label * data.design.topics) as u16;
-            components
-                .split_off_mut(..data.sites(encoded))
-                .into_iter()
-                .flatten()
-                .for_each(|topic| *topic += offset);
-            Ok::<_, Infallible>(())
+        data.each_assigned(&mut assignment.components, |post, components| {
+            let offset = (data.likeliest_label(post).unwrap_or(0) * data.config.topics) as u16;
+            components.iter_mut().for_each(|topic| *topic += offset);
         });
         self.change_model(spec::with_labels(self.sampler.spec(), &self.setup.first_spec), &assignment)
     }
 
     fn change_model(&mut self, spec: Spec, assignment: &Assignment) -> Result<(), Error> {
-        let units = self.setup.data.units(spec.mixing.label_prior().is_some());
+        let units = self.setup.data.units(&spec);
         // The old sampler goes first, so that the two are never in memory together.
         self.sampler = Sampler::new(spec.clone(), &[], Options::default())?;
         self.sampler = Sampler::resume(spec, &units, self.setup.options.clone(), assignment)?;
@@ -193,7 +181,7 @@ impl<'a> Trainer<'a> {
     }
 
     fn counts(&self) -> Counts {
-        match self.setup.data.design.document {
+        match self.setup.data.config.document {
             Document::Author | Document::Corpus => self.sampler.counts(),
             Document::Post | Document::Hashtag => self.sampler.counts_without_groups(),
         }
@@ -204,6 +192,11 @@ impl<'a> Trainer<'a> {
         self.run.trace.len() as u64
     }
 
+    /// The phase that the last sweep was in.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
     /// How many of the corpus's posts count in the shares and are not trained on, being [repeats](Corpus::repeats).
     pub fn repeats(&self) -> usize {
         self.setup.data.repeats.iter().count()
@@ -211,7 +204,7 @@ impl<'a> Trainer<'a> {
 
     /// How many sweeps the run will have made when it ends, if that is known yet.
     pub fn planned_sweeps(&self) -> Option<u64> {
-        self.run.end.or(self.setup.course.sweeps)
+        self.run.end.or(self.setup.training.sweeps)
     }
 
     /// The joint log-likelihood per token of the current state.
@@ -224,16 +217,44 @@ impl<'a> Trainer<'a> {
         &self.sampler
     }
 
+    /// A copy of the [`sampler`](Self::sampler)'s units, for the engine's [test kit](tm_gibbs::testkit).
+    pub fn units(&self) -> Vec<Unit> {
+        let mut units = Vec::new();
+        // This visit cannot fail.
+        _ = self.setup.data.units(self.sampler.spec()).visit(&mut |unit| {
+            units.push(unit.clone());
+            Ok(())
+        });
+        units
+    }
+
+    /// The weights that the next sweep would give those units, if the run has a [`Weighting`](crate::Weighting).
+    pub fn weights(&self) -> Option<impl Weights> {
+        let data = &self.setup.data;
+        data.weights.as_ref().map(|weights| weights.with(data, weights.fit(data, &self.sampler)))
+    }
+
     /// The run as it stands.
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint(checkpoint::Saved {
-            design: self.setup.data.design,
-            course: self.setup.course.clone(),
+            config: self.setup.data.config.clone(),
+            training: self.setup.training.clone(),
             fingerprint: self.setup.fingerprint(),
             spec: self.sampler.spec().clone(),
             assignment: self.sampler.assignment(),
             run: self.run.clone(),
         })
+    }
+}
+
+impl fmt::Debug for Trainer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trainer")
+            .field("config", &self.setup.data.config)
+            .field("corpus", self.setup.data.corpus)
+            .field("phase", &self.phase)
+            .field("sweeps", &self.sweeps())
+            .finish_non_exhaustive()
     }
 }
 

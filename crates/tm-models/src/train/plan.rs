@@ -1,11 +1,21 @@
 //! When things happen in a run.
-//!
-//! A run may first *explore* with too many topics, and merge them. It *searches* until the likelihood has levelled off, or until a fixed number of sweeps is nearly used
-//! up. Then it *settles* for a few sweeps, over which the estimates are averaged.
 
 use serde::{Deserialize, Serialize};
 
-use crate::settings::Course;
+use crate::config::TrainingConfig;
+
+/// The phases of a run, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Phase {
+    /// Sampling with too many topics, which are then merged. Not every run does.
+    Exploring,
+    /// Sampling until the likelihood has levelled off, or a fixed number of sweeps is nearly used up.
+    Searching,
+    /// The last sweeps, over which the estimates are averaged.
+    Averaging,
+}
 
 /// What a sweep did.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +45,7 @@ const SHORTEST_TO_EXPLORE: u64 = 200;
 /// Merging takes time that grows with the square of the topics, so there is no exploring with more than this.
 const MOST_EXPLORED: usize = 400;
 
-impl Course {
+impl TrainingConfig {
     /// How many topics a new run starts with.
     pub(super) fn first_topics(&self, topics: usize) -> usize {
         let explores =
@@ -43,8 +53,8 @@ impl Course {
         if explores { (4 * topics).min(MOST_EXPLORED).max(topics) } else { topics }
     }
 
-    /// How many sweeps the run settles for: at most a third of a fixed number.
-    pub(super) fn settling(&self) -> u64 {
+    /// How many sweeps the run averages over: at most a third of a fixed number.
+    pub(super) fn averaging_sweeps(&self) -> u64 {
         let wanted = if self.samples > 1 { self.samples * SPACING } else { 0 };
         self.sweeps.map_or(wanted, |sweeps| wanted.min(sweeps / 3))
     }
@@ -52,7 +62,7 @@ impl Course {
     pub(super) fn search_is_over(&self, trace: &[Progress]) -> bool {
         let made = trace.len() as u64;
         if let Some(sweeps) = self.sweeps {
-            return made + self.settling() >= sweeps;
+            return made + self.averaging_sweeps() >= sweeps;
         }
         let checks: Vec<_> =
             trace.iter().rev().filter_map(|sweep| sweep.log_likelihood).take(2 * WINDOW).collect();

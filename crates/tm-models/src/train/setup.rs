@@ -8,19 +8,18 @@ use tm_gibbs::{Counts, Learn, Learning, MAX_COMPONENTS, Options, Sampler, Spec, 
 use super::checkpoint::Saved;
 use super::data::Data;
 use super::update::{Inheritance, find_themes};
-use super::{Run, spec};
+use super::{Phase, RunState, plan, spec};
+use crate::config::{SentimentPrior, TrainingConfig};
 use crate::file::{FileError, Fingerprint};
 use crate::params::Origin;
-use crate::settings::{Course, Guidance};
-use crate::{Error, Family, Model, Params};
+use crate::{Error, Model, Params, SentimentOrder};
 
 /// Sweeps under a trained model's counts that bring posts to where it would put them.
 const PLACING_SWEEPS: usize = 3;
 
-#[derive(Debug)]
 pub(super) struct Setup<'a> {
     pub data: Data<'a>,
-    pub course: Course,
+    pub training: TrainingConfig,
     pub options: Options,
     /// The model as asked for, with the priors that learning starts from.
     pub first_spec: Spec,
@@ -29,6 +28,8 @@ pub(super) struct Setup<'a> {
     /// False in an update that has the old tokens but not the documents that they were in.
     pub sees_all_groups: bool,
     learns_priors: bool,
+    /// Those of the earlier posts that an update keeps.
+    kept_tokens: f64,
     origin: Origin,
     /// Whether the run began in format 1, whose checksum left out the terms that the sampler does not see.
     is_format_1: bool,
@@ -42,45 +43,46 @@ impl<'a> Setup<'a> {
         if corpus.token_count() == 0 && params.origin.model().is_none() {
             return Err(Error::NoTokens { posts: corpus.len() });
         }
-        let (mut data, course) = (Data::new(params, corpus)?, params.course.clone());
+        let (mut data, training) = (Data::new(params, corpus)?, params.training.clone());
         let first_spec = match params.origin.model() {
             None => spec::first(&params.priors, &data)?,
             Some(model) => {
-                let room = MAX_COMPONENTS / data.design.labels - data.design.topics;
-                data.add_topics(find_themes(&data, model, params.new_topics.min(room), course.seed)?);
+                let room = MAX_COMPONENTS / data.config.labels - data.config.topics;
+                data.add_topics(find_themes(&data, model, params.new_topics.min(room), training.seed)?);
                 spec::grown(model.estimates().spec(), &data)
             }
         };
         let inheritance = match &params.origin {
             Origin::Updating { model, keep } => {
-                Some(Inheritance::of(model, *keep, &first_spec, &data.vocabularies.replaced, course.seed)?)
+                Some(Inheritance::of(model, *keep, &first_spec, &data.vocabularies.replaced, training.seed)?)
             }
             _ => None,
         };
         let carried =
-            inheritance.as_ref().map(|old| carried(old, &first_spec, &data, course.seed)).transpose()?;
-        let options = Options { seed: course.seed, schedule: course.schedule, simd: params.simd, carried };
+            inheritance.as_ref().map(|old| carried(old, &first_spec, &data, training.seed)).transpose()?;
+        let options =
+            Options { seed: training.seed, schedule: training.schedule, simd: params.simd, carried };
         let kept = match &params.origin {
             Origin::Updating { model, keep } if *keep > 0.0 => Some((model.estimates(), keep)),
             _ => None,
         };
         let sees_all_groups = kept.is_none_or(|(old, _)| old.has_groups());
-        let tokens = corpus.token_count() as f64 + kept.map_or(0.0, |(old, keep)| keep * old.total_tokens());
+        let kept_tokens = kept.map_or(0.0, |(old, keep)| keep * old.total_tokens());
         // Priors fitted to each small batch in turn drift until all topics are alike.
-        let learns_priors =
-            tokens >= course.least_tokens_to_learn as f64 && (inheritance.is_none() || params.asks_to_learn);
+        let learns_priors = inheritance.is_none() || params.asks_to_learn;
         let grammar = Some(&params.grammar).filter(|grammar| **grammar != Default::default());
         let sentiment_sources =
             Fingerprint::of(&(&params.lexicon, grammar, &params.known_sentiments)).finish();
         let fingerprint = OnceLock::new();
         Ok(Self {
             data,
-            course,
+            training,
             options,
             first_spec,
             sees_all_groups,
             inheritance,
             learns_priors,
+            kept_tokens,
             origin: params.origin.clone(),
             is_format_1: params.is_format_1,
             sentiment_sources,
@@ -89,92 +91,110 @@ impl<'a> Setup<'a> {
     }
 
     pub fn start(&self) -> Result<Sampler, Error> {
-        let spec = self.exploring_spec();
-        let units = self.data.units(spec.mixing.label_prior().is_some());
-        Ok(Sampler::new(spec, &units, self.options.clone())?)
+        self.data.sampler(self.spec_in(Phase::Exploring), self.options.clone())
     }
 
     /// Starts each post where `model` would put it.
     pub fn start_from(&self, model: &Model) -> Result<Sampler, Error> {
-        let (spec, seed) = (&last_spec(&self.first_spec, &self.data), self.course.seed);
-        let units = self.data.units(spec.mixing.label_prior().is_some());
+        let (spec, seed) = (&self.spec_in(Phase::Searching), self.training.seed);
         let whole = Inheritance::of(model, 1.0, &self.first_spec, &self.data.vocabularies.replaced, seed)?;
         let carried = Some(carried(&whole, &self.first_spec, &self.data, seed)?);
         let assignment = {
-            let mut placing = Sampler::new(spec.clone(), &units, Options { carried, ..self.options })?;
-            (0..PLACING_SWEEPS).for_each(|_| _ = placing.sweep());
+            let mut placing = self.data.sampler(spec.clone(), Options { carried, ..self.options.clone() })?;
+            (0..PLACING_SWEEPS).try_for_each(|_| self.data.sweep(&mut placing).map(drop))?;
             placing.assignment()
         };
-        Ok(Sampler::resume(spec.clone(), &units, self.options.clone(), &assignment)?)
+        Ok(Sampler::resume(spec.clone(), &self.data.units(spec), self.options.clone(), &assignment)?)
     }
 
     /// Whether `saved` is of this run.
     pub fn began(&self, saved: &Saved) -> bool {
-        (saved.design, &saved.course, saved.fingerprint)
-            == (self.data.design, &self.course, self.fingerprint())
+        (&saved.config, &saved.training, saved.fingerprint)
+            == (&self.data.config, &self.training, self.fingerprint())
     }
 
-    pub fn resume(&self, saved: Saved) -> Result<(Sampler, Run), Error> {
+    pub fn resume(&self, saved: Saved) -> Result<(Sampler, RunState), Error> {
         saved.spec.validate()?;
-        let last_spec = last_spec(&self.first_spec, &self.data);
-        let stages = [&self.exploring_spec(), &self.searching_spec(), &last_spec];
-        if !self.began(&saved) || !stages.iter().any(|stage| stage.has_shape_of(&saved.spec)) {
+        if !self.began(&saved) || !self.spec_in(self.phase_of(&saved.run)).has_shape_of(&saved.spec) {
             return Err(Error::OtherRun);
         }
-        if saved.run.end > Some(saved.run.trace.len() as u64 + self.course.settling()) {
+        if saved.run.end > Some(saved.run.trace.len() as u64 + self.training.averaging_sweeps()) {
             return Err(FileError::Damaged("its run ends later than its parameters allow".into()).into());
         }
-        saved.run.sum.iter().try_for_each(|sum| sum.validate(&last_spec))?;
-        let units = self.data.units(saved.spec.mixing.label_prior().is_some());
+        saved.run.sum.iter().try_for_each(|sum| sum.validate(&self.spec_in(Phase::Averaging)))?;
+        let units = self.data.units(&saved.spec);
         Ok((Sampler::resume(saved.spec, &units, self.options.clone(), &saved.assignment)?, saved.run))
     }
 
     /// What is learned of the priors after `sweep`, if anything.
-    pub fn learning_at(&self, sweep: u64) -> Option<Learning> {
-        self.learning().filter(|_| self.course.fits_priors_at(sweep))
-    }
-
-    /// What the run learns of the priors, if anything.
-    pub fn learning(&self) -> Option<Learning> {
-        let mut learning = self.course.priors.filter(|_| self.learns_priors)?.learning;
+    pub fn learning_at(&self, sweep: u64, sampler: &Sampler) -> Option<Learning> {
+        let (training, definition) = (&self.training, &self.data.config.definition);
+        let has_enough =
+            sampler.token_count() as f64 + self.kept_tokens >= training.least_tokens_to_learn as f64;
+        let is_due = self.learns_priors && has_enough && training.fits_priors_at(sweep);
+        let mut learning = training.priors.filter(|_| is_due)?.learning;
         if !self.sees_all_groups {
             // A few new documents would otherwise set the prior for all.
             learning.alpha = Learn::Nothing;
-            if self.data.design.family != Family::Mstm {
+            if definition.sentiment != Some(SentimentOrder::TopicFirst) {
                 learning.labels = Learn::Nothing;
             }
-        } else if self.data.design.family == Family::Hdp && learning.alpha == Learn::Each {
+        } else if definition.hierarchical && learning.alpha == Learn::Each {
             learning.alpha = Learn::Scale;
         }
         Some(learning)
     }
 
-    /// A model that follows evidence finds its topics without labels, so that a label cannot become a topic.
-    fn searching_spec(&self) -> Spec {
-        match self.data.design.guidance {
-            Guidance::Evidence { .. } | Guidance::AfterTopics => spec::without_labels(&self.first_spec),
-            _ => self.first_spec.clone(),
+    /// The phase of a run that has come so far.
+    pub fn phase_of(&self, run: &RunState) -> Phase {
+        let explores = || self.spec_in(Phase::Exploring).mixing.topics() > self.data.config.topics;
+        match run.end {
+            Some(_) => Phase::Averaging,
+            None if run.trace.len() as u64 <= plan::EXPLORING_SWEEPS && explores() => Phase::Exploring,
+            None => Phase::Searching,
         }
     }
 
-    fn exploring_spec(&self) -> Spec {
-        spec::with_topics(self.searching_spec(), self.course.first_topics(self.data.design.topics))
+    /// Whether the sampler draws sentiments as well as topics.
+    pub fn samples_labels_in(&self, phase: Phase) -> bool {
+        match self.data.config.sentiment {
+            SentimentPrior::None | SentimentPrior::AfterTopics => false,
+            SentimentPrior::Lexicon { .. } => true,
+            // New topics are found without labels, so that a label has little time to become a topic.
+            SentimentPrior::Evidence { .. } => phase == Phase::Averaging || self.origin.model().is_some(),
+        }
     }
 
-    /// A checksum of all that a run is made from, besides its design and course. What is worked out from these,
+    /// The model that a phase samples, with its first priors.
+    fn spec_in(&self, phase: Phase) -> Spec {
+        let spec = if self.samples_labels_in(phase) {
+            self.first_spec.clone()
+        } else {
+            spec::without_labels(&self.first_spec)
+        };
+        let may_explore =
+            phase == Phase::Exploring && self.origin.model().is_none() && self.data.weights.is_none();
+        if may_explore {
+            spec::with_topics(spec, self.training.first_topics(self.data.config.topics))
+        } else {
+            spec
+        }
+    }
+
+    /// A checksum of all that a run is made from, besides its config and training. What is worked out from these,
     /// such as the evidence, stays out of it, so that a later release may work it out better and still resume.
     pub fn fingerprint(&self) -> u32 {
         *self.fingerprint.get_or_init(|| {
             let mut sum = Fingerprint::of(&self.sentiment_sources);
             let carried = match &self.origin {
                 Origin::Updating { model, keep } => {
-                    model.estimates().carry_over(&self.first_spec, *keep, self.course.seed).ok()
+                    model.estimates().carry_over(&self.first_spec, *keep, self.training.seed).ok()
                 }
                 _ => None,
             };
             sum.add(&(&self.first_spec, &self.data.vocabularies.dictionary, carried));
             // This visit cannot fail.
-            _ = self.data.units(false).visit(&mut |unit| {
+            _ = self.data.units(&self.first_spec).visit(&mut |unit| {
                 sum.add(&(unit.group, &unit.tokens));
                 Ok(())
             });
@@ -193,16 +213,9 @@ impl<'a> Setup<'a> {
     }
 }
 
-/// The model that the run's last sweeps sample.
-fn last_spec(first_spec: &Spec, data: &Data<'_>) -> Spec {
-    if data.design.guidance == Guidance::AfterTopics {
-        spec::without_labels(first_spec)
-    } else {
-        first_spec.clone()
-    }
-}
-
 /// What the sampler carries of an `old` model's counts.
 fn carried(old: &Inheritance, first_spec: &Spec, data: &Data<'_>, seed: u64) -> Result<Counts, Error> {
-    Ok(old.counts.reshaped(first_spec, &last_spec(first_spec, data))?.one_state(seed))
+    let merged =
+        (data.config.sentiment == SentimentPrior::AfterTopics).then(|| spec::without_labels(first_spec));
+    Ok(old.counts.reshaped(first_spec, merged.as_ref().unwrap_or(first_spec))?.one_state(seed))
 }

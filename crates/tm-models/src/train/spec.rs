@@ -1,38 +1,35 @@
-//! Each family's priors, in the engine's terms.
+//! A model's priors, in the engine's terms.
 
 use std::collections::BTreeMap;
 
-use tm_gibbs::{Grain, Kind, Leaning, Mixing, Spec};
+use tm_gibbs::{Kind, Leaning, Mixing, Spec};
 
 use super::data::Data;
-use crate::settings::{Guidance, Priors};
-use crate::{Error, Family, Prior, Sentiment};
+use crate::config::{Priors, SentimentPrior};
+use crate::{Error, Prior, Sentiment, SentimentOrder};
 
 /// What a seed word's prior is multiplied by in its own topic, and in the others.
 const SEED_FACTORS: (f64, f64) = (100.0, 0.01);
 
 /// The model that training starts from.
 pub(super) fn first(priors: &Priors, data: &Data<'_>) -> Result<Spec, Error> {
-    let (corpus, design) = (data.corpus, &data.design);
+    let (corpus, config) = (data.corpus, &data.config);
     let words = priors.beta.values("beta", corpus.words().len(), "words")?;
     let epsilon = priors.epsilon.clone().unwrap_or(priors.beta.mean().into());
     let hashtags = epsilon.values("epsilon", corpus.hashtags().len(), "hashtags")?;
-    let by_kind = if design.family.keeps_hashtags_apart() {
+    let by_kind = if config.definition.hashtags_apart {
         vec![words, hashtags]
     } else {
         vec![[words, hashtags].concat()]
     };
     let kind =
         |(kind, prior): (usize, Vec<f64>)| Kind { leanings: leanings(data, kind, 0..prior.len()), prior };
-    let mut kinds: Vec<_> = by_kind.into_iter().enumerate().map(kind).collect();
+    let kinds: Vec<_> = by_kind.into_iter().enumerate().map(kind).collect();
 
     let mixing = mixing(priors, data)?;
-    let mut spec = match design.family.grain() {
-        Grain::Token => Spec::tokens(mixing, kinds.remove(0)),
-        Grain::Bag => Spec::bags(mixing, kinds),
-    };
-    spec.background = design.background;
-    if design.family.keeps_hashtags_apart() {
+    let mut spec = Spec::bags(mixing, kinds);
+    (spec.grain, spec.background) = (config.definition.grain(), config.background);
+    if config.definition.hashtags_apart {
         spec.kind_prior = Some(priors.kinds.values("the kind prior", 2, "kinds")?);
     }
     spec.validate()?;
@@ -42,7 +39,7 @@ pub(super) fn first(priors: &Priors, data: &Data<'_>) -> Result<Spec, Error> {
 /// A trained model's priors, for vocabularies and topics that have grown. A new token gets a rare one's prior, the
 /// lower quartile, and a new topic the mean.
 pub(super) fn grown(old: &Spec, data: &Data<'_>) -> Spec {
-    let (mut spec, old_topics, topics) = (old.clone(), old.mixing.topics(), data.design.topics);
+    let (mut spec, old_topics, topics) = (old.clone(), old.mixing.topics(), data.config.topics);
     // Both alpha and a leaning's factors have a run of topics for each label.
     let widen = |values: &mut Vec<f64>, new: &dyn Fn(&[f64]) -> f64| {
         let widened = |old: &[f64]| [old, &vec![new(old); topics - old_topics]].concat();
@@ -111,7 +108,7 @@ pub(super) fn with_labels(learned: &Spec, labelled: &Spec) -> Spec {
 }
 
 fn mixing(priors: &Priors, data: &Data<'_>) -> Result<Mixing, Error> {
-    let (topics, labels) = (data.design.topics, data.design.labels);
+    let (topics, labels) = (data.config.topics, data.config.labels);
     // JST's rule gives the priors a twentieth of the weight of a post.
     let rule = |outcomes: usize| {
         let mean_length = data.corpus.token_count() as f64 / data.corpus.len() as f64;
@@ -123,42 +120,42 @@ fn mixing(priors: &Priors, data: &Data<'_>) -> Result<Mixing, Error> {
         labels,
         "labels",
     )?;
-    Ok(match data.design.family {
-        Family::Mstm => {
+    Ok(match data.config.definition.sentiment {
+        Some(SentimentOrder::TopicFirst) => {
             Mixing::TopicThenLabel { alpha: alpha.values("alpha", topics, "topics")?, lambda: on_labels }
         }
-        Family::Jst | Family::Asum => {
+        Some(SentimentOrder::SentimentFirst) => {
             let for_every_label = alpha.values("alpha", topics, "topics").map(|alpha| alpha.repeat(labels));
             let alpha = for_every_label
                 .or_else(|_| alpha.values("alpha", topics * labels, "sentiments and topics"))?;
             Mixing::LabelThenTopic { gamma: on_labels, alpha }
         }
-        _ => Mixing::Topic { alpha: alpha.values("alpha", topics, "topics")? },
+        None => Mixing::Topic { alpha: alpha.values("alpha", topics, "topics")? },
     })
 }
 
 /// The leanings of lexicon words and seed words among `ids`.
 fn leanings(data: &Data<'_>, kind: usize, ids: impl Iterator<Item = usize>) -> Vec<Leaning> {
-    let design = &data.design;
+    let config = &data.config;
     let mut groups = BTreeMap::<_, Vec<u32>>::new();
     for id in ids {
         let polarity =
             data.polarities.get(id).copied().filter(|&polarity| kind == 0 && polarity != Sentiment::Neutral);
-        let label = polarity.and_then(|polarity| design.label_of(polarity));
+        let label = polarity.and_then(|polarity| config.label_of(polarity));
         let topic = data.seeds.get(kind).and_then(|seeds| seeds[id]).map(usize::from);
         if label.or(topic).is_some() {
             groups.entry((label, topic)).or_default().push(id as u32);
         }
     }
     let lexicon =
-        if let Guidance::Lexicon { own, other } = design.guidance { (own, other) } else { (1.0, 1.0) };
+        if let SentimentPrior::Lexicon { own, other } = config.sentiment { (own, other) } else { (1.0, 1.0) };
     let factor =
         |wish: Option<usize>, at, (own, other)| wish.map_or(1.0, |wish| if wish == at { own } else { other });
     let leaning = |((label, topic), tokens): (_, Vec<u32>)| Leaning {
         tokens,
-        factors: (0..design.labels * design.topics)
+        factors: (0..config.labels * config.topics)
             .map(|at| {
-                factor(label, at / design.topics, lexicon) * factor(topic, at % design.topics, SEED_FACTORS)
+                factor(label, at / config.topics, lexicon) * factor(topic, at % config.topics, SEED_FACTORS)
             })
             .collect(),
     };

@@ -12,6 +12,7 @@ mod reproducible;
 mod sampling;
 mod saved;
 mod subjects;
+mod suites;
 mod tamper;
 
 use tm_corpus::{Corpus, Post, PostView, TokenKind, sample};

@@ -128,9 +128,9 @@ impl<'a> Data<'a> {
             (name, source.counts(group.total))
         };
         Ok(Self {
-            family: model.family().name().to_uppercase(),
+            family: model.definition().name.to_uppercase(),
             has_sentiment,
-            lexicon_missed: model.family().has_sentiment() && !has_sentiment,
+            lexicon_missed: model.has_sentiment() && !has_sentiment,
             shows_names: options.names,
             total: source.counts(source.total),
             unplaced: report.unplaced(),

@@ -57,11 +57,11 @@ pub(in crate::train) struct Vocabularies {
 
 impl Vocabularies {
     pub fn new(params: &Params, corpus: &Corpus) -> Self {
-        let Params { design, origin, .. } = params;
+        let Params { config, origin, .. } = params;
         let Some(model) = origin.model() else {
             let too_common = too_common(corpus, corpus.filter()).into_iter().map(checksum).collect();
             return Self {
-                dictionary: Dictionary::of(design, corpus),
+                dictionary: Dictionary::of(config, corpus),
                 filter: corpus.filter().clone(),
                 unlearned: Unlearned { too_common, ..Unlearned::default() },
                 replaced: Vec::new(),

@@ -3,25 +3,49 @@
 use serde::{Deserialize, Serialize};
 use tm_gibbs::{Learning, Schedule};
 
-use crate::{Error, Family, Sentiment};
+use crate::{Definition, Error, Sentiment, Site};
 
 /// What has its own proportions of topics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Document {
     /// Each post. In sentence-LDA and ASUM, each of its sentences then takes a topic.
+    #[serde(alias = "Post")]
     Post,
     /// Each author. In sentence-LDA and ASUM, each post then counts as one sentence.
+    #[serde(alias = "Author")]
     Author,
     /// Each hashtag. A post goes with its most frequent one, and is a document by itself if it has none.
+    #[serde(alias = "Hashtag")]
     Hashtag,
     /// The whole corpus.
+    #[serde(alias = "Corpus")]
     Corpus,
 }
 
 /// A Dirichlet prior: one number for all its outcomes, or one for each.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Prior(Vec<f64>);
+
+/// A list, or in a layout that people write, also a bare number.
+impl<'de> Deserialize<'de> for Prior {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a prior is a number or a list of numbers")]
+        enum Written {
+            One(f64),
+            Each(Vec<f64>),
+        }
+        if !deserializer.is_human_readable() {
+            return Vec::deserialize(deserializer).map(Self);
+        }
+        Ok(match Written::deserialize(deserializer)? {
+            Written::One(value) => value.into(),
+            Written::Each(values) => values.into(),
+        })
+    }
+}
 
 impl From<f64> for Prior {
     fn from(value: f64) -> Self {
@@ -68,7 +92,7 @@ pub struct PriorLearning {
 
 /// What a model's labels are tied to. A saved model names it by its place in this list: add to the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Guidance {
+pub(crate) enum SentimentPrior {
     /// Nothing: the model has no sentiment.
     None,
     /// The published way: a lexicon word's prior is multiplied by `own` under its label and `other` elsewhere.
@@ -80,22 +104,32 @@ pub(crate) enum Guidance {
 }
 
 /// What a model is. It cannot change once there are counts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Design {
-    pub family: Family,
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ModelConfig {
+    #[serde(rename = "family", with = "crate::format1::definition")]
+    pub definition: Definition,
     pub topics: usize,
     pub labels: usize,
-    /// Whether it began from the published parameters, and so lists its topics as the papers do.
+    /// Whether it began from the published parameters, and so trains on repeats and lists its topics as the papers do.
     pub published: bool,
     pub document: Document,
-    pub guidance: Guidance,
+    #[serde(alias = "guidance")]
+    pub sentiment: SentimentPrior,
     /// The Beta prior on how often a word comes from the background, if there is one.
     pub background: Option<f64>,
 }
 
-impl Design {
-    pub fn splits_sentences(&self) -> bool {
-        matches!(self.family, Family::SentenceLda | Family::Asum) && self.document == Document::Post
+impl ModelConfig {
+    /// What takes one topic, given what the document is.
+    pub fn site(&self) -> Site {
+        match self.definition.site {
+            Site::Sentence if self.document != Document::Post => Site::Post,
+            site => site,
+        }
+    }
+
+    pub fn has_sentiment(&self) -> bool {
+        self.definition.sentiment.is_some()
     }
 
     /// The first label is negative and the last positive. Any others are neutral, as is a single one.
@@ -125,7 +159,7 @@ impl Design {
 
 /// How a model is trained.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Course {
+pub(crate) struct TrainingConfig {
     pub seed: u64,
     /// Without it, training stops when it has converged.
     pub sweeps: Option<u64>,

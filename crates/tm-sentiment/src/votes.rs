@@ -9,29 +9,29 @@ use crate::phrases::Cues;
 use crate::posts::{Posts, TASK_POSTS};
 use crate::score::Tally;
 
-/// The company of each sign that every term is taken to have had beforehand.
+/// The votes of each sign that every term is taken to have had beforehand.
 const SMOOTHING: f64 = 2.0;
 /// The same for the corpus as a whole, and the most that its log-odds can be.
 const MOOD_SMOOTHING: f32 = 200.0;
 const STRONGEST_MOOD: f32 = 3.0;
 /// The score of the rest of a post at which its vote is 0.71.
 const VOTE_SCALE: f32 = 3.0;
-/// Votes are scaled to a post of this many terms, so that long posts do not have more say.
+/// VoteCounts are scaled to a post of this many terms, so that long posts do not have more say.
 const USUAL_TERMS: f32 = 12.0;
 const FEWEST_TERMS: usize = 4;
-/// Votes are added as whole numbers of this size, since the order of adding must not matter.
+/// VoteCounts are added as whole numbers of this size, since the order of adding must not matter.
 const VOTE_UNIT: f32 = 1.0 / 65_536.0;
-/// Company under about two posts' worth moves a weight too little to be worth saving.
-const LEAST_COMPANY: f32 = 1.0;
+/// Under about two posts' worth, votes move a weight too little to be worth saving.
+const LEAST_VOTES: f32 = 1.0;
 
-/// The negative and positive votes for a term, plain and negated.
-pub(crate) type Votes = [[u64; 2]; 2];
+/// The negative and positive votes for a term, plain and negated, while they are counted.
+pub(crate) type VoteCounts = [[u64; 2]; 2];
 
-/// How much negative and positive company a term has kept.
+/// The negative and the positive votes that a term has had from the other terms of its posts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Company([f32; 2]);
+pub(crate) struct CooccurrenceVotes([f32; 2]);
 
-impl Company {
+impl CooccurrenceVotes {
     pub(crate) fn size(self) -> f32 {
         self.0[0] + self.0[1]
     }
@@ -44,9 +44,9 @@ impl Company {
         Self([0, 1].map(|sign| self.0[sign] + votes[sign] as f32 * VOTE_UNIT))
     }
 
-    /// Itself, or no company at all if it is too little to keep.
+    /// Itself, or no votes at all if they are too few to keep.
     pub(crate) fn unless_slight(self) -> Self {
-        if self.size() < LEAST_COMPANY { Self::default() } else { self }
+        if self.size() < LEAST_VOTES { Self::default() } else { self }
     }
 
     /// The log-odds of positive against negative votes, which a few posts cannot move far.
@@ -55,7 +55,7 @@ impl Company {
             .clamp(-STRONGEST_MOOD, STRONGEST_MOOD)
     }
 
-    /// The log-odds of positive against negative company, were both equally common in the `total`.
+    /// The log-odds of positive against negative votes, were both equally common in the `total`.
     pub(crate) fn lean(self, total: Self) -> f32 {
         if self.size() == 0.0 {
             return 0.0;
@@ -74,9 +74,9 @@ impl Company {
 /// Sets `votes` to those for each term of `cues`.
 ///
 /// A term's own weight has no part in its votes. That lets the corpus correct the lexicon: `like` is found in
-/// negative company, and loses weight.
-pub(crate) fn count_votes(posts: &Posts, cues: &Cues, votes: &mut [Votes]) {
-    votes.fill(Votes::default());
+/// negative posts, and loses weight.
+pub(crate) fn count_votes(posts: &Posts, cues: &Cues, votes: &mut [VoteCounts]) {
+    votes.fill(VoteCounts::default());
     // Tasks list their votes and then add them here, so that memory does not grow with the threads.
     let counters = Mutex::new(votes.as_flattened_mut().as_flattened_mut());
     let count = |(uses, ballots): &mut (Vec<_>, Vec<_>), first: usize| {

@@ -1,18 +1,28 @@
 //! The builder from which every model is trained.
 
-use tm_corpus::{Corpus, Lexicon};
-use tm_gibbs::{Grain, MAX_COMPONENTS, Schedule, SimdLevel};
+mod flags;
 
-use crate::family::BACKGROUND_PRIOR;
-use crate::settings::{Course, Design, Guidance, Priors};
-use crate::{Checkpoint, Document, Error, Family, Model, Prior, PriorLearning, Sentiment, Trainer};
+use std::fmt;
+use std::sync::Arc;
+
+use tm_corpus::{Corpus, Lexicon};
+use tm_gibbs::{Grain, Learn, Learning, MAX_COMPONENTS, Schedule, SimdLevel};
+
+use crate::config::{ModelConfig, Priors, SentimentPrior, TrainingConfig};
+use crate::{
+    Checkpoint, Definition, Document, Error, Model, Prior, PriorLearning, Sentiment, Trainer, Weighting,
+};
 
 const MAX_THREADS: usize = 1024;
+/// Twitter-LDA's prior on the choice between the background and the topic.
+const BACKGROUND_PRIOR: f64 = 20.0;
+/// Priors fitted to a handful of posts grow until all the posts look alike.
+const LEAST_TOKENS_TO_LEARN: u64 = 3_000;
 
 /// A model's parameters, checked when training starts.
 ///
-/// They come from a family ([`Mstm::params`](crate::Mstm::params), [`Mstm::paper`](crate::Mstm::paper)) or from
-/// a trained model ([`Model::updating`], [`Model::continuing`]). Where priors are learned, the ones given here
+/// They come from a family ([`Mstm::params`](crate::Mstm::params), [`Mstm::paper`](crate::Mstm::paper)), from a
+/// [`Definition`] of your own, or from a trained model ([`Model::updating`], [`Model::continuing`]). Where priors are learned, the ones given here
 /// are where learning starts.
 ///
 /// ```
@@ -24,11 +34,11 @@ const MAX_THREADS: usize = 1024;
 /// assert_eq!(params.fit(&corpus)?.trace().len(), 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Params {
-    pub(crate) design: Design,
-    pub(crate) course: Course,
+    pub(crate) config: ModelConfig,
+    pub(crate) training: TrainingConfig,
     pub(crate) priors: Priors,
     pub(crate) origin: Origin,
     pub(crate) lexicon: Option<Lexicon>,
@@ -40,6 +50,7 @@ pub struct Params {
     pub(crate) asks_to_learn: bool,
     /// Whether the run is one that a checkpoint of format 1 holds.
     pub(crate) is_format_1: bool,
+    pub(crate) weighting: Option<Arc<dyn Weighting>>,
     pub(crate) threads: Option<usize>,
     pub(crate) simd: SimdLevel,
 }
@@ -69,10 +80,43 @@ impl Origin {
 }
 
 impl Params {
-    pub(crate) fn new(design: Design, course: Course, priors: Priors) -> Self {
+    /// See [`Definition::paper`].
+    pub(crate) fn plain(definition: Definition, topics: usize) -> Self {
+        let (labels, sentiment) = match definition.sentiment {
+            Some(_) => (2, SentimentPrior::Lexicon { own: 0.9, other: 0.05 }),
+            None => (1, SentimentPrior::None),
+        };
+        let document = Document::Post;
+        let config = ModelConfig {
+            definition,
+            topics,
+            labels,
+            published: true,
+            document,
+            sentiment,
+            background: None,
+        };
+        let training = TrainingConfig {
+            seed: 0,
+            sweeps: Some(800),
+            samples: 1,
+            explores: false,
+            schedule: Schedule::Auto,
+            priors: None,
+            least_tokens_to_learn: 0,
+            concentration: 1.0,
+        };
+        let priors = Priors {
+            alpha: None,
+            beta: 0.01.into(),
+            epsilon: None,
+            kinds: 5.0.into(),
+            labels: None,
+            seed_words: Vec::new(),
+        };
         Self {
-            design,
-            course,
+            config,
+            training,
             priors,
             origin: Origin::Nothing,
             lexicon: None,
@@ -81,16 +125,46 @@ impl Params {
             new_topics: 0,
             asks_to_learn: false,
             is_format_1: false,
+            weighting: None,
             threads: None,
             simd: SimdLevel::default(),
         }
+    }
+
+    /// Turns published settings into this library's defaults, which learn so much of `alpha` and of the priors on
+    /// `tokens`, and all of the other priors. Training stops when it has converged, estimates average over the last
+    /// states, and repeats teach once. Topics are found without regard to sentiment, which is read from the evidence
+    /// of a lexicon adapted to the corpus.
+    pub fn with_defaults(mut self, alpha: Learn, tokens: Learn) -> Self {
+        let Self { config, training, .. } = &mut self;
+        let learning = Learning { alpha, labels: Learn::Each, tokens, kinds: Learn::Each };
+        training.priors = Some(PriorLearning { learning, after: 10, every: 10 });
+        training.least_tokens_to_learn = LEAST_TOKENS_TO_LEARN;
+        (training.sweeps, training.samples) = (None, 10);
+        (training.explores, config.published) = (config.definition.grain() == Grain::Bag, false);
+        if config.has_sentiment() {
+            (config.labels, config.sentiment) = (3, SentimentPrior::AfterTopics);
+        }
+        self
+    }
+
+    /// As many topics as `corpus` has posts to fill, and no more than a person will read: a third of the square
+    /// root of the posts that are trained on, from 2 to 50. Where the number is only a ceiling, three times that.
+    pub fn suggested_topics(&self, corpus: &Corpus) -> usize {
+        let repeats = if self.config.published { 0 } else { corpus.repeats().iter().count() };
+        let posts = corpus.posts().filter(|post| post.is_trained()).count() - repeats;
+        (posts.isqrt() / 3).clamp(2, 50) * if self.config.definition.hierarchical { 3 } else { 1 }
     }
 
     /// What these parameters meant when checkpoints had format 1: repeats were trained on, updates learned their
     /// priors, and the defaults sampled topics and sentiments together.
     pub(crate) fn as_in_format_1(&self) -> Self {
         let params = Self { is_format_1: true, asks_to_learn: true, ..self.clone() };
-        if self.design.guidance == Guidance::AfterTopics { params.evidence_strength(16.0) } else { params }
+        if self.config.sentiment == SentimentPrior::AfterTopics {
+            params.evidence_strength(16.0)
+        } else {
+            params
+        }
     }
 
     /// Trains a model to the end.
@@ -125,19 +199,19 @@ impl Params {
 
     /// The seed, 0 by default. With the corpus and the other parameters it fixes the model.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.course.seed = seed;
+        self.training.seed = seed;
         self
     }
 
     /// Makes exactly so many sweeps, instead of stopping when training has converged.
     pub fn sweeps(mut self, sweeps: u64) -> Self {
-        self.course.sweeps = Some(sweeps);
+        self.training.sweeps = Some(sweeps);
         self
     }
 
     /// Averages the estimates over up to so many of the last states.
     pub fn samples(mut self, samples: u64) -> Self {
-        self.course.samples = samples;
+        self.training.samples = samples;
         self
     }
 
@@ -149,7 +223,7 @@ impl Params {
 
     /// When a sweep applies its moves.
     pub fn schedule(mut self, schedule: Schedule) -> Self {
-        self.course.schedule = schedule;
+        self.training.schedule = schedule;
         self
     }
 
@@ -161,13 +235,13 @@ impl Params {
 
     /// What has its own proportions of topics.
     pub fn document(mut self, document: Document) -> Self {
-        self.design.document = document;
+        self.config.document = document;
         self
     }
 
     /// Whether common words may come from a background instead of a topic. Not for LDA, JST or HDP.
     pub fn background(mut self, background: bool) -> Self {
-        self.design.background = background.then_some(BACKGROUND_PRIOR);
+        self.config.background = background.then_some(BACKGROUND_PRIOR);
         self
     }
 
@@ -195,7 +269,8 @@ impl Params {
         self
     }
 
-    /// The prior on sentiments, a value for each label: lambda in MSTM, gamma in JST and ASUM.
+    /// The prior on sentiments, a value for each label: lambda in MSTM, gamma in JST and ASUM. It has a
+    /// say only where sentiments are sampled, which by default they are not.
     pub fn sentiment_prior(mut self, prior: impl Into<Prior>) -> Self {
         self.priors.labels = Some(prior.into());
         self
@@ -203,25 +278,32 @@ impl Params {
 
     /// In HDP, gamma: how readily it uses more topics. 1 by default.
     pub fn concentration(mut self, gamma: f64) -> Self {
-        self.course.concentration = gamma;
+        self.training.concentration = gamma;
         self
     }
 
     /// Which priors are learned, and when, however small the corpus. Without this an update learns none.
     pub fn learn_priors(mut self, learning: PriorLearning) -> Self {
-        (self.course.priors, self.course.least_tokens_to_learn) = (Some(learning), 0);
+        (self.training.priors, self.training.least_tokens_to_learn) = (Some(learning), 0);
         self.asks_to_learn = true;
         self
     }
 
     /// Which priors are learned and when, as it stands.
     pub fn prior_learning(&self) -> Option<PriorLearning> {
-        self.course.priors
+        self.training.priors
     }
 
     /// Learns no prior.
     pub fn fixed_priors(mut self) -> Self {
-        self.course.priors = None;
+        self.training.priors = None;
+        self
+    }
+
+    /// Multiplies each topic's probability for each post by a weight of your own. Topics then have fixed roles, so
+    /// the run does not start with more of them.
+    pub fn weighting(mut self, weighting: impl Weighting) -> Self {
+        self.weighting = Some(Arc::new(weighting));
         self
     }
 
@@ -240,13 +322,20 @@ impl Params {
 
     /// The number of sentiment labels. The first is negative, the last positive, and any others neutral.
     pub fn sentiments(mut self, labels: usize) -> Self {
-        self.design.labels = labels;
+        self.config.labels = labels;
         self
     }
 
     /// A sentiment lexicon, instead of the built-in English one.
     pub fn lexicon(mut self, lexicon: Lexicon) -> Self {
         self.lexicon = Some(lexicon);
+        self
+    }
+
+    /// Ties sentiment to the lexicon as the papers do: a lexicon word's prior is multiplied by `own` under its
+    /// sentiment, and by `other` under the rest.
+    pub fn lexicon_priors(mut self, own: f64, other: f64) -> Self {
+        self.config.sentiment = SentimentPrior::Lexicon { own, other };
         self
     }
 
@@ -266,7 +355,7 @@ impl Params {
     /// topics' words. A topic's sides can then drift to different subjects, which by default they cannot. With the
     /// published parameters, evidence takes the place of the lexicon's priors.
     pub fn evidence_strength(mut self, strength: f32) -> Self {
-        self.design.guidance = Guidance::Evidence { strength };
+        self.config.sentiment = SentimentPrior::Evidence { strength };
         self
     }
 
@@ -275,8 +364,9 @@ impl Params {
     /// # Errors
     /// With the first parameter that is wrong.
     pub fn check(&self) -> Result<(), Error> {
-        let Design { family, topics, labels, guidance, background, .. } = self.design;
-        let Course { samples, priors, concentration, .. } = self.course;
+        let ModelConfig { ref definition, topics, labels, sentiment, background, .. } = self.config;
+        let family = &definition.name;
+        let TrainingConfig { samples, priors, concentration, .. } = self.training;
         Error::unless((1..=MAX_COMPONENTS).contains(&topics.saturating_mul(labels)), || match labels {
             1 => format!("the number of topics must be from 1 to {MAX_COMPONENTS}, not {topics}"),
             _ => format!(
@@ -284,20 +374,21 @@ impl Params {
             ),
         })?;
         Error::unless(
-            family.has_sentiment() || labels == 1 && self.lexicon.is_none() && guidance == Guidance::None,
+            definition.sentiment.is_some()
+                || labels == 1 && self.lexicon.is_none() && sentiment == SentimentPrior::None,
             || format!("{family} has no sentiment: choose mstm, jst or asum"),
         )?;
         Error::unless(
-            matches!(guidance, Guidance::Evidence { .. } | Guidance::AfterTopics)
+            matches!(sentiment, SentimentPrior::Evidence { .. } | SentimentPrior::AfterTopics)
                 || self.known_sentiments.is_empty(),
             || "only mstm, jst and asum with the default parameters learn from known sentiments".into(),
         )?;
-        if let Guidance::Evidence { strength } = guidance {
+        if let SentimentPrior::Evidence { strength } = sentiment {
             Error::unless((1.0..=1e3).contains(&strength), || {
                 format!("the strength of the evidence must be from 1 to 1000, not {strength}")
             })?;
         }
-        Error::unless(background.is_none() || family.grain() == Grain::Bag, || {
+        Error::unless(background.is_none() || definition.grain() == Grain::Bag, || {
             format!("{family} has no background")
         })?;
         Error::unless((1..=1000).contains(&samples), || {
@@ -306,7 +397,7 @@ impl Params {
         Error::unless(priors.is_none_or(|priors| priors.every > 0), || {
             "priors cannot be fitted every 0 sweeps".into()
         })?;
-        Error::unless(family != Family::Hdp || (1e-6..=1e6).contains(&concentration), || {
+        Error::unless(!definition.hierarchical || (1e-6..=1e6).contains(&concentration), || {
             format!("the concentration must be from 1e-6 to 1e6, not {concentration}")
         })?;
         Error::unless(self.threads.is_none_or(|threads| (1..=MAX_THREADS).contains(&threads)), || {
@@ -318,13 +409,25 @@ impl Params {
         })?;
         Error::unless(keep.is_some() || self.new_topics == 0, || "only an update adds topics".into())?;
         let unchanged = |model: &Model| {
-            *model.design() == self.design
+            *model.config() == self.config
                 && self.lexicon.is_none()
-                && self.priors == family.paper(topics).priors
+                && self.priors == definition.clone().paper(topics).priors
                 && self.grammar == tm_sentiment::Settings::default()
         };
         Error::unless(self.origin.model().is_none_or(unchanged), || {
             "a trained model keeps its documents, sentiments, background, lexicon and priors".into()
         })
+    }
+}
+
+impl fmt::Debug for Params {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { config, training, origin, .. } = self;
+        let mut params = f.debug_struct("Params");
+        params
+            .field("config", config)
+            .field("training", training)
+            .field("origin", origin)
+            .finish_non_exhaustive()
     }
 }
