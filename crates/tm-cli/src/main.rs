@@ -2,6 +2,7 @@
 
 mod cleanup;
 mod commands;
+mod counts;
 mod destination;
 mod input;
 mod interrupt;

@@ -9,6 +9,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::{Serialize, Serializer};
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::output::{Output, cell, printable};
 
 /// The flags that choose a format.
@@ -181,11 +183,11 @@ impl<'a> Table<'a> {
         let mut lines = vec![Vec::from_iter(self.names.into_iter().map(String::from))];
         lines.extend(rows.map(|row| row.iter().map(Value::for_people).collect()));
 
-        let width = |at: usize| lines.iter().map(|line| line[at].chars().count()).fold(0, usize::max);
+        let width = |at: usize| lines.iter().map(|line| line[at].width()).fold(0, usize::max);
         let widths: Vec<_> = (0..is_text.len()).map(|at| width(at).min(WIDEST)).collect();
-        let pad = |(at, value): (usize, &String)| match widths[at] {
-            width if is_text[at] => format!("{value:<width$}"),
-            width => format!("{value:>width$}"),
+        let pad = |(at, value): (usize, &String)| {
+            let padding = " ".repeat(widths[at].saturating_sub(value.width()));
+            if is_text[at] { format!("{value}{padding}") } else { padding + value }
         };
         lines.iter().try_for_each(|line| {
             writeln!(out, "{}", Vec::from_iter(line.iter().enumerate().map(pad)).join("  ").trim_end())

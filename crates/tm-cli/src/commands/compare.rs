@@ -71,7 +71,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
 
     let mut plan = Vec::new();
     for &family in &families {
-        let usual = args.model.default_topics(family, &train);
+        let usual = recipe.params(family, 1).suggested_topics(&train);
         let counts = if args.topics.is_empty() { &[usual / 2, usual, 2 * usual][..] } else { &args.topics };
         for topics in distinct(counts) {
             let (what, params) = (format!("{family} with {topics} topics"), recipe.params(family, topics));

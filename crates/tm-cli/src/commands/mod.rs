@@ -10,6 +10,7 @@ mod eval;
 mod groups;
 mod hashtag;
 mod infer;
+mod matrices;
 mod report;
 mod spam;
 mod suggest;
@@ -44,6 +45,7 @@ pub enum Command {
     Hashtag(hashtag::Args),
     Suggest(suggest::Args),
     Spam(spam::Args),
+    Matrices(matrices::Args),
     Tokenize(tokenize::Args),
     Usim(usim::Args),
     Completions(completions::Args),
@@ -68,6 +70,7 @@ impl Command {
             Self::Hashtag(args) => hashtag::run(&args, out),
             Self::Suggest(args) => suggest::run(&args, out),
             Self::Spam(args) => spam::run(&args, out),
+            Self::Matrices(args) => matrices::run(&args),
             Self::Tokenize(args) => tokenize::run(&args, out),
             Self::Usim(args) => usim::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),

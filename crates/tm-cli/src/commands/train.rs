@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use tm_models::Family;
 
 use crate::cleanup::CorpusArgs;
+use crate::counts::CountsArgs;
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
 use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, family_parser};
@@ -14,6 +15,7 @@ use crate::training::{SaveArgs, posts_to_train_on};
 /// The same posts, flags and seed give the same file. A run that is interrupted goes on from its checkpoint when the
 /// command is repeated.
 #[derive(clap::Args)]
+#[command(mut_arg("counts", |counts| counts.conflicts_with_all(["FilterArgs", "CleanupArgs", "label_column"])))]
 pub struct Args {
     /// Which model. mstm, jst and asum have sentiment
     #[arg(long = "model", value_name = "NAME", default_value = "mstm", value_parser = family_parser(), ignore_case = true)]
@@ -34,25 +36,37 @@ pub struct Args {
     #[command(flatten)]
     corpus: CorpusArgs,
     #[command(flatten)]
+    counts: CountsArgs,
+    #[command(flatten)]
     input: InputArgs,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let Args { family, model, labels, input, .. } = args;
-    let run =
-        args.save.prepare(input.files.iter().chain(model.files()).chain(args.corpus.cleanup.files()))?;
+    let run = args.save.prepare(
+        input
+            .files
+            .iter()
+            .chain(model.files())
+            .chain(&args.counts.vocabulary)
+            .chain(args.corpus.cleanup.files()),
+    )?;
     let recipe = model.recipe(&[*family])?;
     ensure!(
         labels.label_column.is_none() || model.follows_evidence(*family),
         "--label-column needs {WITH_EVIDENCE}"
     );
 
-    recipe.params(*family, args.topics.unwrap_or(1)).check()?;
+    let params = |topics| recipe.params(*family, topics);
+    params(args.topics.unwrap_or(1)).check()?;
 
-    let corpus = args.corpus.build(&input.read, posts_to_train_on(labels, input))?;
+    let corpus = match args.counts.corpus(&input.files)? {
+        Some(corpus) => corpus,
+        None => args.corpus.build(&input.read, posts_to_train_on(labels, input))?,
+    };
     // One topic more than are steered takes the posts that fit none of them.
     let topics =
-        args.topics.unwrap_or_else(|| model.default_topics(*family, &corpus).max(model.seed_words.len() + 1));
-    let params = labels.apply(recipe.params(*family, topics).seed(args.seed), &corpus)?;
+        args.topics.unwrap_or_else(|| params(1).suggested_topics(&corpus).max(model.seed_words.len() + 1));
+    let params = labels.apply(params(topics).seed(args.seed), &corpus)?;
     run.train(&params, &corpus).map(drop)
 }

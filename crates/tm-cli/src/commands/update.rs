@@ -8,7 +8,7 @@ use tm_models::{Model, Params, TopicChange};
 use crate::cleanup::{FilterArgs, corpus_builder_for, parse_share};
 use crate::input::InputArgs;
 use crate::labels::LabelArgs;
-use crate::model::{CourseArgs, WITH_EVIDENCE, with};
+use crate::model::{TrainingArgs, WITH_EVIDENCE, with};
 use crate::output::note;
 use crate::training::{SaveArgs, posts_to_train_on};
 
@@ -38,7 +38,7 @@ pub struct Args {
     #[command(flatten)]
     save: SaveArgs,
     #[command(flatten)]
-    course: CourseArgs,
+    training: TrainingArgs,
     #[command(flatten)]
     labels: LabelArgs,
     #[command(flatten)]
@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         model.updating(args.keep).new_topics(args.new_topics)
     };
-    let params = with(args.course.apply(params), args.seed, Params::seed);
+    let params = with(args.training.apply(params), args.seed, Params::seed);
     let updated = run.train(&labels.apply(params, &corpus)?, &corpus)?;
     updated.inspect(|updated| note_changes(&updated.changes_since(&model)));
     Ok(())

@@ -1,17 +1,17 @@
 //! The flags that say what a model is and how it is trained.
 
-mod course;
+mod training;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum, value_parser};
-use tm_corpus::{Corpus, Lexicon};
+use tm_corpus::Lexicon;
 use tm_gibbs::{MAX_COMPONENTS, MAX_PRIOR, MIN_PRIOR};
 use tm_models::{Document, Family, Params};
 
-pub use course::CourseArgs;
+pub use training::TrainingArgs;
 
 /// Parses the name of a model. Help and completions list them.
 pub fn family_parser() -> impl TypedValueParser<Value = Family> {
@@ -44,7 +44,7 @@ pub struct ModelArgs {
     #[arg(long, conflicts_with = "background")]
     no_background: bool,
     #[command(flatten)]
-    course: CourseArgs,
+    training: TrainingArgs,
     #[command(flatten)]
     priors: PriorArgs,
     #[command(flatten)]
@@ -83,7 +83,7 @@ struct PriorArgs {
     /// In mtm and mstm, on a topic's proportions of words and hashtags: one value or two
     #[arg(long, value_name = "X", value_delimiter = ',', value_parser = parse_prior)]
     kind_prior: Vec<f64>,
-    /// On sentiments: one value, or one for each from negative to positive
+    /// On sentiments, where they are sampled: one value, or one for each from negative to positive
     #[arg(long, value_name = "X", value_delimiter = ',', value_parser = parse_prior)]
     sentiment_prior: Vec<f64>,
     /// In hdp, how readily it uses more topics [default: 1]
@@ -130,15 +130,6 @@ struct SentimentArgs {
 }
 
 impl ModelArgs {
-    /// As many topics as the corpus has posts to fill, and no more than a person will read.
-    pub fn default_topics(&self, family: Family, corpus: &Corpus) -> usize {
-        let repeats = if self.preset == Preset::Paper { 0 } else { corpus.repeats().iter().count() };
-        let posts = corpus.posts().filter(|post| post.is_trained()).count() - repeats;
-        let topics = (posts.isqrt() / 3).clamp(2, 50);
-        // For HDP the number is only a ceiling.
-        if family == Family::Hdp { 3 * topics } else { topics }
-    }
-
     /// Reads the lexicon, and refuses a flag that would mean nothing to any of `families`.
     pub fn recipe(&self, families: &[Family]) -> Result<Recipe<'_>> {
         let Self { priors, sentiment, .. } = self;
@@ -200,7 +191,7 @@ pub struct Recipe<'a> {
 impl Recipe<'_> {
     /// The parameters of one model. Flags of sentiment pass over a family that has none.
     pub fn params(&self, family: Family, topics: usize) -> Params {
-        let ModelArgs { preset, document, seed_words, background, no_background, course, priors, .. } =
+        let ModelArgs { preset, document, seed_words, background, no_background, training, priors, .. } =
             self.args;
         let mut params = if *preset == Preset::Paper { family.paper(topics) } else { family.params(topics) };
         params = with(params, *document, |params, pooling| match pooling {
@@ -218,7 +209,7 @@ impl Recipe<'_> {
         params = with(params, priors.epsilon, Params::epsilon);
         params = with(params, listed(&priors.kind_prior), Params::kind_prior);
         params = with(params, priors.concentration, Params::concentration);
-        course.apply(if family.has_sentiment() { self.with_sentiment(params) } else { params })
+        training.apply(if family.has_sentiment() { self.with_sentiment(params) } else { params })
     }
 
     fn with_sentiment(&self, mut params: Params) -> Params {

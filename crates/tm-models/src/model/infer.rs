@@ -1,15 +1,15 @@
 //! The topic and sentiment of new posts.
 
-use rayon::prelude::*;
+use std::convert::Infallible;
+
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Post, Scratch, Term};
+use tm_corpus::{Post, Scratch, Term, pipeline};
 
 use super::Model;
 use crate::config::SentimentPrior;
 use crate::dictionary::Encoded;
 use crate::{Error, Sentiment};
 
-const BATCH_POSTS: usize = 4096;
 const FITS: &str = "a model's dictionary and its estimates are checked to have the same vocabularies";
 
 /// What a model makes of a post. It is a pure function of the two. It is serialised with the fields that
@@ -102,35 +102,28 @@ impl Model {
 
     /// The topic and sentiment of each of some texts or [`Post`]s, in order, on rayon's current pool.
     pub fn infer_all(&self, posts: impl IntoIterator<Item = impl Into<Post>>) -> Vec<Inference> {
-        self.infer_each(posts).map(|(_, inference)| inference).collect()
+        let (posts, mut all) = (posts.into_iter().map(|post| Ok::<_, Infallible>(post.into())), Vec::new());
+        let Ok(()) = self.infer_stream(posts, |_, inference| {
+            all.push(inference);
+            Ok(())
+        });
+        all
     }
 
-    /// The same for a stream of any length, of which a few thousand posts are held at a time.
+    /// The same for a stream of any length, such as a [`Reader`](tm_corpus::Reader), in constant memory. `visit` gets
+    /// each post with its inference, in order.
     ///
-    /// ```
-    /// # use tm_corpus::{Corpus, sample};
-    /// # let model = tm_models::Mtm::params(9).fit(&Corpus::from_texts(sample::generate(2_000, 1))?)?;
-    /// for (post, inference) in model.infer_each(sample::generate(5_000, 2)) {
-    ///     assert_eq!(inference, model.infer_post(&post));
-    /// }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn infer_each(
+    /// # Errors
+    /// The first error of `visit`, or that of `posts` once the posts before it have been visited.
+    pub fn infer_stream<E>(
         &self,
-        posts: impl IntoIterator<Item = impl Into<Post>>,
-    ) -> impl Iterator<Item = (Post, Inference)> {
-        let mut posts = posts.into_iter().map(Into::into).fuse();
-        let batches = std::iter::from_fn(move || {
-            let batch: Vec<Post> = posts.by_ref().take(BATCH_POSTS).collect();
-            let infer = |inferencer: &mut Inferencer<'_>, post: Post| {
-                let inference = inferencer.infer(&post.text, post.author.as_deref()).clone();
-                (post, inference)
-            };
-            let inferred: Vec<_> =
-                batch.into_par_iter().with_min_len(64).map_init(|| self.inferencer(), infer).collect();
-            (!inferred.is_empty()).then_some(inferred)
-        });
-        batches.flatten()
+        posts: impl IntoIterator<Item = Result<Post, E>>,
+        visit: impl FnMut(Post, Inference) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let infer = |inferencer: &mut Inferencer<'_>, post: &Post| {
+            inferencer.infer(&post.text, post.author.as_deref()).clone()
+        };
+        pipeline::map_posts(posts, || self.inferencer(), infer, visit)
     }
 
     /// Working memory for inference, which then allocates nothing. Make one for each thread.

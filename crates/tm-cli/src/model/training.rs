@@ -5,10 +5,10 @@ use tm_models::{Lda, Learn, Learning, Params, PriorLearning, Schedule};
 
 use super::with;
 
-/// How a run goes. A trained model can be given another course.
+/// How a run goes. An update can be given other settings.
 #[derive(Args)]
 #[command(next_help_heading = "Training")]
-pub struct CourseArgs {
+pub struct TrainingArgs {
     /// Make exactly so many sweeps [default: until the likelihood levels off]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     sweeps: Option<u64>,
@@ -50,8 +50,8 @@ enum Learned {
     SentimentPrior,
 }
 
-impl CourseArgs {
-    /// `params`, with the course that the flags say.
+impl TrainingArgs {
+    /// `params`, with the training that the flags say.
     pub fn apply(&self, params: Params) -> Params {
         let params = with(params, self.sweeps, Params::sweeps);
         let params = with(params, self.samples, Params::samples);
