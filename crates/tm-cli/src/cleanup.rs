@@ -11,7 +11,7 @@ use tm_models::Model;
 use crate::input::ReadArgs;
 
 /// How text becomes terms.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Cleanup")]
 pub struct CleanupArgs {
     /// A file of stop words, one a line, in place of the built-in English list
@@ -38,7 +38,7 @@ pub struct CleanupArgs {
     /// What to keep of the things that go by default, separated by commas
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     keep: Vec<Keep>,
-    /// The Unicode form of words [default: nfkc]
+    /// The Unicode form of words [default: full]
     #[arg(long, value_name = "FORM")]
     unicode: Option<Form>,
 }
@@ -58,9 +58,16 @@ enum Form {
     None,
     Nfc,
     Nfkc,
+    /// NFKC, without placeholders, cut words or Arabic's short vowels
+    Full,
 }
 
 impl CleanupArgs {
+    /// Cleans as the release did that saved checkpoints of format 1, unless the flags say otherwise.
+    pub fn default_to_nfkc(&mut self, read: &ReadArgs) {
+        self.unicode = self.unicode.or((!read.pretokenized).then_some(Form::Nfkc));
+    }
+
     /// What the flags say, with the files that they name read. Phrases are yet to be learnt.
     pub fn cleanup(&self, read: &ReadArgs) -> Result<Cleanup> {
         let mut cleanup = if read.pretokenized { Cleanup::pretokenized() } else { Cleanup::default() };
@@ -77,6 +84,7 @@ impl CleanupArgs {
             Form::None => Normalization::None,
             Form::Nfc => Normalization::Nfc,
             Form::Nfkc => Normalization::Nfkc,
+            Form::Full => Normalization::Full,
         });
         if self.no_stop_words || self.stop_words.is_some() {
             cleanup.stop_words.clear();
@@ -126,7 +134,7 @@ fn entries(path: &Path) -> Result<Vec<(usize, String)>> {
 }
 
 /// Which posts and terms are trained on.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Corpus")]
 pub struct FilterArgs {
     /// Leave out the words and hashtags that are seen fewer times [default: 2, or 1 with --pretokenized]
@@ -170,7 +178,7 @@ impl FilterArgs {
 }
 
 /// How posts become a corpus to train on.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct CorpusArgs {
     #[command(flatten)]
     filter: FilterArgs,

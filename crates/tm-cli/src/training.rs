@@ -78,6 +78,11 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
+    /// Whether it takes up a run that began when checkpoints had format 1.
+    pub fn began_in_format_1(&self) -> bool {
+        self.saved.as_ref().is_some_and(Checkpoint::began_in_format_1)
+    }
+
     /// Trains a model and saves it, with notes on what it was made of. Returns it, unless a signal has come.
     pub fn train(mut self, params: &Params, corpus: &Corpus) -> Result<Option<Model>> {
         let started = Instant::now();

@@ -1,7 +1,12 @@
 //! Where format 2 differs from format 1.
 //!
-//! Both places were enums there, and have gained a variant. So a model says itself which format it has, even where
+//! In a model both places were enums there, and have gained a variant. So a model says itself which format it has, even where
 //! it lies inside another file and has no header of its own.
+
+/// A checkpoint of format 1 ends before its last field. Its checksum has shown that nothing was lost.
+pub(crate) fn true_if_absent<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    Ok(serde::Deserialize::deserialize(deserializer).unwrap_or(true))
+}
 
 /// Format 1 named a family, where there is now a whole definition.
 pub(crate) mod definition {

@@ -1,6 +1,6 @@
 //! Measures sentiment on labelled tweets. `PYTHON` names an interpreter that has vaderSentiment.
 //!
-//!     sentiment evidence|calibration|labels|speed|models|strength|decay|cost [SET...]
+//!     sentiment evidence|shares|calibration|labels|speed|models|strength [SET...]
 
 mod models;
 mod sets;
@@ -17,8 +17,8 @@ use tm_benches::data;
 use tm_corpus::{Corpus, Lexicon, ReadOptions, Reader};
 use tm_sentiment::{Evidence, Reading, Sentiment, Settings};
 
-/// Settings were chosen on the first two.
-const SETS: [&str; 4] = ["sentiment140", "semeval2017", "sts-gold", "airline"];
+/// Settings were chosen on the first three.
+const SETS: [&str; 5] = ["sentiment140", "semeval2017", "airline", "sts-gold", "debate08"];
 
 fn main() -> Result<()> {
     let mut names: Vec<String> = std::env::args().skip(2).collect();
@@ -28,14 +28,13 @@ fn main() -> Result<()> {
     let sets: Vec<Set> = names.iter().map(|name| Set::open(name)).collect::<Result<_>>()?;
     match std::env::args().nth(1).as_deref() {
         Some("evidence") => evidence(&sets),
+        Some("shares") => shares(&sets),
         Some("calibration") => calibration(&sets),
         Some("labels") => labels(&sets),
         Some("speed") => speed(),
         Some("models") => models::compare(&sets),
         Some("strength") => models::strength(&sets),
-        Some("decay") => models::decay(&sets),
-        Some("cost") => models::cost(),
-        _ => bail!("usage: sentiment evidence|calibration|labels|speed|models|strength|decay|cost [SET...]"),
+        _ => bail!("usage: sentiment evidence|shares|calibration|labels|speed|models|strength [SET...]"),
     }
 }
 
@@ -61,6 +60,21 @@ fn evidence(sets: &[Set]) -> Result<()> {
     for file in ["general.tsv.gz", "congress.csv.gz"] {
         let (evidence, _) = learn(&tweets(file)?, &[])?;
         print_row(&format!("Evidence, {file}"), sets, |set| read(&evidence, set))?;
+    }
+    Ok(())
+}
+
+/// The shares of negative, neutral and positive posts as people found them and as the evidence does.
+fn shares(sets: &[Set]) -> Result<()> {
+    println!("| Set | People | Evidence | Error |\n|{}", "---|".repeat(4));
+    for set in sets.iter().filter(|set| set.labels.contains(&Sentiment::Neutral)) {
+        let found: Vec<_> = learn(&set.corpus, &[])?.1.iter().map(Reading::sentiment).collect();
+        let [people, evidence] = [&set.labels, &found].map(|labels| {
+            Sentiment::ALL
+                .map(|class| 100.0 * sets::mean(labels.iter().map(|&label| f64::from(label == class))))
+        });
+        let error = people.iter().zip(evidence).map(|(a, b)| (a - b).abs()).sum::<f64>() / 2.0;
+        println!("| {} | {people:.0?} | {evidence:.0?} | {error:.1} |", set.name);
     }
     Ok(())
 }

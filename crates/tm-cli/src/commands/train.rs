@@ -60,9 +60,13 @@ pub fn run(args: &Args) -> Result<()> {
     let params = |topics| recipe.params(*family, topics);
     params(args.topics.unwrap_or(1)).check()?;
 
+    let mut corpus_args = args.corpus.clone();
+    if run.began_in_format_1() {
+        corpus_args.cleanup.default_to_nfkc(&input.read);
+    }
     let corpus = match args.counts.corpus(&input.files)? {
         Some(corpus) => corpus,
-        None => args.corpus.build(&input.read, posts_to_train_on(labels, input))?,
+        None => corpus_args.build(&input.read, posts_to_train_on(labels, input))?,
     };
     // One topic more than are steered takes the posts that fit none of them.
     let topics =

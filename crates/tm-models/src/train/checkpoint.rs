@@ -26,6 +26,8 @@ pub(super) struct Saved {
     pub spec: Spec,
     pub assignment: Assignment,
     pub run: RunState,
+    #[serde(deserialize_with = "crate::format1::true_if_absent")]
+    pub began_in_format_1: bool,
 }
 
 impl std::fmt::Debug for Checkpoint {
@@ -41,6 +43,12 @@ impl Checkpoint {
     /// The sweeps made so far.
     pub fn sweeps(&self) -> u64 {
         self.0.run.trace.len() as u64
+    }
+
+    /// Whether its run began when checkpoints had format 1. It then goes on as it began, and needs its corpus cleaned
+    /// as it was then, when the default normalisation was [NFKC](tm_corpus::Normalization::Nfkc).
+    pub fn began_in_format_1(&self) -> bool {
+        self.0.began_in_format_1
     }
 
     /// Writes it to a file.

@@ -73,16 +73,11 @@ impl<'a> Trainer<'a> {
     }
 
     fn prepare(params: &Params, corpus: &'a Corpus, checkpoint: Option<Checkpoint>) -> Result<Self, Error> {
-        let mut setup = Setup::new(params, corpus)?;
+        let earlier =
+            checkpoint.as_ref().is_some_and(Checkpoint::began_in_format_1).then(|| params.as_in_format_1());
+        let setup = Setup::new(earlier.as_ref().unwrap_or(params), corpus)?;
         let (sampler, run) = match (checkpoint, params.origin.model()) {
-            (Some(Checkpoint(saved)), _) => {
-                if !setup.began(&saved) {
-                    // A run that an earlier release began goes on as it began.
-                    drop(setup);
-                    setup = Setup::new(&params.as_in_format_1(), corpus)?;
-                }
-                setup.resume(saved)?
-            }
+            (Some(Checkpoint(saved)), _) => setup.resume(saved)?,
             (None, Some(model)) => (setup.start_from(model)?, RunState::default()),
             (None, None) => (setup.start()?, RunState::default()),
         };
@@ -243,6 +238,7 @@ impl<'a> Trainer<'a> {
             spec: self.sampler.spec().clone(),
             assignment: self.sampler.assignment(),
             run: self.run.clone(),
+            began_in_format_1: self.setup.is_format_1,
         })
     }
 }

@@ -32,7 +32,7 @@ pub(super) struct Setup<'a> {
     kept_tokens: f64,
     origin: Origin,
     /// Whether the run began in format 1, whose checksum left out the terms that the sampler does not see.
-    is_format_1: bool,
+    pub is_format_1: bool,
     /// A checksum of the caller's lexicon, grammar and labels.
     sentiment_sources: u32,
     fingerprint: OnceLock<u32>,
@@ -108,7 +108,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Whether `saved` is of this run.
-    pub fn began(&self, saved: &Saved) -> bool {
+    fn began(&self, saved: &Saved) -> bool {
         (&saved.config, &saved.training, saved.fingerprint)
             == (&self.data.config, &self.training, self.fingerprint())
     }
