@@ -3,6 +3,7 @@
 mod compare;
 mod eval;
 mod infer;
+mod live;
 mod matrices;
 mod questions;
 mod saving;
