@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 use rayon::prelude::*;
-use tm_corpus::Corpus;
+use tm_corpus::{Corpus, Vocabulary};
 
 use super::{Model, ranking};
 use crate::Error;
@@ -14,11 +14,12 @@ impl Model {
         self.dictionary().0.iter().flat_map(|names| names.iter())
     }
 
-    /// A row for each topic, with the probability there of each token of the [`vocabulary`](Self::vocabulary). Rows
-    /// sum to 1. A topic's sentiments are taken together, and a background is left out.
+    /// A row for each topic, with the probability there of each token of the [`vocabulary`](Self::vocabulary). That
+    /// is its count plus its prior, over the row's sum. A topic's sentiments are taken together, as are its words and
+    /// hashtags, and a background is left out.
     pub fn topic_word(&self) -> Array2<f64> {
-        let rows: Vec<_> =
-            (0..self.topic_count()).into_par_iter().map(|topic| self.topic_row(topic)).collect();
+        let counts = self.counts_by_topic().into_par_iter().enumerate();
+        let rows: Vec<_> = counts.map(|(topic, counts)| self.topic_row(topic, &counts)).collect();
         Array2::from_shape_fn((rows.len(), self.vocabulary().count()), |(topic, token)| rows[topic][token])
     }
 
@@ -45,41 +46,50 @@ impl Model {
     /// The tokens with the `n` highest values in each row of [`topic_word`](Self::topic_word). An empty topic has none.
     pub(super) fn most_probable(&self, n: usize) -> Vec<Vec<&str>> {
         let names: Vec<_> = self.vocabulary().collect();
-        let of_topic = |topic| {
+        let of_topic = |(topic, counts): (usize, Vec<_>)| {
             let mut leaders = ranking::Leaders::new(n);
-            if self.topic_components(topic).any(|(_, tokens)| tokens > 0.0) {
-                self.topic_row(topic).into_iter().zip(0..).for_each(|(value, id)| leaders.offer(value, id));
+            if !counts.is_empty() {
+                self.topic_row(topic, &counts)
+                    .into_iter()
+                    .zip(0..)
+                    .for_each(|(value, id)| leaders.offer(value, id));
             }
             leaders.best().map(|id| names[id as usize]).collect()
         };
-        (0..self.topic_count()).into_par_iter().map(of_topic).collect()
+        self.counts_by_topic().into_par_iter().enumerate().map(of_topic).collect()
     }
 
-    fn topic_row(&self, topic: usize) -> Vec<f64> {
-        let estimates = self.topic_estimates();
-        // An empty topic is the mean of its labels' priors.
-        let weights: Vec<_> = self.topic_components(topic).map(|(at, tokens)| (at, tokens + 1e-9)).collect();
-        let total: f64 = weights.iter().map(|weight| weight.1).sum();
-        let mut row = Vec::new();
-        for (kind, names) in self.dictionary().0.iter().enumerate() {
+    /// For each topic, the columns that it has counts in, some more than once.
+    fn counts_by_topic(&self) -> Vec<Vec<(usize, f64)>> {
+        let (estimates, topics) = (self.topic_estimates(), self.topic_count());
+        let ids = |(kind, names): (usize, &Vocabulary)| (0..names.len() as u32).map(move |id| (kind, id));
+        let mut by_topic = vec![Vec::new(); topics];
+        for (column, (kind, id)) in self.dictionary().0.iter().enumerate().flat_map(ids).enumerate() {
+            estimates.occurrences(kind, id, |component, count| {
+                if component < estimates.spec().mixing.components() {
+                    by_topic[component % topics].push((column, count));
+                }
+            });
+        }
+        by_topic
+    }
+
+    fn topic_row(&self, topic: usize, counts: &[(usize, f64)]) -> Vec<f64> {
+        let (spec, mut row) = (self.topic_estimates().spec(), Vec::new());
+        for kind in &spec.kinds {
             let first = row.len();
-            row.resize(first + names.len(), 0.0);
-            for &(component, weight) in &weights {
-                let share = weight / total * estimates.kind_share(kind, component);
-                let cells = row[first..].iter_mut().zip(0..);
-                cells.for_each(|(cell, id)| *cell += share * estimates.probability(kind, id, component));
+            row.extend(kind.prior.iter().map(|prior| prior * spec.mixing.labels() as f64));
+            for leaning in &kind.leanings {
+                let factor: f64 = leaning.factors[topic..].iter().step_by(self.topic_count()).sum();
+                leaning
+                    .tokens
+                    .iter()
+                    .for_each(|&id| row[first + id as usize] = kind.prior[id as usize] * factor);
             }
         }
-        // A kind with no tokens at all still has a share, by its prior.
+        counts.iter().for_each(|&(column, count)| row[column] += count);
         let sum: f64 = row.iter().sum();
         row.iter_mut().for_each(|cell| *cell /= sum);
         row
-    }
-
-    /// A topic's components, each with its number of tokens.
-    fn topic_components(&self, topic: usize) -> impl Iterator<Item = (usize, f64)> {
-        let (estimates, kinds) = (self.topic_estimates(), self.dictionary().0.len());
-        let components = (topic..estimates.spec().mixing.components()).step_by(self.topic_count());
-        components.map(move |at| (at, (0..kinds).map(|kind| estimates.token_count(kind, at)).sum()))
     }
 }

@@ -37,14 +37,14 @@ fn an_update_grows_the_vocabulary_and_keeps_the_topics_numbers() {
 
 #[test]
 fn old_counts_stay_fade_or_are_replaced() {
-    let (old, new) = (generated(500), generated(200));
+    let (old, new) = (generated(2_000), generated(200));
     for (name, params) in every_model(5) {
-        let model = params.sweeps(9).fit(&old).unwrap();
-        let ways = [1.0, 0.3, 0.0].map(|keep| (keep, model.updating(keep)));
+        let model = params.fixed_priors().sweeps(9).fit(&old).unwrap();
+        let ways = [1.0, 0.4, 0.0].map(|keep| (keep, model.updating(keep)));
         for (keep, params) in ways.into_iter().chain([(0.0, model.continuing())]) {
-            // A word that is rare among the new posts counts if the model knows it.
             let after = params.fit(&new).unwrap();
-            let expected = keep * old.token_count() as f64 + after.likelihood(&new).unwrap().tokens as f64;
+            let expected =
+                keep * tokens_held(&model) + params.start(&new).unwrap().sampler().token_count() as f64;
             assert!((tokens_held(&after) / expected - 1.0).abs() < 0.02, "{name}, keeping {keep}");
         }
     }

@@ -11,7 +11,7 @@ use tm_models::{Checkpoint, Family, Lda, Model, Mstm, Params, TopicModel, Twitte
 
 use crate::every_model;
 
-const VERSIONS: [&str; 1] = ["1"];
+const VERSIONS: [&str; 2] = ["1", "2"];
 const POSTS: [&str; 4] =
     ["good cat dog #pets", "bad rain snow #weather", "dog bad vet cat", "good sun after rain #weather"];
 const NEW_POSTS: [(&str, &str); 4] = [
