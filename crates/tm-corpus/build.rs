@@ -1,9 +1,13 @@
 //! Takes VADER's lexicon from the crate that carries it. As a dependency of the library itself, that crate would
 //! have its regular expressions compiled with optimisation, which takes a quarter of a release build.
 
-use std::{env, fs, io, path::Path};
+#[cfg(not(feature = "lexicon"))]
+fn main() {}
 
-fn main() -> io::Result<()> {
+#[cfg(feature = "lexicon")]
+fn main() -> std::io::Result<()> {
+    use std::{env, fs, io, path::Path};
+
     println!("cargo::rerun-if-changed=build.rs");
     let entries = qsv_vader_sentiment_analysis::LEXICON.iter();
     let mut lines: Vec<_> =

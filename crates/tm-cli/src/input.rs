@@ -121,6 +121,25 @@ impl ReadArgs {
     }
 }
 
+/// A reader's `message` with each option that it advises as the flag that sets it.
+pub fn with_flags(message: String) -> String {
+    const FLAGS: [(&str, &str); 10] = [
+        ("text", "--text-column"),
+        ("delimiter", "--delimiter"),
+        ("quoted: Some(true)", "--quoted"),
+        ("quoted: Some(false)", "--unquoted"),
+        ("encoding", "--encoding"),
+        ("plain_text", "--plain-text"),
+        ("sheet", "--sheet"),
+        ("date_order", "--date-order dmy or --date-order mdy"),
+        ("include_private", "--include-private"),
+        ("skip_bad_rows", "--skip-bad-rows"),
+    ];
+    FLAGS
+        .iter()
+        .fold(message, |message, (option, flag)| message.replace(&format!("`ReadOptions::{option}`"), flag))
+}
+
 fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
     match text.as_bytes() {
         b"tab" | b"TAB" | b"\\t" => Ok(b'\t'),

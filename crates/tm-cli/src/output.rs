@@ -7,6 +7,7 @@ use std::process;
 
 use serde::Serialize;
 
+use crate::input::with_flags;
 use crate::interrupt;
 
 /// Buffered standard output.
@@ -88,7 +89,7 @@ impl serde_json::ser::Formatter for NoControls {
 /// Writes a line to standard error, with any control characters escaped. Unlike `eprintln!`, it does not panic if
 /// that is closed.
 pub fn note(message: impl Display) {
-    _ = writeln!(io::stderr(), "{}", escape_controls(&message.to_string(), &['\n']));
+    _ = writeln!(io::stderr(), "{}", escape_controls(&with_flags(message.to_string()), &['\n']));
 }
 
 /// A user's text for one line of a terminal: control characters are escaped.

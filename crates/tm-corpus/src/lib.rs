@@ -3,9 +3,11 @@
 mod cleanup;
 mod corpus;
 mod ends;
+#[cfg(feature = "lexicon")]
 mod lexicon;
 pub mod pipeline;
 mod post;
+#[cfg(feature = "read")]
 mod read;
 pub mod sample;
 mod strings;
@@ -17,8 +19,10 @@ pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, 
 pub use corpus::{
     Corpus, CorpusBuilder, CorpusError, Filter, Phrases, PostView, Posts, Repeats, Token, TokenKind, Tokens,
 };
+#[cfg(feature = "lexicon")]
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
+#[cfg(feature = "read")]
 pub use read::{Column, DateOrder, ReadError, ReadOptions, ReadSummary, Reader, Skipped, is_missing};
 pub use term::{Term, TermKind, is_hashtag};
 pub use tokenizer::{RawKind, RawToken, RawTokens, decode_entities, tokenize};

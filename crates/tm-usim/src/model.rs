@@ -1,3 +1,4 @@
+use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
@@ -25,10 +26,19 @@ const FORMAT: Format = Format { name: "usage similarity model", tag: *b"usim", v
 /// assert!(model.compare_usages(both.nth(1), snack)?.cosine > model.compare_usages(both, snack)?.cosine);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Usim {
     cleaner: Cleaner,
     parts: Parts,
+}
+
+impl fmt::Debug for Usim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Usim")
+            .field("targets", &self.targets().len())
+            .field("cleaner", &self.cleaner)
+            .finish_non_exhaustive()
+    }
 }
 
 /// What is saved after the cleaner.

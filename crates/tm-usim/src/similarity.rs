@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::algebra::dot;
 use crate::{Error, Pair, target};
@@ -40,7 +40,7 @@ impl<'a> Usage<'a> {
 /// let similarity = tm_usim::Similarity::between(&[3.0, 4.0], &[1.0, 0.0]);
 /// assert_eq!((similarity.cosine, similarity.rating()), (0.6, 3.4));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Similarity {
     /// From -1 to 1.

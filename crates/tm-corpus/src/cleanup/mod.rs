@@ -7,6 +7,7 @@ mod rules;
 mod spelling;
 mod step;
 
+use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 use std::sync::Arc;
@@ -33,10 +34,16 @@ pub(crate) const PHRASE_JOINER: char = '_';
 /// let terms: Vec<_> = terms.map(|term| (term.text, term.kind)).collect();
 /// assert_eq!(terms, [("it", Stop), ("isn't", Stop), ("good", Word), ("!", Stop), ("#fail", Hashtag)]);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Cleaner {
     rules: Arc<Rules>,
     step: Option<Step>,
+}
+
+impl fmt::Debug for Cleaner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cleaner").field("options", self.options()).field("step", &self.step).finish()
+    }
 }
 
 impl Cleaner {

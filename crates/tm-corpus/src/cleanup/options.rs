@@ -1,3 +1,5 @@
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// How a post's text becomes terms. The default is the usual cleanup for tweets: links, mentions, retweet
@@ -11,7 +13,7 @@ use serde::{Deserialize, Serialize};
 /// let terms: Vec<_> = cleaner.clean("RT @cafe: Goooood #Coffee", &mut scratch).map(|t| t.text).collect();
 /// assert_eq!(terms, ["good", "#coffee"]);
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cleanup {
     /// Split at white space instead of running the tokenizer. A leading `#` marks a hashtag, and every
     /// other token is a word, so nothing is dropped as a link, mention, number or retweet mark.
@@ -43,6 +45,26 @@ pub struct Cleanup {
     /// Pairs of words that become one term, `new_york`, where they stand side by side.
     /// [`CorpusBuilder::phrases`](crate::CorpusBuilder::phrases) adds those that it learns.
     pub phrases: Vec<(String, String)>,
+}
+
+impl fmt::Debug for Cleanup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cleanup")
+            .field("pretokenized", &self.pretokenized)
+            .field("decode_entities", &self.decode_entities)
+            .field("lowercase", &self.lowercase)
+            .field("normalization", &self.normalization)
+            .field("shorten_stretched", &self.shorten_stretched)
+            .field("strip_possessives", &self.strip_possessives)
+            .field("keep_retweet_marks", &self.keep_retweet_marks)
+            .field("keep_mentions", &self.keep_mentions)
+            .field("keep_numbers", &self.keep_numbers)
+            .field("mark_negation", &self.mark_negation)
+            .field("stop_words", &self.stop_words.len())
+            .field("replacements", &self.replacements.len())
+            .field("phrases", &self.phrases.len())
+            .finish()
+    }
 }
 
 /// How far the spellings of a word are made to agree.

@@ -7,7 +7,6 @@ use super::{Cleanup, Normalization};
 use crate::Vocabulary;
 use crate::strings::Strings;
 
-#[derive(Debug)]
 pub(super) struct Rules {
     pub(super) options: Cleanup,
     stop_words: Vocabulary,

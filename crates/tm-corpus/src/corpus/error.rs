@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Corpus, stream::MAX_IDS};
 
@@ -93,7 +93,8 @@ pub enum CorpusError {
 }
 
 impl CorpusError {
-    pub(super) fn in_file(self, path: &Path) -> Self {
+    #[cfg(feature = "read")]
+    pub(super) fn in_file(self, path: &std::path::Path) -> Self {
         Self::File { path: path.into(), error: self.into() }
     }
 

@@ -1,11 +1,11 @@
 //! Document-term matrices in UCI bag-of-words and Matrix Market files.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use super::{Corpus, CorpusError};
-use crate::Vocabulary;
+use crate::read::{decompressed, excerpt};
+use crate::{ReadError, Vocabulary};
 
 // A few bytes can declare any size, so these bound the memory that a small file can ask for.
 const MAX_DOCUMENTS: u64 = 1 << 25;
@@ -14,7 +14,7 @@ const FREE_TOKENS: u64 = 1 << 26;
 const TOKENS_AN_ENTRY: u64 = 100;
 const MAX_LINE_BYTES: usize = 1 << 16;
 
-/// Corpora from files of counts, which may be gzipped. They are as [`from_ids`](Self::from_ids) makes them.
+/// Corpora from files of counts, which may be compressed as files of posts may. They are as [`from_ids`](Self::from_ids) makes them.
 ///
 /// Both formats count from 1, so a file's word `n` has the id `n − 1`. Its name is line `n` of the `vocabulary` file,
 /// which may have more words than the matrix, or else the number `n`.
@@ -142,7 +142,7 @@ impl Matrix {
     fn cell(&self, row: &str, column: &str) -> Result<(u32, u32), String> {
         let index = |what, field: &str, size| match field.parse::<u64>() {
             Ok(number @ 1..) if number <= size => Ok(number as u32 - 1),
-            _ => Err(format!("the {what} must be from 1 to {size}, not {}", quoted(field))),
+            _ => Err(format!("the {what} must be from 1 to {size}, not {}", excerpt(field))),
         };
         let (document, word) = (index("document", row, self.documents)?, index("word", column, self.words)?);
         if self.is_symmetric && word > document {
@@ -159,7 +159,7 @@ impl Matrix {
             _ => {
                 return Err(format!(
                     "a count must be a whole number from 0 to {most}, not {}",
-                    quoted(count)
+                    excerpt(count)
                 ));
             }
         };
@@ -198,7 +198,7 @@ fn names(path: &Path, at_least: u64) -> Result<Vocabulary, CorpusError> {
         if lines.number != expected {
             return Err(Lines { number: expected, ..lines }.error("a word is missing: the line is blank"));
         } else if first != expected {
-            return Err(lines.error(format!("{} is on line {first} too", quoted(lines.text()))));
+            return Err(lines.error(format!("{} is on line {first} too", excerpt(lines.text()))));
         } else if expected > MAX_WORDS {
             return Err(lines.error(format!("there are more words than the limit of {MAX_WORDS}")));
         }
@@ -215,13 +215,12 @@ fn number_of(things: &str, field: &str, limit: u64) -> Result<u64, String> {
     match field.parse() {
         Ok(number) if number <= limit => Ok(number),
         Ok(number) => Err(format!("{number} {things} are over the limit of {limit}")),
-        Err(_) => Err(format!("expected the number of {things}, found {}", quoted(field))),
+        Err(_) => Err(format!("expected the number of {things}, found {}", excerpt(field))),
     }
 }
 
-/// The start of `text`, for a message.
-fn quoted(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
+fn unreadable(path: &Path, error: ReadError) -> CorpusError {
+    CorpusError::Source(error.into()).in_file(path)
 }
 
 /// The lines of a file that are neither blank nor comments.
@@ -236,14 +235,8 @@ struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     fn open(path: &'a Path) -> Result<Self, CorpusError> {
-        let open = || -> io::Result<Box<dyn BufRead>> {
-            let mut file = BufReader::new(File::open(path)?);
-            Ok(match file.fill_buf()? {
-                [0x1f, 0x8b, ..] => Box::new(BufReader::new(flate2::bufread::MultiGzDecoder::new(file))),
-                _ => Box::new(file),
-            })
-        };
-        let source = open().map_err(|error| CorpusError::Source(error.into()).in_file(path))?;
+        let bytes = decompressed(path).map_err(|error| unreadable(path, error))?;
+        let source = Box::new(BufReader::new(bytes));
         Ok(Self { path, source, has_comments: false, line: String::new(), number: 0 })
     }
 
@@ -261,7 +254,7 @@ impl<'a> Lines<'a> {
                 Ok(0) => return Ok(false),
                 Ok(..=MAX_LINE_BYTES) => {}
                 Ok(_) => return Err(self.error("the line is over the limit of 64 KiB")),
-                Err(error) => return Err(CorpusError::Source(error.into()).in_file(self.path)),
+                Err(error) => return Err(unreadable(self.path, error.into())),
             }
             if !(self.has_comments && bytes.starts_with(b"%")) {
                 self.line = String::from_utf8(bytes).map_err(|_| self.error("the line is not UTF-8"))?;
@@ -284,7 +277,7 @@ impl<'a> Lines<'a> {
         let mut rest = self.text().split_ascii_whitespace();
         let fields = std::array::from_fn(|_| rest.next().unwrap_or_default());
         if fields.contains(&"") || rest.next().is_some() {
-            return Err(self.error(format!("expected {expected}, found {}", quoted(self.text()))));
+            return Err(self.error(format!("expected {expected}, found {}", excerpt(self.text()))));
         }
         parse(fields).map_err(|cause| self.error(cause))
     }

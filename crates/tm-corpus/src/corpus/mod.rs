@@ -17,6 +17,7 @@ mod ids;
 mod intake;
 #[cfg(feature = "language")]
 mod language;
+#[cfg(feature = "read")]
 mod matrix_file;
 mod names;
 mod phrases;
@@ -26,7 +27,6 @@ mod stream;
 mod view;
 
 use std::fmt;
-use std::path::Path;
 use std::sync::OnceLock;
 
 pub use builder::CorpusBuilder;
@@ -40,7 +40,7 @@ use stream::Stream;
 pub use stream::{Token, TokenKind, Tokens};
 pub use view::{PostView, Posts};
 
-use crate::{Cleaner, Post, ReadOptions, Reader, Vocabulary};
+use crate::{Cleaner, Post, Vocabulary};
 
 /// Posts as token ids, with their vocabularies. It holds every post that it was given, in order, and no raw
 /// text. Ids go by falling frequency, and equally frequent terms by their bytes, unless the caller
@@ -86,13 +86,14 @@ impl Corpus {
         Self::builder().build(texts)
     }
 
-    /// A corpus of the posts in a file of any format that [`Reader`] knows, with the default settings.
+    /// A corpus of the posts in a file of any format that [`Reader`](crate::Reader) knows, with the default settings.
     ///
     /// # Errors
     /// If the file cannot be read, or as [`CorpusBuilder::build`].
-    pub fn from_path(path: impl AsRef<Path>) -> Result<Self, CorpusError> {
-        let reader =
-            Reader::open(&path, &ReadOptions::default()).map_err(|error| CorpusError::Source(error.into()));
+    #[cfg(feature = "read")]
+    pub fn from_path(path: impl AsRef<std::path::Path>) -> Result<Self, CorpusError> {
+        let reader = crate::Reader::open(&path, &crate::ReadOptions::default())
+            .map_err(|error| CorpusError::Source(error.into()));
         let corpus = reader.and_then(|reader| Self::builder().try_build(reader));
         corpus.map_err(|error| error.in_file(path.as_ref()))
     }

@@ -77,6 +77,7 @@ impl fmt::Debug for Repeats {
     }
 }
 
+#[cfg(feature = "lexicon")]
 impl Corpus {
     /// The [`counts`](Self::counts) of each [`TokenKind`], less the tokens of `repeats`.
     pub(crate) fn counts_without(&self, repeats: &Repeats) -> [Vec<u64>; 4] {

@@ -94,6 +94,11 @@ impl<'a> Source<'a> {
     }
 }
 
+/// The bytes of a file, with any gzip or zstd undone.
+pub(crate) fn decompressed(path: &Path) -> Result<impl Read + use<>, ReadError> {
+    Ok(Source::of_path(path)?.decompressed()?.whole())
+}
+
 /// Replaces `piece` with the next `wanted` bytes, or fewer at a pause. Returns whether `source` has ended.
 pub(super) fn fill(source: &mut Bytes<'_>, piece: &mut Vec<u8>, wanted: usize) -> io::Result<bool> {
     piece.clear();

@@ -24,26 +24,27 @@ pub enum ReadError {
     Damaged { format: &'static str, cause: String },
     /// Some bytes are not text in the encoding.
     #[error(
-        "line {line} is not valid {encoding}: name the encoding that the file was saved in with --encoding"
+        "line {line} is not valid {encoding}: name the encoding that the file was saved in with \
+         `ReadOptions::encoding`"
     )]
     Encoding { line: u64, encoding: &'static str },
     /// No column has a usual name for text, and none holds running text.
     #[error(
-        "no column has a usual name for text, or running text; found {}. Choose one with --text-column, by name \
-         or by number, or use --plain-text if each line is a post",
+        "no column has a usual name for text, or running text; found {}. Choose one with \
+         `ReadOptions::text`, by name or by number, or use `ReadOptions::plain_text` if each line is a post",
         Listed(found)
     )]
     NoTextColumn { found: Vec<String> },
     /// No column has a usual name for text, and several hold running text.
-    #[error("several columns hold running text: {}. Choose one with --text-column", Listed(candidates))]
+    #[error("several columns hold running text: {}. Choose one with `ReadOptions::text`", Listed(candidates))]
     WhichText { candidates: Vec<String> },
     /// The file has rows, but none is a post.
     #[error("there are no posts: {summary}")]
     NoPosts { summary: Box<ReadSummary> },
     /// Most posts have no text, as when the wrong column was taken for it.
     #[error(
-        "most posts are empty: {summary}. Choose the text with --text-column, or accept such posts with \
-         --skip-bad-rows"
+        "most posts are empty: {summary}. Choose the text with `ReadOptions::text`, or accept such \
+         posts with `ReadOptions::skip_bad_rows`"
     )]
     MostlyEmpty { summary: Box<ReadSummary> },
     /// A folder or an archive has no files of posts, or several that are not parts of one table.
@@ -56,27 +57,30 @@ pub enum ReadError {
     /// A folder or an archive holds too many files.
     #[error("there are more than {MAX_PARTS} files of posts in it: join them, or name some of them")]
     TooManyParts,
-    /// One file of a folder or an archive cannot be read.
-    #[error("{}: {error}", name.escape_debug())]
-    InPart { name: String, error: Box<ReadError> },
+    /// One file of a folder or an archive cannot be read. The source says why.
+    #[error("cannot read {}", name.escape_debug())]
+    InPart {
+        name: String,
+        #[source]
+        error: Box<ReadError>,
+    },
     /// The file lacks a column that was asked for.
     #[error("there is no column {column}; found {}", Listed(found))]
     NoColumn { column: Column, found: Vec<String> },
     /// Several sheets hold posts, or none has the name that was asked for.
-    #[error("choose a sheet with --sheet: {}", Listed(sheets))]
+    #[error("choose a sheet with `ReadOptions::sheet`: {}", Listed(sheets))]
     WhichSheet { sheets: Vec<String> },
     /// One row cannot be read.
-    #[error("line {line}: {cause}. Correct it, or leave such rows out with --skip-bad-rows")]
+    #[error("line {line}: {cause}. Correct it, or leave such rows out with `ReadOptions::skip_bad_rows`")]
     BadRow { line: u64, cause: String },
     /// Nothing in the file tells whether the day or the month comes first.
-    #[error(
-        "line {line}: the date {date:?} can be read in two ways: give --date-order dmy or --date-order mdy"
-    )]
+    #[error("line {line}: the date {date:?} can be read in two ways: give `ReadOptions::date_order`")]
     AmbiguousDate { line: u64, date: String },
     /// Nothing in a table tells whether its quotes enclose cells or belong to its posts.
     #[error(
-        "line {line} opens a quote that a later line closes, yet each of those lines is a whole row: give --quoted \
-         if they are one post, or --unquoted if quotes are part of the posts"
+        "line {line} opens a quote that a later line closes, yet each of those lines is a whole row: give \
+         `ReadOptions::quoted: Some(true)` if they are one post, or `ReadOptions::quoted: Some(false)` if quotes \
+         are part of the posts"
     )]
     AmbiguousQuotes { line: u64 },
     /// A row or a JSON value is over the limit.
@@ -125,7 +129,7 @@ impl From<io::Error> for ReadError {
 }
 
 /// The start of a user's text, quoted and escaped so that it is safe to print.
-pub(super) fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("{:?}…", &text[..end]),
         None => format!("{text:?}"),

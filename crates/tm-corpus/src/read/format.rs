@@ -66,7 +66,10 @@ fn open_text<'a>(
 ) -> Result<Box<dyn Records + 'a>, ReadError> {
     let sample = text.pending();
     if memchr::memchr_iter(0, sample.as_bytes()).count() > 1 + sample.len() / 16 {
-        return unsupported("not UTF-8 text", "if it is text, name its encoding, as in --encoding utf-16le");
+        return unsupported(
+            "not UTF-8 text",
+            "if it is text, give its encoding, such as utf-16le, with `ReadOptions::encoding`",
+        );
     }
     if !options.plain_text {
         let start = sample.trim_start().chars().take(9).collect::<String>().to_lowercase();

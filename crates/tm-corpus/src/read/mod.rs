@@ -26,14 +26,17 @@ use std::io::Read;
 use std::iter::FusedIterator;
 use std::path::Path;
 
+pub(crate) use self::bytes::decompressed;
 use self::bytes::{Live, Source};
 pub use self::error::ReadError;
+pub(crate) use self::error::excerpt;
 use self::format::Opened;
 pub use self::names::is_missing;
 pub use self::options::{Column, DateOrder, ReadOptions};
 use self::parts::Parts;
 use self::repair::Backslashes;
 pub use self::summary::{ReadSummary, Skipped};
+#[cfg(feature = "lexicon")]
 pub(crate) use self::table::cells_of;
 use self::time::Time;
 use crate::Post;
@@ -262,7 +265,7 @@ impl<'a> Reader<'a> {
                 return Ok(seconds);
             }
         };
-        Err(ReadError::BadRow { line, cause: format!("{} {fault}", error::excerpt(cell)) })
+        Err(ReadError::BadRow { line, cause: format!("{} {fault}", excerpt(cell)) })
     }
 
     fn later_date_order(&mut self) -> Option<DateOrder> {

@@ -61,8 +61,6 @@ pub enum DateOrder {
 /// What to tell a [`Reader`](crate::Reader) where it should not find out by itself.
 ///
 /// Later versions may add fields, so end each literal with `..ReadOptions::default()`.
-///
-/// Error messages name these fields as the command line spells them: `--text-column` is [`text`](Self::text).
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ReadOptions {
     /// The column with the text. By default one with a usual name, such as `text`, or else the only running text.

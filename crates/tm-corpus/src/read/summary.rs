@@ -35,7 +35,7 @@ impl fmt::Display for Skipped {
             Self::RepeatedHeader => "repeated header",
             Self::Repost => "repost with no text",
             Self::NotAPost => "not a new post",
-            Self::Private => "not public, see --include-private",
+            Self::Private => "not public, see `ReadOptions::include_private`",
             Self::Bad => "bad row",
             Self::Deleted => "deleted later",
         })

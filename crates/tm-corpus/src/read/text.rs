@@ -132,8 +132,8 @@ fn encoding_named(label: &str) -> Result<&'static Encoding, ReadError> {
     // Python writes `latin-1`.
     Encoding::for_label_no_replacement(label.to_lowercase().replace("latin-", "latin").as_bytes()).ok_or_else(|| {
         ReadError::BadOption(format!(
-            "unknown encoding {label:?}: --encoding takes names such as utf-8, utf-16le, latin1, windows-1252, \
-             macintosh, shift_jis, gbk or euc-kr"
+            "unknown encoding {label:?}: `ReadOptions::encoding` takes names such as utf-8, utf-16le, latin1, \
+             windows-1252, macintosh, shift_jis, gbk or euc-kr"
         ))
     })
 }

@@ -52,7 +52,7 @@ fn the_sheet_with_posts_is_found_below_its_title() {
 #[cfg(feature = "xlsx")]
 fn one_of_two_sheets_of_posts_must_be_chosen() {
     let file = include_bytes!("files/two-sheets.xlsx");
-    assert_refused(file, &defaults(), &["--sheet", "\"May\", \"June\""]);
+    assert_refused(file, &defaults(), &["`ReadOptions::sheet`", "\"May\", \"June\""]);
     assert_eq!(texts_with(file, &ReadOptions { sheet: Some("june".into()), ..defaults() }), ["in June"]);
 }
 

@@ -106,7 +106,7 @@ fn placeholders_and_spellings() {
 #[test]
 fn no_encoding_is_recommended() {
     let message = try_read(case("gbk.csv"), &defaults()).unwrap_err().to_string();
-    assert!(message.contains("line 2 ") && message.ends_with("--encoding"), "{message}");
+    assert!(message.contains("line 2 ") && message.ends_with("`ReadOptions::encoding`"), "{message}");
 }
 
 #[test]

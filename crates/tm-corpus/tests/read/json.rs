@@ -34,7 +34,7 @@ fn a_null_or_missing_text_is_an_empty_post() {
     let file = "{\"text\": null}\n{\"id\": 5}\n{\"text\": \"a\"}\n";
     assert_eq!(texts(file), ["", "", "a"]);
     assert_eq!(summary(file).empty, 2);
-    assert_refused(r#"{"words": "a"}"#, &defaults(), &["--text-column", "\"words\""]);
+    assert_refused(r#"{"words": "a"}"#, &defaults(), &["`ReadOptions::text`", "\"words\""]);
     assert_refused(r#"{"text": {"0": "a"}}"#, &defaults(), &["line 1:", "where the text should be"]);
 }
 
@@ -95,7 +95,7 @@ fn the_id_of_a_post_wins_over_that_of_a_database() {
 #[test]
 fn a_list_of_posts_inside_a_post_is_not_passed_over() {
     let file = r#"{"content": "about", "posts": [{"text": "a"}, {"text": "b"}]}"#;
-    assert_refused(file, &defaults(), &["line 1:", "--text-column"]);
+    assert_refused(file, &defaults(), &["line 1:", "`ReadOptions::text`"]);
     assert_eq!(texts_with(file, &crate::text_column("text")), ["a", "b"]);
     assert_eq!(texts_with(file, &crate::text_column("content")), ["about"]);
 }

@@ -50,8 +50,12 @@ fn summary(file: impl AsRef<[u8]>) -> ReadSummary {
 /// Asserts that reading fails with a message that holds each of `parts`.
 #[track_caller]
 fn assert_refused(file: impl AsRef<[u8]>, options: &ReadOptions, parts: &[&str]) {
-    let message = try_read(file, options).unwrap_err().to_string();
+    let message = chain(&try_read(file, options).unwrap_err());
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+fn chain(error: &dyn std::error::Error) -> String {
+    error.source().map_or(error.to_string(), |cause| format!("{error}: {}", chain(cause)))
 }
 
 fn defaults() -> ReadOptions {

@@ -30,7 +30,7 @@ fn tar(files: &Files<'_>, mut header: tar::Header) -> Vec<u8> {
 fn read_packed(files: &Files<'_>) -> Result<Vec<String>, String> {
     let texts = |reader: Result<Reader<'_>, ReadError>| {
         let texts = reader.and_then(|reader| reader.map(|post| Ok(post?.text)).collect());
-        texts.map_err(|error| error.to_string())
+        texts.map_err(|error| crate::chain(&error))
     };
     let folder = tempfile::tempdir().unwrap();
     for (name, content) in files {
@@ -97,7 +97,7 @@ fn parts_are_read_in_the_order_of_their_numbers() {
     ];
     assert_eq!(read_packed(&files).unwrap(), ["a", "c", "d"]);
     files.push(("day=3/part-0.csv", "id,text\n1\n".into()));
-    assert!(read_packed(&files).unwrap_err().starts_with("day=3/part-0.csv: line 2:"));
+    assert!(read_packed(&files).unwrap_err().starts_with("cannot read day=3/part-0.csv: line 2:"));
 }
 
 #[test]

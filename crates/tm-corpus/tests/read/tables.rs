@@ -66,12 +66,12 @@ fn encodings() {
         assert_eq!(read(utf16(&format!("\u{feff}{CLEAN}"), bytes)), read(CLEAN));
     }
     let unmarked = utf16(&CLEAN.replace('é', "e"), u16::to_le_bytes);
-    assert_refused(&unmarked, &defaults(), &["--encoding utf-16le"]);
+    assert_refused(&unmarked, &defaults(), &["utf-16le", "`ReadOptions::encoding`"]);
     assert_eq!(read_with(&unmarked, &encoded("utf-16le")).len(), 2);
 
     let latin: Vec<_> = CLEAN.chars().map(|c| c as u8).collect();
     assert_eq!(read_with(&latin, &encoded("Latin-1")), read(CLEAN));
-    assert_refused(&latin, &defaults(), &["line 3 ", "UTF-8", "--encoding"]);
+    assert_refused(&latin, &defaults(), &["line 3 ", "UTF-8", "`ReadOptions::encoding`"]);
     assert_refused(b"text\nok\n\x81 \n", &encoded("shift_jis"), &["line 3 ", "Shift_JIS"]);
     assert_refused(CLEAN, &encoded("klingon"), &["unknown encoding"]);
     let late = [b"text\n", "a post\n".repeat(100_000).as_bytes(), b"\xff\n"].concat();
@@ -127,7 +127,7 @@ fn a_bad_row_names_its_line_or_is_counted() {
         ("2,x,\"cut off", "never closed"),
     ] {
         let file = format!("n,text,label\n1,\"two\nlines\",x\n{row}\n3,fine,x\n");
-        assert_refused(&file, &defaults(), &["line 4:", cause, "--skip-bad-rows"]);
+        assert_refused(&file, &defaults(), &["line 4:", cause, "`ReadOptions::skip_bad_rows`"]);
         let (posts, summary) = try_read(&file, &ReadOptions { skip_bad_rows: true, ..defaults() }).unwrap();
         assert_eq!((posts.len(), &*posts[1].id, summary.skipped[&Skipped::Bad]), (2, "3", 1));
     }
@@ -154,7 +154,7 @@ fn a_last_column_of_text_may_hold_the_delimiter_unless_the_writer_quotes() {
 #[test]
 fn stray_quotes_do_not_join_the_posts_of_one_column() {
     let file = "text\n\"opens here\nplain\na screen of 27\"\n";
-    assert_refused(file, &defaults(), &["line 2 opens a quote", "--unquoted"]);
+    assert_refused(file, &defaults(), &["line 2 opens a quote", "`ReadOptions::quoted: Some(false)`"]);
     for (quoted, posts) in [(true, 1), (false, 3)] {
         assert_eq!(texts_with(file, &ReadOptions { quoted: Some(quoted), ..defaults() }).len(), posts);
     }
@@ -165,9 +165,13 @@ fn a_file_with_no_posts_or_mostly_empty_ones_is_refused() {
     for file in ["id,text\n", "[]", "{\"limit\": {}}"] {
         assert_refused(file, &defaults(), &["there are no posts"]);
     }
-    assert_refused("visibility,text\ndirect,hi\n", &defaults(), &["there are no posts", "--include-private"]);
+    assert_refused(
+        "visibility,text\ndirect,hi\n",
+        &defaults(),
+        &["there are no posts", "`ReadOptions::include_private`"],
+    );
     let file = "id,text\n1,\n2,\n3,\n4,hi\n";
-    assert_refused(file, &defaults(), &["most posts are empty", "3 with no text", "--text-column"]);
+    assert_refused(file, &defaults(), &["most posts are empty", "3 with no text", "`ReadOptions::text`"]);
     assert_eq!(texts_with(file, &ReadOptions { skip_bad_rows: true, ..defaults() }).len(), 4);
 }
 
@@ -186,7 +190,7 @@ fn a_first_row_of_data_is_not_taken_for_a_header() {
         };
         assert_eq!(read_with(&sentiment140, &options), [post.clone(), post]);
     }
-    assert_refused(&sentiment140, &defaults(), &["--text-column", "NO_QUERY"]);
+    assert_refused(&sentiment140, &defaults(), &["`ReadOptions::text`", "NO_QUERY"]);
 
     assert_eq!(texts_with("kim\tthe train is late\nlee\tok\n", &text_column("2")).len(), 2);
     assert_eq!(texts_with("good,yay\nbad,no\ngood,ok\n", &text_column("2")).len(), 3);
@@ -227,7 +231,7 @@ fn plain_text_keeps_every_line_whole() {
     }
     assert_eq!(read("a\n\nb")[2].id, "3");
     assert_eq!(texts_with("text\na,b\n", &ReadOptions { plain_text: true, ..defaults() }), ["text", "a,b"]);
-    assert_refused("a,b\nc,d\n", &defaults(), &["--text-column", "--plain-text"]);
+    assert_refused("a,b\nc,d\n", &defaults(), &["`ReadOptions::text`", "`ReadOptions::plain_text`"]);
     assert_eq!(read(""), []);
 }
 
@@ -261,7 +265,7 @@ fn any_delimiter_can_be_named() {
     let delimited = |delimiter| ReadOptions { delimiter: Some(delimiter), ..defaults() };
     assert_eq!(read_with(CLEAN.replace(',', "^"), &delimited(b'^')), read(CLEAN));
     assert_eq!(texts_with("id text\n1 \"a b\"\n", &delimited(b' ')), ["a b"]);
-    assert_refused(CLEAN, &delimited(b'"'), &["--delimiter"]);
+    assert_refused(CLEAN, &delimited(b'"'), &["`ReadOptions::delimiter`"]);
 }
 
 #[test]
@@ -300,7 +304,11 @@ fn a_csv_with_no_quoting_keeps_its_rows_apart() {
     assert_eq!(texts("id,text\n1,\"Dear all\nsorry, we are late\"\n").len(), 1);
 
     let quoted = |quoted| ReadOptions { quoted: Some(quoted), ..defaults() };
-    assert_refused(rows, &ReadOptions { skip_bad_rows: true, ..defaults() }, &["line 2 ", "--unquoted"]);
+    assert_refused(
+        rows,
+        &ReadOptions { skip_bad_rows: true, ..defaults() },
+        &["line 2 ", "`ReadOptions::quoted: Some(false)`"],
+    );
     assert_eq!(texts_with(rows, &quoted(false)), apart);
     assert_eq!(texts_with(rows, &quoted(true)), ["opens here\n2,plain\n3,a screen of 27"]);
     assert_eq!(texts_with("id\ttext\n1\t\"all of it\"\n", &quoted(true)), ["all of it"]);
@@ -311,7 +319,7 @@ fn a_column_of_numbers_is_no_text() {
     assert_eq!(texts("tweet,message\n1234567890123456789,hello\nNA,42\n"), ["hello", "42"]);
     assert_eq!(texts("post,comment\n42,first\nhello,second\n"), ["42", "hello"]);
     assert_eq!(texts("text,label\n42,good\n"), ["42"]);
-    assert_refused("tweet,label\n1.23457E+18,good\n", &defaults(), &["--text-column", "\"tweet\""]);
+    assert_refused("tweet,label\n1.23457E+18,good\n", &defaults(), &["`ReadOptions::text`", "\"tweet\""]);
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn another_date_settles_the_order() {
 #[test]
 fn an_ambiguous_date_is_not_guessed() {
     let cells = ["01/01/2024", "01/02/2024"];
-    assert_refused(table(&cells), &defaults(), &["line 3:", "01/02/2024", "--date-order"]);
+    assert_refused(table(&cells), &defaults(), &["line 3:", "01/02/2024", "`ReadOptions::date_order`"]);
     for (order, expected) in [(DateOrder::DayFirst, FEBRUARY_1), (DateOrder::MonthFirst, JANUARY_2)] {
         assert_eq!(times(&cells, &ReadOptions { date_order: Some(order), ..defaults() })[1], Some(expected));
     }

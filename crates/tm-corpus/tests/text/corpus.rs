@@ -182,6 +182,15 @@ fn near_copies_stay_with_their_original() {
 }
 
 #[test]
+fn debug_output_fits_a_screen() {
+    let corpus = Corpus::from_texts(sample::generate(2_000, 1)).unwrap();
+    let builder = Corpus::builder().cleanup(Cleanup::default());
+    for value in [&corpus as &dyn std::fmt::Debug, corpus.words(), corpus.repeats(), &builder] {
+        assert!(format!("{value:#?}").lines().count() <= 40, "{value:?}");
+    }
+}
+
+#[test]
 fn posts_may_be_borrowed() {
     let texts = ["rain rain", "sun"];
     let (strings, posts) = (Vec::from(texts.map(String::from)), texts.map(Post::from));

@@ -1,4 +1,5 @@
 use std::collections::HashSet;
+use std::fmt;
 
 use tm_corpus::PostView;
 
@@ -15,12 +16,22 @@ use crate::{PartOfSpeech, Tagger};
 /// assert_eq!(accepted, [true, false]);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 #[must_use]
 pub struct PostFilter {
     content_words: usize,
     dictionary_share: f64,
     dictionary: HashSet<String>,
+}
+
+impl fmt::Debug for PostFilter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PostFilter")
+            .field("content_words", &self.content_words)
+            .field("dictionary_share", &self.dictionary_share)
+            .field("dictionary", &self.dictionary.len())
+            .finish()
+    }
 }
 
 impl PostFilter {

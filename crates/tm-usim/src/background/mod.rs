@@ -5,6 +5,7 @@ mod hashtags;
 mod selection;
 
 use std::collections::HashMap;
+use std::fmt;
 
 pub use filter::PostFilter;
 use hashtags::MediumHashtags;
@@ -22,13 +23,22 @@ use crate::{Error, Target, target};
 const TASK_POSTS: usize = 1 << 16;
 
 /// One target's posts, as rising indices into the corpus.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Background {
     /// Posts that use the target.
     pub original: Vec<usize>,
     /// Posts that the [`Expansion`] added.
     pub added: Vec<usize>,
+}
+
+impl fmt::Debug for Background {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Background")
+            .field("original", &self.original.len())
+            .field("added", &self.added.len())
+            .finish()
+    }
 }
 
 impl Selection {

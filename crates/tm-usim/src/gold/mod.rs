@@ -4,6 +4,7 @@ mod annotators;
 mod evaluation;
 
 use std::collections::HashMap;
+use std::fmt;
 use std::io::Read;
 use std::path::Path;
 
@@ -73,13 +74,23 @@ struct Judgement {
 /// assert_eq!(pairs.mean_ratings(), [Some(1.5)]);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Pairs {
     pairs: Vec<Pair>,
     numbers: HashMap<Pair, usize>,
     judgements: Vec<Judgement>,
     annotators: Vocabulary,
     batches: Vocabulary,
+}
+
+impl fmt::Debug for Pairs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pairs")
+            .field("pairs", &self.pairs.len())
+            .field("ratings", &self.rating_count())
+            .field("annotators", &self.annotators.len())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Pairs {

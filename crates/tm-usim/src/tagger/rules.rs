@@ -1,6 +1,7 @@
 //! A tagger that needs no training data: word lists, endings, and the word on either side.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use tm_corpus::{PostView, TermKind};
 
@@ -53,9 +54,15 @@ const LISTS: [(Class, &str); 12] = [
 /// assert_eq!(tags, [Other, Verb, Other, Adjective, Noun]);
 /// # Ok::<(), tm_corpus::CorpusError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct RuleTagger {
     classes: HashMap<String, Class>,
+}
+
+impl fmt::Debug for RuleTagger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RuleTagger").field("words", &self.classes.len()).finish_non_exhaustive()
+    }
 }
 
 impl Default for RuleTagger {

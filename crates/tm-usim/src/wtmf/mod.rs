@@ -4,6 +4,7 @@ mod solver;
 mod space;
 mod trainer;
 
+use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
@@ -30,10 +31,16 @@ const FORMAT: Format = Format { name: "WTMF model", tag: *b"wtmf", version: 1 };
 /// assert!(model.compare("wind", "referee").cosine < 0.1);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Wtmf {
     cleaner: Cleaner,
     space: Space,
+}
+
+impl fmt::Debug for Wtmf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Wtmf").field("cleaner", &self.cleaner).finish_non_exhaustive()
+    }
 }
 
 impl Wtmf {

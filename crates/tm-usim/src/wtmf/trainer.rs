@@ -1,3 +1,5 @@
+use std::fmt;
+
 use tm_corpus::{Cleaner, Corpus, PostView, TokenKind, Vocabulary};
 
 use super::Wtmf;
@@ -122,7 +124,7 @@ impl WtmfParams {
 /// assert!(trainer.objective() < before);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct WtmfTrainer {
     cleaner: Cleaner,
     words: Vocabulary,
@@ -133,6 +135,17 @@ pub struct WtmfTrainer {
     word_vectors: Dense,
     post_vectors: Dense,
     solver: Solver,
+}
+
+impl fmt::Debug for WtmfTrainer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WtmfTrainer")
+            .field("posts", &self.post_vectors.rows())
+            .field("words", &self.words.len())
+            .field("dimensions", &self.word_vectors.columns())
+            .field("weights", &self.weights)
+            .finish_non_exhaustive()
+    }
 }
 
 impl WtmfTrainer {

@@ -148,8 +148,7 @@ impl Finder {
             record.skipped = Some(Skipped::NotAPost);
         } else if let Some((_, list)) = object.0.iter().find(is_posts).filter(|_| self.options.text.is_none())
         {
-            let fault =
-                "is a list of posts inside a post: name the key of the text that you want with --text-column";
+            let fault = "is a list of posts inside a post: name the text's key with `ReadOptions::text`";
             return self.bad_row(*list, fault);
         } else if !self.has_begun && text.is_some() {
             let (names, _) = row.header();

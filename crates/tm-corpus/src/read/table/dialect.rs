@@ -227,6 +227,7 @@ impl Dialect {
 }
 
 /// The first `most` cells of one line, without the quotes or spaces around them.
+#[cfg(feature = "lexicon")]
 pub(crate) fn cells_of(line: &str, delimiter: u8, most: usize) -> Vec<String> {
     let (delimiter, quoting) = (Some(delimiter), Quoting::Possible);
     let dialect = Dialect { delimiter, returns_end_lines: false, quoting, has_open_end: false };

@@ -33,7 +33,7 @@ impl Layout {
         let delimiters = match &options.delimiter {
             Some(b'"' | b'\r' | b'\n' | 0x80..) => {
                 return Err(ReadError::BadOption(
-                    "--delimiter must be ASCII, and no quote or line end".into(),
+                    "`ReadOptions::delimiter` must be ASCII, and no quote or line end".into(),
                 ));
             }
             Some(delimiter) => std::slice::from_ref(delimiter),

@@ -10,6 +10,7 @@ mod parquet;
 mod xlsx;
 
 pub(super) use self::delimited::Delimited;
+#[cfg(feature = "lexicon")]
 pub(crate) use self::dialect::cells_of;
 pub(super) use self::layout::Layout;
 #[cfg(feature = "parquet")]
