@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use serde::Serialize;
 use tm_eval::AbnormalTopics;
+use tm_models::RepeatTally;
 
 use crate::{Error, Report};
 
@@ -22,7 +23,8 @@ pub struct Spam<'a> {
     pub threshold: f64,
     /// The abnormal topics, the highest ratio first.
     pub topics: Vec<SpamTopic>,
-    /// The accounts with at least half of their posts in them, and at least five; the largest share first.
+    /// The accounts with at least half of their posts in them, and at least five; the largest share first. A topic
+    /// is also abnormal for an account that mostly repeats, in it, posts with so many hashtags.
     pub accounts: Vec<SpamAccount<'a>>,
 }
 
@@ -66,7 +68,8 @@ impl Report<'_> {
         let names = self.author_names();
         let account = |id: u32| {
             let posts = self.author_posts(id);
-            let abnormal = || posts.iter().filter(|&(topic, _)| is_abnormal[topic]);
+            let adverts = self.repeated_adverts(names.name(id), threshold);
+            let abnormal = || posts.iter().filter(|(topic, _)| is_abnormal[*topic] || adverts.contains(topic));
             let (topic, _) = abnormal().max_by(|a, b| a.1.total_cmp(&b.1))?;
             let there: f64 = abnormal().map(|(_, posts)| posts).sum();
             let (author, share, there) = (names.name(id), there / posts.total(), there.round() as u64);
@@ -80,5 +83,17 @@ impl Report<'_> {
         let with_ratio =
             |topic: usize| SpamTopic { topic, hashtag_ratio: self.signatures.topics[topic].hashtag_ratio };
         Ok(Spam { median, threshold, topics: topics.into_iter().map(with_ratio).collect(), accounts })
+    }
+
+    /// The topics in which most of an author's training posts are repeats with a ratio above `threshold`. An advert
+    /// teaches the model once, and so gets no topic of its own that could stand out.
+    fn repeated_adverts(&self, author: &str, threshold: f64) -> Vec<usize> {
+        let Some(id) = self.model.authors().id(author) else { return Vec::new() };
+        let is_advert = |&(topic, repeats): &(usize, RepeatTally)| {
+            let mut posts = 0.0;
+            self.model.author_counts(id, |other, count| posts += if other == topic { count } else { 0.0 });
+            repeats.hashtags > threshold * repeats.words && repeats.sites >= MIN_POSTS as f64 && repeats.sites > MIN_SHARE * posts
+        };
+        self.model.author_repeats(id).filter(is_advert).map(|(topic, _)| topic).collect()
     }
 }

@@ -83,7 +83,7 @@ fn every_flag_of_the_model_changes_it() {
     }
     folder.succeeds("train posts.csv -o m --model LDA --document hashtag --sweeps 7", "");
     let model = Model::load(folder.path("m")).unwrap();
-    assert_eq!((model.document(), model.trace().len(), model.topic_count()), (Document::Hashtag, 7, 8));
+    assert_eq!((model.document(), model.trace().len(), model.topic_count()), (Document::Hashtag, 7, 6));
 }
 
 #[test]

@@ -20,7 +20,8 @@ impl AbnormalTopics {
         let ratios: Vec<f64> = topics.iter().map(|topic| topic.hashtag_ratio).collect();
 
         let estimates = model.estimates();
-        let mut tokens = vec![0; topics.len()];
+        let repeats = (0..topics.len()).map(|topic| model.topic_repeats(topic));
+        let mut tokens: Vec<_> = repeats.map(|repeats| (repeats.words + repeats.hashtags).round() as u64).collect();
         for kind in 0..estimates.spec().kinds.len() {
             for component in 0..estimates.spec().mixing.components() {
                 tokens[component % topics.len()] += estimates.token_count(kind, component).round() as u64;

@@ -19,7 +19,7 @@ impl Model {
         let mut size: f64 = estimates.spec().mixing.alpha().iter().sum();
         estimates.group_occurrences(id as usize, |_, count| size += count);
         let mut counts = shares * size;
-        self.annex().repeats.of_author(id).for_each(|(topic, count)| counts[topic] += count);
+        self.author_repeats(id).for_each(|(topic, repeats)| counts[topic] += repeats.sites);
         Some(&counts / counts.sum())
     }
 
@@ -28,7 +28,7 @@ impl Model {
     pub fn author_counts(&self, id: u32, mut visit: impl FnMut(usize, f64)) {
         self.estimates()
             .group_occurrences(id as usize, |column, count| visit(column % self.topic_count(), count));
-        self.annex().repeats.of_author(id).for_each(|(topic, count)| visit(topic, count));
+        self.author_repeats(id).for_each(|(topic, repeats)| visit(topic, repeats.sites));
     }
 
     /// Psi: a topic's proportions of the sentiment [`labels`](Self::labels).
@@ -75,8 +75,8 @@ impl Model {
                     / (0..config.labels).map(|label| size(label, topic)).sum::<f64>()
             });
         }
-        for (&(topic, label), count) in &self.annex().repeats.sizes {
-            counts[(label.into(), topic.into())] += count;
+        for (&label, row) in &self.annex().repeats.by_label {
+            row.iter().for_each(|(&topic, repeats)| counts[(label as usize, topic.into())] += repeats.sites);
         }
         &counts / counts.sum()
     }

@@ -43,23 +43,21 @@ impl Model {
         Ok(matrix)
     }
 
-    /// The tokens with the `n` highest values in each row of [`topic_word`](Self::topic_word). An empty topic has none.
+    /// The tokens with the `n` highest values in each row of [`topic_word`](Self::topic_word). A list ends at
+    /// the last of them that occurs in its topic, so an empty topic has none.
     pub(super) fn most_probable(&self, n: usize) -> Vec<Vec<&str>> {
         let names: Vec<_> = self.vocabulary().collect();
-        let of_topic = |(topic, counts): (usize, Vec<_>)| {
+        let of_topic = |(topic, counts): (usize, Vec<(usize, f64)>)| {
             let mut leaders = ranking::Leaders::new(n);
-            if !counts.is_empty() {
-                self.topic_row(topic, &counts)
-                    .into_iter()
-                    .zip(0..)
-                    .for_each(|(value, id)| leaders.offer(value, id));
-            }
-            leaders.best().map(|id| names[id as usize]).collect()
+            self.topic_row(topic, &counts).into_iter().zip(0..).for_each(|(value, id)| leaders.offer(value, id));
+            let mut best: Vec<_> = leaders.best().map(|id| id as usize).collect();
+            while best.pop_if(|last| counts.binary_search_by_key(last, |count| count.0).is_err()).is_some() {}
+            best.into_iter().map(|column| names[column]).collect()
         };
         self.counts_by_topic().into_par_iter().enumerate().map(of_topic).collect()
     }
 
-    /// For each topic, the columns that it has counts in, some more than once.
+    /// For each topic, the columns that it has counts in, in order and some more than once.
     fn counts_by_topic(&self) -> Vec<Vec<(usize, f64)>> {
         let (estimates, topics) = (self.topic_estimates(), self.topic_count());
         let ids = |(kind, names): (usize, &Vocabulary)| (0..names.len() as u32).map(move |id| (kind, id));

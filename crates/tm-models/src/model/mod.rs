@@ -29,6 +29,7 @@ pub use changes::TopicChange;
 pub use infer::{Inference, Inferencer, PostSentiment};
 pub use likelihood::Likelihood;
 pub(crate) use repeats::RepeatCounts;
+pub use repeats::RepeatTally;
 pub use topics::{Entry, Listing, Polarity, Ranking, Topic, TopicSentiment, Wording};
 
 /// A trained model of any [`Definition`]. It never changes, is cheap to clone, and serves any number of threads.

@@ -4,56 +4,71 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::Model;
+
+/// Some repeats, counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RepeatTally {
+    /// The posts, or their sentences or tokens where those take topics.
+    pub sites: f64,
+    /// Their words.
+    pub words: f64,
+    /// Their hashtags.
+    pub hashtags: f64,
+}
+
+impl RepeatTally {
+    pub(crate) fn add(&mut self, other: Self) {
+        self.values().into_iter().zip([other.sites, other.words, other.hashtags]).for_each(|(sum, more)| *sum += more);
+    }
+
+    fn values(&mut self) -> [&mut f64; 3] {
+        [&mut self.sites, &mut self.words, &mut self.hashtags]
+    }
+}
+
 /// They add to the model's shares. Inference leaves them out, so that no post's topic depends on another's retweets.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct RepeatCounts {
-    /// By topic and label: the repeats, or their sentences or tokens where those take topics.
-    #[serde(with = "pairs")]
-    pub sizes: BTreeMap<(u16, u16), f64>,
-    /// The same by author and topic.
-    #[serde(with = "pairs")]
-    pub by_author: BTreeMap<(u32, u16), f64>,
-    /// By topic: their words and their hashtags, which is how spam shows.
-    pub tokens: BTreeMap<u16, [f64; 2]>,
+    /// By label and topic.
+    pub by_label: BTreeMap<u32, BTreeMap<u16, RepeatTally>>,
+    /// By author and topic.
+    pub by_author: BTreeMap<u32, BTreeMap<u16, RepeatTally>>,
 }
 
 impl RepeatCounts {
     pub fn faded(mut self, keep: f64) -> Self {
         const NEGLIGIBLE: f64 = 0.01;
-        let counts = self.sizes.values_mut().chain(self.by_author.values_mut());
-        counts.chain(self.tokens.values_mut().flatten()).for_each(|count| *count *= keep);
-        self.by_author.retain(|_, count| *count > NEGLIGIBLE);
+        for rows in [&mut self.by_label, &mut self.by_author] {
+            let tallies = rows.values_mut().flat_map(BTreeMap::values_mut);
+            tallies.flat_map(RepeatTally::values).for_each(|count| *count *= keep);
+            rows.retain(|_, row| row.values().any(|tally| tally.sites > NEGLIGIBLE));
+        }
         self
     }
 
-    /// An author's topics and counts.
-    pub fn of_author(&self, author: u32) -> impl Iterator<Item = (usize, f64)> {
-        self.by_author.range((author, 0)..=(author, u16::MAX)).map(|(key, &count)| (key.1.into(), count))
-    }
-
     pub fn fit(&self, topics: usize, labels: usize) -> bool {
-        let is_topic = |topic: u16| usize::from(topic) < topics;
-        let counts = self.sizes.values().chain(self.by_author.values());
-        counts.chain(self.tokens.values().flatten()).all(|count| (0.0..1e30).contains(count))
-            && self.sizes.keys().all(|&(topic, label)| is_topic(topic) && usize::from(label) < labels)
-            && self.by_author.keys().map(|key| key.1).chain(self.tokens.keys().copied()).all(is_topic)
+        let is_sound = |(&topic, &tally): (&u16, &RepeatTally)| {
+            usize::from(topic) < topics && { tally }.values().iter().all(|count| (0.0..1e30).contains(*count))
+        };
+        self.by_label.keys().all(|&label| (label as usize) < labels)
+            && self.by_label.values().chain(self.by_author.values()).flatten().all(is_sound)
     }
 }
 
-/// Saves a map as a list, since JSON takes no pair as a key.
-mod pairs {
-    use super::*;
-
-    pub fn serialize<K: Serialize, S: serde::Serializer>(
-        map: &BTreeMap<K, f64>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        to.collect_seq(map)
+/// Repeats count in a model's shares, and did not teach it. One with the published parameters has none.
+impl Model {
+    /// The repeats in a topic.
+    pub fn topic_repeats(&self, topic: usize) -> RepeatTally {
+        let (mut sum, rows) = (RepeatTally::default(), self.annex().repeats.by_label.values());
+        rows.filter_map(|row| row.get(&u16::try_from(topic).ok()?)).for_each(|&tally| sum.add(tally));
+        sum
     }
 
-    pub fn deserialize<'de, K: Deserialize<'de> + Ord, D: serde::Deserializer<'de>>(
-        from: D,
-    ) -> Result<BTreeMap<K, f64>, D::Error> {
-        Vec::deserialize(from).map(BTreeMap::from_iter)
+    /// The repeats that one of the [`authors`](Self::authors) has posted, by topic.
+    pub fn author_repeats(&self, id: u32) -> impl Iterator<Item = (usize, RepeatTally)> {
+        let row = self.annex().repeats.by_author.get(&id).into_iter().flatten();
+        row.map(|(&topic, &tally)| (topic.into(), tally))
     }
 }

@@ -184,8 +184,9 @@ impl Model {
         {
             counts[component % topics][kind] += estimates.token_count(kind, component);
         }
-        for (&topic, repeated) in &self.annex().repeats.tokens {
-            counts[usize::from(topic)].iter_mut().zip(repeated).for_each(|(count, more)| *count += more);
+        for (topic, [words, hashtags]) in counts.iter_mut().enumerate() {
+            let repeats = self.topic_repeats(topic);
+            (*words, *hashtags) = (*words + repeats.words, *hashtags + repeats.hashtags);
         }
         let among_words = (0..).zip(self.words().iter()).filter(|(_, name)| is_hashtag(name));
         for (id, _) in among_words {

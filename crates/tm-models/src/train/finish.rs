@@ -10,7 +10,7 @@ use super::{Phase, Trainer, on};
 use crate::config::SentimentPrior;
 use crate::dictionary::Encoded;
 use crate::model::{Annex, Metadata, NOT_PLACED, RepeatCounts};
-use crate::{Document, Error, Model};
+use crate::{Document, Error, Model, RepeatTally};
 
 impl Trainer<'_> {
     /// The model, whether or not the run is over.
@@ -98,8 +98,7 @@ impl Trainer<'_> {
 struct Repeat {
     post: usize,
     topic: u16,
-    sites: u32,
-    words_and_hashtags: [u32; 2],
+    tally: RepeatTally,
 }
 
 fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
@@ -122,15 +121,9 @@ fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
         let topic = (0..topics).rev().max_by(|a, b| probability(a).total_cmp(&probability(b))).unwrap_or(0);
         let first_kind = encoded.units().iter().flat_map(|unit| &unit.tokens[0]);
         let words = first_kind.filter(|&&id| !is_hashtag(words.name(id))).count();
-        Ok(Repeat {
-            post: post.index(),
-            topic: topic as u16,
-            sites: data.sites(encoded) as u32,
-            words_and_hashtags: [
-                words as u32,
-                (encoded.units().iter().map(tm_gibbs::Unit::token_count).sum::<usize>() - words) as u32,
-            ],
-        })
+        let hashtags = encoded.units().iter().map(tm_gibbs::Unit::token_count).sum::<usize>() - words;
+        let tally = RepeatTally { sites: data.sites(encoded) as f64, words: words as f64, hashtags: hashtags as f64 };
+        Ok(Repeat { post: post.index(), topic: topic as u16, tally })
     };
     posts.into_par_iter().map_init(scratch, place).collect()
 }
@@ -138,18 +131,16 @@ fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
 /// Gives each repeat its placement, and its part in the shares.
 fn count_repeats(metadata: &mut Metadata, data: &Data<'_>, repeats: Vec<Repeat>) {
     let counts = &mut metadata.annex.repeats;
-    for Repeat { post, topic, sites, words_and_hashtags } in
-        repeats.into_iter().filter(|repeat| repeat.sites > 0)
+    for Repeat { post, topic, tally } in
+        repeats.into_iter().filter(|repeat| repeat.tally.sites > 0.0)
     {
         let Some(post) = data.corpus.get(post) else { continue };
         let label = data.likeliest_label(post).unwrap_or(0) as u16;
         metadata.placements[post.index()] = label * data.config.topics as u16 + topic;
-        *counts.sizes.entry((topic, label)).or_default() += f64::from(sites);
+        counts.by_label.entry(label.into()).or_default().entry(topic).or_default().add(tally);
         if data.config.document == Document::Author {
-            *counts.by_author.entry((data.group(post), topic)).or_default() += f64::from(sites);
+            counts.by_author.entry(data.group(post)).or_default().entry(topic).or_default().add(tally);
         }
-        let tokens = counts.tokens.entry(topic).or_default();
-        *tokens = [0, 1].map(|kind| tokens[kind] + f64::from(words_and_hashtags[kind]));
     }
     for post in data.corpus.posts() {
         post.duplicate_of()

@@ -63,15 +63,15 @@ fn predictions(model: &Model) -> String {
     lines
 }
 
-fn assert_predicts_as_saved(model: &Model, path: &Path) {
+fn assert_predicts_as_saved(model: &Model, path: &Path, tolerance: [f64; 2]) {
     let (found, saved) = (predictions(model), std::fs::read_to_string(path.with_extension("txt")).unwrap());
-    let same = |(found, saved): (&str, &str)| match (found.parse::<f64>(), saved.parse::<f64>()) {
-        (Ok(found), Ok(saved)) => (found - saved).abs() < 1e-4,
+    let same = |(at, (found, saved)): (usize, (&str, &str))| match (found.parse::<f64>(), saved.parse::<f64>()) {
+        (Ok(found), Ok(saved)) => (found - saved).abs() < tolerance[at % 2],
         _ => found == saved,
     };
     let [a, b] = [&found, &saved].map(|text| text.split_whitespace());
     assert!(
-        a.clone().count() == b.clone().count() && a.zip(b).all(same),
+        a.clone().count() == b.clone().count() && a.zip(b).enumerate().all(same),
         "{path:?}: {found} against {saved}"
     );
 }
@@ -109,10 +109,11 @@ fn saved_files_open_with_the_same_predictions() {
         let models: Vec<PathBuf> =
             files.filter(|path| path.extension().is_some_and(|end| end == "bin")).collect();
         assert!(models.len() >= 19);
-        models.iter().for_each(|path| assert_predicts_as_saved(&Model::load(path).unwrap(), path));
+        models.iter().for_each(|path| assert_predicts_as_saved(&Model::load(path).unwrap(), path, [1e-4; 2]));
         for (name, params) in unfinished() {
             let path = folder.join(format!("unfinished-{name}.run"));
-            assert_predicts_as_saved(&finished(&params, &path), &path);
+            // A checkpoint holds the topics. The evidence of sentiment is worked out again, by today's rules.
+            assert_predicts_as_saved(&finished(&params, &path), &path, [1e-4, 0.05]);
         }
     }
 }

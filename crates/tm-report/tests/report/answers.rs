@@ -98,7 +98,7 @@ fn without_posts_the_model_answers_for_its_authors() {
 #[test]
 fn a_hashtag_is_shared_out_by_its_uses() {
     let [cats, bonds] = ["cat kitten purr whiskers paws #news", "bond yield coupon rate bank #news"];
-    let model = fit(Mtm::params(2), &texts(&[(cats, 75), (bonds, 25)]));
+    let model = fit(Mtm::params(2), &texts(&[(cats, 45), (bonds, 15)]));
     let shares: Vec<_> =
         hashtag_topics(&model, "NEWS").unwrap().iter().map(|it| (it.topic, it.share)).collect();
     assert_eq!(shares, [(model.infer(cats).topic, 0.75), (model.infer(bonds).topic, 0.25)]);
