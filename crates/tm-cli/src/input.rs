@@ -4,16 +4,16 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
 use same_file::Handle;
-use tm_corpus::{Column, DateOrder, Post, ReadError, ReadOptions, Reader};
+use tm_corpus::{Column, CorpusError, DateOrder, Files, Post, ReadError, ReadOptions, Reader};
 
 use crate::output::note;
 use crate::{destination, progress};
 
-/// The rows between updates of the progress counter.
+/// The posts between updates of the progress counter.
 const COUNT_EVERY: u64 = 4096;
 
 /// The files of posts, and how to read them.
@@ -30,7 +30,7 @@ pub struct InputArgs {
 impl InputArgs {
     /// The posts of all files, for a command that answers each as it comes.
     pub fn posts(&self) -> Posts<'_> {
-        Posts { is_live: true, ..Posts::new(&self.files, self.read.options()) }
+        Posts::reading(&self.files, self.read.options(), true)
     }
 }
 
@@ -150,51 +150,41 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 
 /// The posts of several files in turn. Errors name the file, and each file's summary is noted at its end.
 pub struct Posts<'a> {
-    files: &'a [PathBuf],
-    options: ReadOptions,
-    /// The reader of `files[0]`, once that is open.
-    reader: Option<Reader<'static>>,
-    /// Whether the posts of a pipe are wanted as they come.
-    is_live: bool,
-    rows: u64,
+    files: Files<'a>,
+    posts: u64,
     counter: ProgressBar,
 }
 
 impl<'a> Posts<'a> {
     pub fn new(files: &'a [PathBuf], options: ReadOptions) -> Self {
-        Self { files, options, reader: None, is_live: false, rows: 0, counter: ProgressBar::hidden() }
+        Self::reading(files, options, false)
+    }
+
+    /// If it `is_live`, the posts of a pipe are wanted as they come.
+    fn reading(files: &'a [PathBuf], options: ReadOptions, is_live: bool) -> Self {
+        let files = Files::opened_by(files, move |file| {
+            destination::check_stdout(file).map_err(|error| ReadError::BadOption(error.to_string()))?;
+            open(file, is_live, &options)
+        });
+        Self::counted(files, ProgressBar::hidden())
     }
 
     /// Shows on a terminal how far reading has come.
     pub fn with_progress(self) -> Self {
-        Self { counter: progress::counter(), ..self }
+        Self::counted(self.files, progress::counter())
     }
 
-    fn next_post(&mut self) -> Result<Option<Post>> {
-        while let [file, rest @ ..] = self.files {
-            let is_stdin = file == Path::new("-");
-            let name = || if is_stdin { "standard input".to_owned() } else { file.display().to_string() };
-            let reader = match &mut self.reader {
-                Some(reader) => reader,
-                closed => {
-                    destination::check_stdout(file)?;
-                    let opened = open(file, self.is_live, &self.options);
-                    closed.insert(opened.with_context(name)?.after_rows(self.rows))
-                }
-            };
-            if let Some(post) = reader.next() {
-                if reader.summary().rows().is_multiple_of(COUNT_EVERY) {
-                    self.counter.set_position(self.rows + reader.summary().rows());
-                }
-                return post.map(Some).with_context(name);
-            }
-            self.counter.suspend(|| note(format_args!("{}: {}", name(), reader.summary())));
-            self.rows += reader.summary().rows();
-            (self.files, self.reader) = (rest, None);
-        }
-        self.counter.finish_and_clear();
-        Ok(None)
+    fn counted(files: Files<'a>, counter: ProgressBar) -> Self {
+        let bar = counter.clone();
+        let files = files.at_each_end(move |file, summary| {
+            bar.suspend(|| note(format_args!("{}: {summary}", name(file))))
+        });
+        Self { files, posts: 0, counter }
     }
+}
+
+fn name(file: &Path) -> String {
+    if file == Path::new("-") { "standard input".to_owned() } else { file.display().to_string() }
 }
 
 fn open(file: &Path, is_live: bool, options: &ReadOptions) -> Result<Reader<'static>, ReadError> {
@@ -214,6 +204,17 @@ impl Iterator for Posts<'_> {
     type Item = Result<Post>;
 
     fn next(&mut self) -> Option<Result<Post>> {
-        self.next_post().inspect_err(|_| self.files = &[]).transpose()
+        let Some(post) = self.files.next() else {
+            self.counter.finish_and_clear();
+            return None;
+        };
+        self.posts += 1;
+        if self.posts.is_multiple_of(COUNT_EVERY) {
+            self.counter.set_position(self.posts);
+        }
+        Some(post.map_err(|error| match error {
+            CorpusError::File { path, error } => anyhow::Error::new(*error).context(name(&path)),
+            other => other.into(),
+        }))
     }
 }

@@ -69,7 +69,8 @@ impl Report<'_> {
         let account = |id: u32| {
             let posts = self.author_posts(id);
             let adverts = self.repeated_adverts(names.name(id), threshold);
-            let abnormal = || posts.iter().filter(|(topic, _)| is_abnormal[*topic] || adverts.contains(topic));
+            let abnormal =
+                || posts.iter().filter(|(topic, _)| is_abnormal[*topic] || adverts.contains(topic));
             let (topic, _) = abnormal().max_by(|a, b| a.1.total_cmp(&b.1))?;
             let there: f64 = abnormal().map(|(_, posts)| posts).sum();
             let (author, share, there) = (names.name(id), there / posts.total(), there.round() as u64);
@@ -92,7 +93,9 @@ impl Report<'_> {
         let is_advert = |&(topic, repeats): &(usize, RepeatTally)| {
             let mut posts = 0.0;
             self.model.author_counts(id, |other, count| posts += if other == topic { count } else { 0.0 });
-            repeats.hashtags > threshold * repeats.words && repeats.sites >= MIN_POSTS as f64 && repeats.sites > MIN_SHARE * posts
+            repeats.hashtags > threshold * repeats.words
+                && repeats.sites >= MIN_POSTS as f64
+                && repeats.sites > MIN_SHARE * posts
         };
         self.model.author_repeats(id).filter(is_advert).map(|(topic, _)| topic).collect()
     }

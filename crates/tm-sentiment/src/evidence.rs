@@ -153,7 +153,7 @@ impl Evidence {
 
     #[inline]
     fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
-        let cues = self.cues();
+        let cues = self.cues.get_or_init(|| self.table.cues());
         let terms = terms.into_iter().map(move |Term { text, starts_sentence, .. }| {
             let (id, cue) = match self.table.terms.id(text) {
                 Some(id) => (id, cues.by_id[id as usize]),
@@ -163,15 +163,6 @@ impl Evidence {
         });
         let mut grammar = Grammar::new(&self.table.constants);
         cues.joined(terms).map(move |(text, term)| (text, grammar.next(&term.cue, term.starts_sentence)))
-    }
-
-    #[inline]
-    fn cues(&self) -> &Cues {
-        // Not made under the lock: a thread that waits for its tasks may take up another that asks again.
-        self.cues.get().unwrap_or_else(|| {
-            let cues = self.table.cues();
-            self.cues.get_or_init(|| cues)
-        })
     }
 
     /// Reads evidence as a model file of format 1 holds it. It reads posts as it did when it was saved.

@@ -1,6 +1,5 @@
 //! What is known of each term, and the weights that follow from it.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Cleaner, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
 
@@ -192,7 +191,7 @@ impl Table {
     pub(crate) fn cues(&self) -> Cues {
         let scale = self.prior_scale();
         let cue = |(id, entry)| self.cue(self.terms.name(id as u32), entry, scale);
-        Cues::new(self.entries.par_iter().enumerate().map(cue).collect(), &self.terms)
+        Cues::new(self.entries.iter().enumerate().map(cue).collect(), &self.terms)
     }
 
     fn cue(&self, term: &str, entry: &Entry, scale: f64) -> Cue {

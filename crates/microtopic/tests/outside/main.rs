@@ -79,7 +79,10 @@ fn each_resumes_is_saved_infers_is_compared_and_gets_a_page() {
         assert!(model.top_words(40)[espresso].contains(&"barista"), "{name}");
         let unigram = Lda::params(1).fit(&train).unwrap();
         let [own, unigram] = [&model, &unigram].map(|model| model.likelihood(&test).unwrap());
-        assert!(own.tokens == unigram.tokens && own.log_likelihood > unigram.log_likelihood, "{name}: {own:?}");
+        assert!(
+            own.tokens == unigram.tokens && own.log_likelihood > unigram.log_likelihood,
+            "{name}: {own:?}"
+        );
 
         comparison.add(name, &params, [1]).unwrap();
         let page = Report::builder(&model)

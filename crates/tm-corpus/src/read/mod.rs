@@ -6,6 +6,7 @@
 mod bytes;
 mod columns;
 mod error;
+mod files;
 mod format;
 mod json;
 mod limits;
@@ -30,6 +31,7 @@ pub(crate) use self::bytes::decompressed;
 use self::bytes::{Live, Source};
 pub use self::error::ReadError;
 pub(crate) use self::error::excerpt;
+pub use self::files::Files;
 use self::format::Opened;
 pub use self::names::is_missing;
 pub use self::options::{Column, DateOrder, ReadOptions};

@@ -21,7 +21,8 @@ impl AbnormalTopics {
 
         let estimates = model.estimates();
         let repeats = (0..topics.len()).map(|topic| model.topic_repeats(topic));
-        let mut tokens: Vec<_> = repeats.map(|repeats| (repeats.words + repeats.hashtags).round() as u64).collect();
+        let mut tokens: Vec<_> =
+            repeats.map(|repeats| (repeats.words + repeats.hashtags).round() as u64).collect();
         for kind in 0..estimates.spec().kinds.len() {
             for component in 0..estimates.spec().mixing.components() {
                 tokens[component % topics.len()] += estimates.token_count(kind, component).round() as u64;

@@ -49,7 +49,10 @@ impl Model {
         let names: Vec<_> = self.vocabulary().collect();
         let of_topic = |(topic, counts): (usize, Vec<(usize, f64)>)| {
             let mut leaders = ranking::Leaders::new(n);
-            self.topic_row(topic, &counts).into_iter().zip(0..).for_each(|(value, id)| leaders.offer(value, id));
+            self.topic_row(topic, &counts)
+                .into_iter()
+                .zip(0..)
+                .for_each(|(value, id)| leaders.offer(value, id));
             let mut best: Vec<_> = leaders.best().map(|id| id as usize).collect();
             while best.pop_if(|last| counts.binary_search_by_key(last, |count| count.0).is_err()).is_some() {}
             best.into_iter().map(|column| names[column]).collect()

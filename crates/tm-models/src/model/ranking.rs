@@ -51,7 +51,8 @@ impl<'a> Sets<'a> {
         let mut leaders = vec![Leaders::new(n); self.members.len()];
         let (mut counts, mut in_family, mut touched) =
             (vec![0.0; sizes.len()], vec![0.0; self.families], Vec::new());
-        for (id, _) in (0..).zip(names.iter()).filter(|(_, name)| is_hashtag(name) == hashtags) {
+        let is_listed = |name| dictionary.0.len() > 1 || is_hashtag(name) == hashtags;
+        for (id, _) in (0..).zip(names.iter()).filter(|&(_, name)| is_listed(name)) {
             estimates.occurrences(kind, id, |component, count| {
                 if let Some(&set) = self.set_of.get(component) {
                     touched.extend((counts[set] == 0.0).then_some(set));

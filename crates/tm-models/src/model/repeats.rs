@@ -20,7 +20,10 @@ pub struct RepeatTally {
 
 impl RepeatTally {
     pub(crate) fn add(&mut self, other: Self) {
-        self.values().into_iter().zip([other.sites, other.words, other.hashtags]).for_each(|(sum, more)| *sum += more);
+        self.values()
+            .into_iter()
+            .zip([other.sites, other.words, other.hashtags])
+            .for_each(|(sum, more)| *sum += more);
     }
 
     fn values(&mut self) -> [&mut f64; 3] {

@@ -122,7 +122,8 @@ fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
         let first_kind = encoded.units().iter().flat_map(|unit| &unit.tokens[0]);
         let words = first_kind.filter(|&&id| !is_hashtag(words.name(id))).count();
         let hashtags = encoded.units().iter().map(tm_gibbs::Unit::token_count).sum::<usize>() - words;
-        let tally = RepeatTally { sites: data.sites(encoded) as f64, words: words as f64, hashtags: hashtags as f64 };
+        let tally =
+            RepeatTally { sites: data.sites(encoded) as f64, words: words as f64, hashtags: hashtags as f64 };
         Ok(Repeat { post: post.index(), topic: topic as u16, tally })
     };
     posts.into_par_iter().map_init(scratch, place).collect()
@@ -131,9 +132,7 @@ fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
 /// Gives each repeat its placement, and its part in the shares.
 fn count_repeats(metadata: &mut Metadata, data: &Data<'_>, repeats: Vec<Repeat>) {
     let counts = &mut metadata.annex.repeats;
-    for Repeat { post, topic, tally } in
-        repeats.into_iter().filter(|repeat| repeat.tally.sites > 0.0)
-    {
+    for Repeat { post, topic, tally } in repeats.into_iter().filter(|repeat| repeat.tally.sites > 0.0) {
         let Some(post) = data.corpus.get(post) else { continue };
         let label = data.likeliest_label(post).unwrap_or(0) as u16;
         metadata.placements[post.index()] = label * data.config.topics as u16 + topic;

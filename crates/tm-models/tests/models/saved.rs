@@ -65,10 +65,11 @@ fn predictions(model: &Model) -> String {
 
 fn assert_predicts_as_saved(model: &Model, path: &Path, tolerance: [f64; 2]) {
     let (found, saved) = (predictions(model), std::fs::read_to_string(path.with_extension("txt")).unwrap());
-    let same = |(at, (found, saved)): (usize, (&str, &str))| match (found.parse::<f64>(), saved.parse::<f64>()) {
-        (Ok(found), Ok(saved)) => (found - saved).abs() < tolerance[at % 2],
-        _ => found == saved,
-    };
+    let same =
+        |(at, (found, saved)): (usize, (&str, &str))| match (found.parse::<f64>(), saved.parse::<f64>()) {
+            (Ok(found), Ok(saved)) => (found - saved).abs() < tolerance[at % 2],
+            _ => found == saved,
+        };
     let [a, b] = [&found, &saved].map(|text| text.split_whitespace());
     assert!(
         a.clone().count() == b.clone().count() && a.zip(b).enumerate().all(same),
