@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use tm_corpus::{Corpus, Post};
+use tm_corpus::{Corpus, Post, is_hashtag};
 use tm_models::file::Reservation;
 use tm_models::{Checkpoint, Error, Model, Params, Trainer};
 
@@ -90,8 +90,8 @@ impl Run<'_> {
         note(format_args!(
             "training on {} tokens: {} distinct words and {} hashtags",
             trainer.sampler().token_count(),
-            corpus.words().len(),
-            corpus.hashtags().len()
+            trainer.vocabulary().filter(|name| !is_hashtag(name)).count(),
+            trainer.vocabulary().filter(|name| is_hashtag(name)).count()
         ));
         if let repeats @ 1.. = trainer.repeats() {
             note(format_args!(

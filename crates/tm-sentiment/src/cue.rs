@@ -27,6 +27,15 @@ pub(crate) enum Role {
     Request,
     /// `condolences`: the post's praise is for what has been lost.
     Grief,
+    /// `don't think`, `neither`: a negator that reaches the verdict of a whole clause.
+    Denial,
+}
+
+impl Role {
+    #[inline]
+    pub(crate) fn negates(self) -> bool {
+        matches!(self, Self::Negator | Self::Denial)
+    }
 }
 
 /// A term's role and weights. The pairs are plain, then negated.
@@ -56,7 +65,7 @@ impl Cue {
         let form = usize::from(negated);
         // Products, since branches on a term's kind cannot be predicted.
         let lexical = f32::from(self.priors[form] != 0.0) * self.weights[form];
-        let modifies = matches!(self.role, Role::Negator | Role::Intensifier);
+        let modifies = self.role.negates() | (self.role == Role::Intensifier);
         Weights {
             lexical,
             context: self.weights[form] - lexical,

@@ -32,6 +32,7 @@ impl Meaning {
         let mut scores = heading.split(' ').filter_map(|part| part.parse().ok()).map(weigh);
         let role = match heading.rsplit(' ').next() {
             Some("negator") => Some(Role::Negator),
+            Some("denial") => Some(Role::Denial),
             Some("intensifier") => Some(Role::Intensifier),
             Some("contrast") => Some(Role::Contrast),
             Some("concession") => Some(Role::Concession),

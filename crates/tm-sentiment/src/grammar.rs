@@ -5,6 +5,7 @@ use crate::cue::{Cue, Role, Weights};
 
 /// How far a negator reaches. A word takes two steps, a stop word one and an intensifier none.
 const NEGATION_REACH: u8 = 4;
+const DENIAL_REACH: u8 = 10;
 /// The factor on the term after an intensifier.
 const INTENSIFIED: f32 = 1.5;
 
@@ -71,7 +72,11 @@ impl Grammar {
             reach.saturating_sub(2 * u8::from(role == Word) + u8::from(role == Function))
         };
         let negates = (role == Negator) | (role == Alternative) & self.after_negated & in_sentence;
-        self.negated_terms = if negates { NEGATION_REACH } else { left };
+        self.negated_terms = match role {
+            Denial => DENIAL_REACH,
+            _ if negates => NEGATION_REACH,
+            _ => left,
+        };
         self.after_negated = negated;
         self.after_intensifier = role == Intensifier;
         self.in_request |= role == Request;

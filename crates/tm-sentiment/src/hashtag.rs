@@ -1,7 +1,7 @@
 //! The sentiment of a hashtag that runs several words together, such as `#terribleservice`.
 
 /// A lexicon word of so many letters and such a weight is no accident at either end of a hashtag, whatever the rest
-/// is. Any other counts only beside known words: `#badservice`, but not `#badminton`.
+/// is. Any other counts only beside known words, as in `#badservice`.
 const TELLING: (usize, f32) = (5, 1.6);
 const FEWEST_LETTERS: usize = 3;
 const MOST_LETTERS: usize = 32;
@@ -24,6 +24,7 @@ pub(crate) fn weight(tag: &str, word: impl Fn(&str) -> Word) -> Option<f32> {
     if tag.len() > MOST_LETTERS || !tag.is_ascii() || word(tag) != Word::Unknown {
         return None;
     }
+    let word = &word;
     // Almost any few letters are some word, so short ones must be function words.
     let is_word = |letters: &str, fewest| match word(letters) {
         Word::Unknown => false,
@@ -44,7 +45,12 @@ pub(crate) fn weight(tag: &str, word: impl Fn(&str) -> Word) -> Option<f32> {
     let lengths = |most: usize| (FEWEST_LETTERS..=most).rev();
     let first = |tag: &str, negated| lengths(tag.len()).find_map(|len| scored(tag.split_at(len), negated));
 
-    let mut after_negator = (2..tag.len().min(8)).rev().filter(|&at| word(&tag[..at]) == Word::Negator);
+    let starting = |from: usize, kind: Word| {
+        (from + 2..tag.len().min(from + 8)).rev().filter(move |&end| word(&tag[from..end]) == kind)
+    };
+    // An intensifier may come between, as in `#notsohappy`.
+    let mut after_negator =
+        starting(0, Word::Negator).flat_map(|at| std::iter::once(at).chain(starting(at, Word::Function)));
     if let Some((_, weight)) = after_negator.find_map(|at| first(&tag[at..], true)) {
         return Some(weight);
     }

@@ -90,7 +90,7 @@ impl Table {
         // The caller's own grammar words are not added to.
         let is_wanted = |role| {
             *settings == Settings::default()
-                || !matches!(role, Role::Negator | Role::Intensifier | Role::Contrast)
+                || !matches!(role, Role::Negator | Role::Denial | Role::Intensifier | Role::Contrast)
         };
         for (term, meaning) in &amendments {
             let role = meaning.role.filter(|&role| is_wanted(role));
@@ -177,7 +177,7 @@ impl Table {
         let word = |letters: &str| {
             let role = self.terms.id(letters).map(|id| self.entries[id as usize].role);
             match (role, self.priors(letters, scale)) {
-                (Some(Role::Negator), _) => Word::Negator,
+                (Some(Role::Negator | Role::Denial), _) => Word::Negator,
                 (Some(Role::Function | Role::Intensifier | Role::Conjunction), _) => Word::Function,
                 (None, [0.0, 0.0]) => Word::Unknown,
                 (_, [0.0, 0.0]) => Word::Plain,
@@ -199,7 +199,7 @@ impl Table {
             role: entry.role,
             is_exclamation: entry.role == Role::Symbol && term == "!",
             // A negator has no prior: `no` is negative alone, but `no problem` is not.
-            priors: if entry.role == Role::Negator { [0.0; 2] } else { self.term_priors(term, scale) },
+            priors: if entry.role.negates() { [0.0; 2] } else { self.term_priors(term, scale) },
             taught: self.taught(entry),
             ..Cue::default()
         };
@@ -242,7 +242,7 @@ pub(crate) fn weights(
             (prior + lean).max(KEPT_PRIOR * prior)
         } else if prior < 0.0 {
             (prior + lean).min(KEPT_PRIOR * prior)
-        } else if cue.role == Role::Negator {
+        } else if cue.role.negates() {
             // With a weight of its own, a negator could undo the word that it negates.
             0.0
         } else {

@@ -82,7 +82,13 @@ fn note_changes(changes: &[TopicChange<'_>]) {
         note(format_args!("new topic {topic} ({:.1}%): {}", 100.0 * share, words.join(" ")));
     }
     // Any topic that is no longer itself is named, however many there are.
-    let shown = old.iter().enumerate().filter(|(rank, topic)| *rank < MOST_CHANGED || topic.change >= 0.5);
+    let shown = old
+        .iter()
+        .enumerate()
+        .filter(|(rank, topic)| topic.change >= if *rank < MOST_CHANGED { 0.005 } else { 0.5 });
+    if shown.clone().next().is_none() {
+        note("no topic has changed by as much as 1%");
+    }
     for (_, TopicChange { topic, change, share_before, share, words_before, words, .. }) in shown {
         note(format_args!(
             "topic {topic} changed by {:.0}%: {} ({:.1}%) is now {} ({:.1}%)",

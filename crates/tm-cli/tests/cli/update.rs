@@ -23,10 +23,12 @@ fn it_keeps_the_first_limits_and_names_new_and_changed_topics() {
     let trained = folder.succeeds("train posts.csv -o m -k 9 --max-vocabulary 150", "").stderr;
     assert!(trained.contains("of the 1000 posts are repeats"), "{trained}");
     let notes = folder.succeeds("update m sky.txt -o new --new-topics 3", "").stderr;
-    assert!(notes.contains("new topic 9 (") && notes.matches(" changed by ").count() == 3, "{notes}");
+    assert!(notes.contains("new topic 9 ("), "{notes}");
     let model = Model::load(folder.path("new")).unwrap();
     assert_eq!((model.topic_count(), model.words().len(), model.infer("comet").topic), (10, 150, 9));
-    assert!(folder.succeeds("update m sky.txt -o new", "").stderr.contains("no new topics"));
+    let notes = folder.succeeds("update m sky.txt -o new", "").stderr;
+    assert!(notes.contains("no new topics") && notes.contains("%) is now "), "{notes}");
+    assert!(folder.fails("update m sky.txt -o new --max-vocabulary 9", "").stderr.contains("150 words"));
 }
 
 #[test]

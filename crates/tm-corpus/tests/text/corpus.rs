@@ -259,3 +259,14 @@ fn names_that_begin_alike_are_in_order() {
         Corpus::builder().min_count(1).build(["wonderfully wonderful wonderfullest zoo zoo wonder"]).unwrap();
     assert!(corpus.words().iter().eq(["zoo", "wonder", "wonderful", "wonderfullest", "wonderfully"]));
 }
+
+#[test]
+fn a_flood_repeats_however_its_slots_are_filled_but_a_signature_does_not() {
+    let own = |at: usize| format!("a{at} b{at} c{at} d{at} e{at} f{at}");
+    let quoting = |at: usize| format!("{} RT @bob: worst ferry ever, they lost my bag", own(at));
+    for copies in [50, 4_000] {
+        let corpus = Corpus::from_texts((0..450).map(own).chain((450..450 + copies).map(quoting))).unwrap();
+        assert!(corpus.repeats().iter().eq(451..450 + copies), "{copies}");
+    }
+    assert_eq!(Corpus::from_texts((0..450).map(quoting)).unwrap().repeats().iter().count(), 0);
+}

@@ -114,9 +114,7 @@ impl<'de> Deserialize<'de> for Params {
         let (family, topics) = (flags.model.unwrap_or(Family::Mstm), flags.topics);
         let mut params = match (flags.definition, flags.preset) {
             (Some(definition), Preset::Paper) => definition.paper(topics),
-            (Some(definition), Preset::Default) => {
-                definition.paper(topics).with_defaults(Default::default(), Default::default())
-            }
+            (Some(definition), Preset::Default) => definition.params(topics),
             (None, Preset::Paper) => family.paper(topics),
             (None, Preset::Default) => family.params(topics),
         };

@@ -301,7 +301,7 @@ impl Params {
     }
 
     /// Multiplies each topic's probability for each post by a weight of your own. Topics then have fixed roles, so
-    /// the run does not start with more of them.
+    /// the run does not start with more of them, and repeats are trained on.
     pub fn weighting(mut self, weighting: impl Weighting) -> Self {
         self.weighting = Some(Arc::new(weighting));
         self

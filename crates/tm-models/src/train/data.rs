@@ -39,10 +39,11 @@ impl<'a> Data<'a> {
     pub fn new(params: &Params, corpus: &'a Corpus) -> Result<Self, Error> {
         let (config, origin) = (params.config.clone(), params.origin.model());
         origin.map(|model| model.check_cleanup(corpus)).transpose()?;
-        let vocabularies = Vocabularies::new(params, corpus);
+        let vocabularies = Vocabularies::new(params, corpus)?;
         let dictionary = &vocabularies.dictionary;
         let repeats = match &params.origin {
-            _ if config.published || params.is_format_1 => Repeats::default(),
+            // Posts that say the same may differ in what a weighting knows of them.
+            _ if config.published || params.is_format_1 || params.weighting.is_some() => Repeats::default(),
             // A model that has learned before needs no copies to make up a small corpus.
             Origin::Updating { keep, .. } if *keep > 0.0 => corpus.repeats().all(),
             _ => corpus.repeats().clone(),

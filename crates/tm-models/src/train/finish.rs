@@ -109,14 +109,7 @@ fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
                  post: tm_corpus::PostView<'_>| {
         encoded.fill(data.codes.of(post));
         let context = model.context(Some(data.corpus.authors().name(post.author())));
-        let by_component = match &data.weights {
-            None => engine.distribution(context, encoded.units())?,
-            Some(weights) => {
-                let mut row = vec![1.0; model.topic_estimates().spec().mixing.components()];
-                weights.write(model.weighting_parameters(), post, topics, &mut row);
-                engine.distribution_with(context, encoded.units(), &row)?
-            }
-        };
+        let by_component = engine.distribution(context, encoded.units())?;
         let probability = |topic: &usize| by_component[*topic..].iter().step_by(topics).sum::<f32>();
         let topic = (0..topics).rev().max_by(|a, b| probability(a).total_cmp(&probability(b))).unwrap_or(0);
         let first_kind = encoded.units().iter().flat_map(|unit| &unit.tokens[0]);

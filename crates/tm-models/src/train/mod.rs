@@ -187,6 +187,11 @@ impl<'a> Trainer<'a> {
         self.run.trace.len() as u64
     }
 
+    /// The [vocabulary](crate::Model::vocabulary) that the model will have.
+    pub fn vocabulary(&self) -> impl Iterator<Item = &str> {
+        self.setup.data.vocabularies.dictionary.0.iter().flat_map(|names| names.iter())
+    }
+
     /// The phase that the last sweep was in.
     pub fn phase(&self) -> Phase {
         self.phase

@@ -37,18 +37,13 @@ impl PostWeights {
         self.weighting.fit(&TopicAssignment { topics, visit: &visit })
     }
 
-    /// Writes a post's weights by component.
-    pub fn write(&self, parameters: &[f64], post: PostView<'_>, topics: usize, weights: &mut [f32]) {
-        let (by_topic, other_labels) = weights.split_at_mut(topics);
-        self.weighting.weigh(parameters, post, by_topic);
-        other_labels.chunks_exact_mut(topics).for_each(|label| label.copy_from_slice(by_topic));
-    }
-
     pub fn with<'a>(&'a self, data: &'a Data<'_>, parameters: Vec<f64>) -> impl Weights + 'a {
         let (corpus, topics) = (data.corpus, data.config.topics);
         move |unit: usize, weights: &mut [f32]| {
             if let Some(post) = self.posts.get(unit).and_then(|&post| corpus.get(post as usize)) {
-                self.write(&parameters, post, topics, weights);
+                let (by_topic, other_labels) = weights.split_at_mut(topics);
+                self.weighting.weigh(&parameters, post, by_topic);
+                other_labels.chunks_exact_mut(topics).for_each(|label| label.copy_from_slice(by_topic));
             }
         }
     }

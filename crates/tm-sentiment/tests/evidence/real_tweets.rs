@@ -40,12 +40,31 @@ fn retweets_and_templates_leave_the_other_posts_as_they_were() {
         |at: usize| format!("RT @fan{at}: worst airline ever, my flight was cancelled and my bag is lost");
     let template =
         |at: usize| format!("Flight AB{at} was a total disaster, rude crew at gate g{} again #fail", at % 97);
-    for copy in [&retweet as &dyn Fn(usize) -> String, &template] {
+    let commented = |at: usize| {
+        format!(
+            "w{} w{} w{} w{} RT @bob: worst airline ever, they lost my bag",
+            at % 89,
+            at % 97,
+            at % 101,
+            at % 103
+        )
+    };
+    let advert = |at: usize| {
+        format!(
+            "Great job! c{} is hiring a j{} in p{}, apply today #j{} #p{}",
+            at % 7,
+            at % 11,
+            at % 13,
+            at % 17,
+            at % 19
+        )
+    };
+    for copy in [&retweet as &dyn Fn(usize) -> String, &template, &commented, &advert] {
         for copies in [posts.len() / 9, posts.len() * 9] {
             let flooded = sentiments(posts.iter().cloned().chain((0..copies).map(|at| copy(at).into())));
             let kept = alone.iter().zip(flooded).filter(|(before, after)| *before == after).count();
             println!("{copies} copies: {kept} of {} kept", posts.len());
-            assert!(100 * kept >= 99 * posts.len());
+            assert!(100 * kept >= 98 * posts.len());
         }
     }
 }

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, Filter, TokenKind, Vocabulary, is_hashtag};
 
-use crate::Params;
 use crate::dictionary::Dictionary;
 use crate::params::Origin;
+use crate::{Error, Params};
 
 const COUNTED: [TokenKind; 3] = [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare];
 /// The most terms whose counts wait for later updates.
@@ -56,16 +56,16 @@ pub(in crate::train) struct Vocabularies {
 }
 
 impl Vocabularies {
-    pub fn new(params: &Params, corpus: &Corpus) -> Self {
+    pub fn new(params: &Params, corpus: &Corpus) -> Result<Self, Error> {
         let Params { config, origin, .. } = params;
         let Some(model) = origin.model() else {
-            let too_common = too_common(corpus, corpus.filter()).into_iter().map(checksum).collect();
-            return Self {
+            let too_common = too_common(corpus, corpus.filter(), 0.0).into_iter().map(checksum).collect();
+            return Ok(Self {
                 dictionary: Dictionary::of(config, corpus),
                 filter: corpus.filter().clone(),
                 unlearned: Unlearned { too_common, ..Unlearned::default() },
                 replaced: Vec::new(),
-            };
+            });
         };
         let mut own = Self {
             dictionary: model.dictionary().clone(),
@@ -73,6 +73,13 @@ impl Vocabularies {
             unlearned: model.annex().unlearned.clone(),
             replaced: Vec::new(),
         };
+        let (words, most) =
+            (model.words().iter().filter(|name| !is_hashtag(name)).count(), own.filter.limits().2);
+        Error::unless(words <= most || params.is_format_1, || {
+            format!(
+                "the model has {words} words, and an update cannot bring them down to {most}: train afresh"
+            )
+        })?;
         let keep = if let Origin::Updating { keep, .. } = origin { *keep } else { 0.0 };
         own.unlearned.fade(keep);
         let (spec, estimates) = (model.estimates().spec(), model.estimates());
@@ -87,16 +94,20 @@ impl Vocabularies {
             estimates.occurrences(kind, id, |_, more| count += more);
             count
         };
-        let (hashtags, words) = own.candidates(corpus).into_iter().partition(|(name, _)| is_hashtag(name));
+        let (hashtags, words) = own
+            .candidates(corpus, keep * estimates.total_tokens())
+            .into_iter()
+            .partition(|(name, _)| is_hashtag(name));
         own.admit(words, false, corpus, keep, old_count);
         own.admit(hashtags, true, corpus, keep, old_count);
         own.unlearned.trim();
-        own
+        Ok(own)
     }
 
     /// The new terms that have now been seen often enough, with their counts. All new terms join the waiting ones.
-    fn candidates<'a>(&mut self, corpus: &'a Corpus) -> Vec<(&'a str, f32)> {
-        let (too_common, (min_count, ..)) = (too_common(corpus, &self.filter), self.filter.limits());
+    fn candidates<'a>(&mut self, corpus: &'a Corpus, old_tokens: f64) -> Vec<(&'a str, f32)> {
+        let (too_common, (min_count, ..)) =
+            (too_common(corpus, &self.filter, old_tokens), self.filter.limits());
         let terms = COUNTED.iter().flat_map(|&kind| corpus.vocabulary(kind).iter().zip(corpus.counts(kind)));
         let mut candidates = Vec::new();
         for (name, &count) in
@@ -167,9 +178,10 @@ fn checksum(term: &str) -> u32 {
     crc32fast::hash(term.as_bytes())
 }
 
-/// The terms in more of the posts than `filter` allows. One post does not make a term common.
-fn too_common<'a>(corpus: &'a Corpus, filter: &Filter) -> BTreeSet<&'a str> {
-    let (_, share, _) = filter.limits();
+/// The terms in more of the posts than `filter` allows, counting also earlier posts with so many `old_tokens`.
+/// One post does not make a term common.
+fn too_common<'a>(corpus: &'a Corpus, filter: &Filter, old_tokens: f64) -> BTreeSet<&'a str> {
+    let share = filter.limits().1 * (1.0 + old_tokens / corpus.token_count().max(1) as f64);
     let (mut posts_with, mut posts, mut terms) = (BTreeMap::<_, u32>::new(), 0, Vec::new());
     for post in corpus.posts().filter(|post| share < 1.0 && post.is_trained()) {
         // Only a term with enough tokens can be in enough posts.

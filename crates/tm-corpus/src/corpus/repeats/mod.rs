@@ -1,14 +1,17 @@
 //! Finds the posts that repeat an earlier one: retweets, adverts and filled-in templates.
 //!
-//! Posts are compared by their bigrams, stop words included, since those are what a template is made of. MinHash
-//! picks the pairs of posts that are worth comparing.
+//! Posts are compared by their bigrams, and MinHash picks the pairs that are worth comparing.
+
+mod floods;
+mod hashes;
 
 use std::fmt;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Corpus, PostView, TokenKind};
+use super::{Corpus, PostView};
+use hashes::TermHashes;
 
 /// A near copy shares more than this much of the two posts' bigrams (Dice's coefficient).
 const LEAST_SIMILARITY: f32 = 0.6;
@@ -79,7 +82,7 @@ impl fmt::Debug for Repeats {
 
 #[cfg(feature = "lexicon")]
 impl Corpus {
-    /// The [`counts`](Self::counts) of each [`TokenKind`], less the tokens of `repeats`.
+    /// The [`counts`](Self::counts) of each kind of token, less the tokens of `repeats`.
     pub(crate) fn counts_without(&self, repeats: &Repeats) -> [Vec<u64>; 4] {
         let mut counts = self.counts.clone();
         let tokens = repeats.iter().flat_map(|post| self.stream.tokens(post));
@@ -109,6 +112,7 @@ fn predecessors(corpus: &Corpus) -> Vec<u32> {
     let posts = || (0..corpus.len() as u32).into_par_iter();
     let sketches: Vec<_> = posts().map(|index| hashes.sketch(post(index))).collect();
     let mut predecessors: Vec<_> = posts().collect();
+    floods::join(corpus, &hashes, &mut predecessors);
     let mut keyed = Vec::new();
     // Exact copies go first, and then need no more comparing.
     for bin in (0..=BINS).rev() {
@@ -140,23 +144,7 @@ fn may_be_alike([a, b]: [&Sketch; 2]) -> bool {
     same >= 2 && 3 * same >= filled.count()
 }
 
-/// A hash of each term's text. Ids would not do: they change with the rest of the corpus.
-struct TermHashes([Vec<u32>; 4]);
-
 impl TermHashes {
-    fn of(corpus: &Corpus) -> Self {
-        let hash = |term: &str| term.bytes().fold(1, |hash, byte| mix(hash, byte.into()));
-        Self(TokenKind::ALL.map(|kind| corpus.vocabulary(kind).iter().map(hash).collect()))
-    }
-
-    /// The hashes of a post's bigrams, with those of its start and its end.
-    #[inline]
-    fn bigrams(&self, post: PostView) -> impl Iterator<Item = u32> {
-        let terms = post.tokens().map(|token| self.0[token.kind as usize][token.id as usize]);
-        let mut last = 0;
-        terms.chain([0]).map(move |term| mix(std::mem::replace(&mut last, term), term))
-    }
-
     fn sketch(&self, post: PostView) -> Sketch {
         let mut sketch = [EMPTY_BIN; BINS + 1];
         if has_a_say(post) {
@@ -184,11 +172,4 @@ impl TermHashes {
         let similarity = 2.0 * shared as f32 / (a.len() + b.len()) as f32;
         a == b || shared >= LEAST_SHARED_BIGRAMS && similarity > LEAST_SIMILARITY
     }
-}
-
-/// A hash of two numbers in order, the same in every run.
-#[inline]
-fn mix(first: u32, second: u32) -> u32 {
-    let both = (u64::from(first) << 32 | u64::from(second)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((both ^ both >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as u32
 }
