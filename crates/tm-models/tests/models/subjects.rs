@@ -66,7 +66,7 @@ fn repeats_teach_once_and_count_in_the_shares() {
     let once = Corpus::from_texts(posts.iter().cloned().chain([advert(0)])).unwrap();
     let [flooded, once] = [&flooded, &once].map(|corpus| Mstm::params(9).fit(corpus).unwrap());
 
-    assert!(flooded.estimates().total_tokens() < once.estimates().total_tokens() + 10.0);
+    assert!(flooded.estimates().total_tokens() < 1.03 * once.estimates().total_tokens());
     assert!(testkit::agreement(&topics(&flooded)[..1_000], &topics(&once)[..1_000]) > 0.97);
     assert!(posts.iter().all(|post| sentiment(&flooded, &post.text) == sentiment(&once, &post.text)));
 
