@@ -43,9 +43,7 @@ impl Role {
 pub(crate) struct Cue {
     pub(crate) role: Role,
     pub(crate) is_exclamation: bool,
-    /// Whether some phrase goes on from it, and whether one comes to it from another term.
-    pub(crate) starts_phrase: bool,
-    pub(crate) extends_phrase: bool,
+    pub(crate) is_in_phrase: bool,
     /// Its weights in the lexicon, or zeros if it has none.
     pub(crate) priors: [f32; 2],
     /// Its priors plus what the corpus has taught.
@@ -60,7 +58,7 @@ impl Cue {
         self.priors != [0.0; 2]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn form(&self, negated: bool) -> Weights {
         let form = usize::from(negated);
         // Products, since branches on a term's kind cannot be predicted.

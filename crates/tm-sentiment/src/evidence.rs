@@ -154,15 +154,18 @@ impl Evidence {
     #[inline]
     fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
         let cues = self.cues.get_or_init(|| self.table.cues());
-        let terms = terms.into_iter().map(move |Term { text, starts_sentence, .. }| {
-            let (id, cue) = match self.table.terms.id(text) {
-                Some(id) => (id, cues.by_id[id as usize]),
-                None => (UNKNOWN, self.table.unseen_cue(text, self.prior_scale)),
-            };
-            (text, Occurrence { id, cue, starts_sentence })
+        let terms = terms.into_iter().map(|Term { text, starts_sentence, .. }| Occurrence {
+            tag: text,
+            id: self.table.terms.id(text).unwrap_or(UNKNOWN),
+            starts_sentence,
         });
         let mut grammar = Grammar::new(&self.table.constants);
-        cues.joined(terms).map(move |(text, term)| (text, grammar.next(&term.cue, term.starts_sentence)))
+        cues.joined(terms).map(move |Occurrence { tag, id, starts_sentence }| {
+            match cues.by_id.get(id as usize) {
+                Some(cue) => (tag, grammar.next(cue, starts_sentence)),
+                None => (tag, grammar.next(&self.table.unseen_cue(tag, self.prior_scale), starts_sentence)),
+            }
+        })
     }
 
     /// Reads evidence as a model file of format 1 holds it. It reads posts as it did when it was saved.

@@ -45,7 +45,7 @@ impl Grammar {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next(&mut self, cue: &Cue, starts_sentence: bool) -> Use {
         use Role::*;
         let role = cue.role;
@@ -59,7 +59,8 @@ impl Grammar {
 
         self.in_request &= in_sentence;
         self.in_concession &= in_sentence;
-        let factor = |applies: bool, factor: f32| if applies { factor } else { 1.0 };
+        // A table, since a branch on a term's role cannot be predicted.
+        let factor = |applies: bool, factor: f32| [1.0, factor][usize::from(applies)];
         let emphasis = factor(self.after_intensifier & in_clause, INTENSIFIED)
             * factor(self.in_request & (weights.lexical > 0.0), 0.0)
             * factor(self.in_concession, self.constants.conceded)

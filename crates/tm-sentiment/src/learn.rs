@@ -119,8 +119,5 @@ fn forget_weightless(table: &mut Table, cues: &Cues) {
 
 /// Whether a term is in the table for its role or for a phrase, and not because a post had it.
 pub(crate) fn is_grammar(term: &str, entry: &Entry, cue: &Cue) -> bool {
-    !matches!(entry.role, Role::Word | Role::Symbol)
-        || cue.starts_phrase
-        || cue.extends_phrase
-        || term.contains(' ')
+    !matches!(entry.role, Role::Word | Role::Symbol) || cue.is_in_phrase || term.contains(' ')
 }

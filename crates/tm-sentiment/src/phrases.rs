@@ -11,9 +11,10 @@ pub(crate) const UNKNOWN: u32 = u32::MAX;
 
 /// A term as it stands in a post.
 #[derive(Clone, Copy)]
-pub(crate) struct Occurrence {
+pub(crate) struct Occurrence<T> {
+    /// Whatever its reader knows it by.
+    pub(crate) tag: T,
     pub(crate) id: u32,
-    pub(crate) cue: Cue,
     pub(crate) starts_sentence: bool,
 }
 
@@ -23,6 +24,8 @@ pub(crate) struct Cues {
     pub(crate) by_id: Vec<Cue>,
     /// The phrase that a term or a shorter phrase makes with the next term.
     phrases: BTreeMap<(u32, u32), u32>,
+    /// For each id, the [`bit`] of every term that goes on from it. It spares nearly every pair a search.
+    next_terms: Vec<u64>,
 }
 
 impl Cues {
@@ -33,30 +36,45 @@ impl Cues {
         };
         let phrases: BTreeMap<_, _> =
             terms.iter().zip(0..).filter_map(|(term, id)| Some((parts(term)?, id))).collect();
+        let mut next_terms = vec![0; phrases.keys().next_back().map_or(0, |last| last.0 as usize + 1)];
         for &(start, last) in phrases.keys() {
-            by_id[start as usize].starts_phrase = true;
-            by_id[last as usize].extends_phrase = true;
+            next_terms[start as usize] |= bit(last);
+            [start, last].into_iter().for_each(|id| by_id[id as usize].is_in_phrase = true);
         }
-        Self { by_id, phrases }
+        Self { by_id, phrases, next_terms }
     }
 
     /// The terms of a post, with each phrase in place of its words.
-    #[inline]
-    pub(crate) fn joined<T>(
+    #[inline(always)]
+    pub(crate) fn joined<T: Copy>(
         &self,
-        terms: impl Iterator<Item = (T, Occurrence)>,
-    ) -> impl Iterator<Item = (T, Occurrence)> {
-        let mut terms = terms.peekable();
-        std::iter::from_fn(move || {
-            let (tag, mut term) = terms.next()?;
-            while let Some((_, next)) = terms.peek()
-                && term.cue.starts_phrase & next.cue.extends_phrase & !next.starts_sentence
-                && let Some(&id) = self.phrases.get(&(term.id, next.id))
-            {
-                (term.id, term.cue) = (id, self.by_id[id as usize]);
-                terms.next();
-            }
-            Some((tag, term))
-        })
+        mut terms: impl Iterator<Item = Occurrence<T>>,
+    ) -> impl Iterator<Item = Occurrence<T>> {
+        let mut ahead = terms.next();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let mut term = ahead?;
+                loop {
+                    ahead = terms.next();
+                    match ahead.and_then(|next| self.phrase(term.id, next)) {
+                        Some(phrase) => term.id = phrase,
+                        None => return Some(term),
+                    }
+                }
+            },
+        )
     }
+
+    #[inline(always)]
+    fn phrase<T>(&self, start: u32, next: Occurrence<T>) -> Option<u32> {
+        let mask = self.next_terms.get(start as usize).copied().unwrap_or(0);
+        let may_go_on = (mask & bit(next.id) != 0) & !next.starts_sentence;
+        if may_go_on { self.phrases.get(&(start, next.id)).copied() } else { None }
+    }
+}
+
+#[inline(always)]
+fn bit(id: u32) -> u64 {
+    1 << (id % 64)
 }

@@ -31,11 +31,12 @@ impl Posts<'_> {
     pub(crate) fn uses(&self, post: PostView, cues: &Cues) -> impl Iterator<Item = (usize, Use)> {
         let terms = post.tokens().map(|token| {
             let id = self.ids[token.kind as usize][token.id as usize];
-            ((), Occurrence { id, cue: cues.by_id[id as usize], starts_sentence: token.starts_sentence })
+            Occurrence { tag: (), id, starts_sentence: token.starts_sentence }
         });
         let mut grammar = Grammar::new(&self.constants);
-        cues.joined(terms)
-            .map(move |((), term)| (term.id as usize, grammar.next(&term.cue, term.starts_sentence)))
+        cues.joined(terms).map(move |term| {
+            (term.id as usize, grammar.next(&cues.by_id[term.id as usize], term.starts_sentence))
+        })
     }
 
     #[inline]

@@ -5,11 +5,10 @@ use tm_corpus::{Cleaner, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
 
 use crate::constants::Constants;
 use crate::cue::{Cue, Role};
-use crate::hashtag::{self, Word};
 use crate::phrases::Cues;
 use crate::posterior::{Shared, WeightPosterior};
 use crate::votes::CooccurrenceVotes;
-use crate::{Settings, english};
+use crate::{Settings, english, hashtag};
 
 /// The weight of a lexicon entry of average strength, and the greatest of any.
 const MEAN_PRIOR: f32 = 1.6;
@@ -162,29 +161,30 @@ impl Table {
 
     /// The lexicon's weights for a term, plain and negated.
     fn priors(&self, term: &str, scale: f64) -> [f32; 2] {
+        self.priors_of(term, self.lexicon.score(term), scale)
+    }
+
+    fn priors_of(&self, term: &str, score: Option<f32>, scale: f64) -> [f32; 2] {
         let weight = |score: f32| ((f64::from(score) * scale) as f32).clamp(-MAX_PRIOR, MAX_PRIOR);
-        let prior = self.lexicon.score(term).map_or(0.0, weight);
+        let prior = score.map_or(0.0, weight);
         // Cleanup that marks negation has turned the word around already.
         if term.starts_with("not_") {
             return [-NEGATION * prior; 2];
         }
-        let negated = self.negated.as_ref().and_then(|negated| negated.score(term));
+        let negated = self.negated.as_ref().and_then(|negated| negated.entry(term));
         [prior, negated.map_or(NEGATION * prior, weight)]
     }
 
     /// The weight of a hashtag that the lexicon has only a part of.
     fn compound_prior(&self, term: &str, scale: f64) -> Option<f32> {
-        let word = |letters: &str| {
-            let role = self.terms.id(letters).map(|id| self.entries[id as usize].role);
-            match (role, self.priors(letters, scale)) {
-                (Some(Role::Negator | Role::Denial), _) => Word::Negator,
-                (Some(Role::Function | Role::Intensifier | Role::Conjunction), _) => Word::Function,
-                (None, [0.0, 0.0]) => Word::Unknown,
-                (_, [0.0, 0.0]) => Word::Plain,
-                (_, priors) => Word::Scored(priors),
-            }
+        let tag = term.strip_prefix('#').filter(|_| self.constants.splits_hashtags)?;
+        let role = |letters: &str| self.terms.id(letters).map(|id| self.entries[id as usize].role);
+        let prior = |letters: &str, negated: bool| {
+            let score = self.lexicon.entry(letters);
+            let priors = (negated || score.is_some()).then(|| self.priors_of(letters, score, scale))?;
+            Some(priors[usize::from(negated)]).filter(|&prior| prior != 0.0)
         };
-        hashtag::weight(term.strip_prefix('#').filter(|_| self.constants.splits_hashtags)?, word)
+        hashtag::weight(tag, role, prior)
     }
 
     /// The cue of every term.

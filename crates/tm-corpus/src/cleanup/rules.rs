@@ -24,7 +24,7 @@ impl Rules {
             push_spelling(&options, word.trim(), &mut spelling);
             spelling
         };
-        let stop_words = options.stop_words.iter().map(|word| spell(word)).collect::<Vocabulary>();
+        let stop_words = options.stop_words.iter().map(|word| spell(word)).collect::<Vocabulary>().sparse();
 
         let (mut variants, mut forms) = (Vocabulary::new(), Strings::default());
         for (variant, form) in &options.replacements {

@@ -31,7 +31,7 @@ impl Names {
         self.0.each_ref().map(Vocabulary::strings)
     }
 
-    /// The names without the tables that find them.
+    /// The names without the tables that find them, which are most of their memory.
     pub(super) fn into_strings(self) -> [Strings; 4] {
         self.0.map(Vocabulary::into_strings)
     }
@@ -42,9 +42,11 @@ impl Names {
 
     /// The code of each term, which is provisional if the term is new.
     pub(super) fn find_all(&self, terms: Terms) -> (Vec<Code>, NewTerms) {
+        let probes: Vec<_> =
+            terms.map(|term| (term, self.of_kind(term.kind.into()).probe(term.text))).collect();
         let mut new = NewTerms::default();
-        let codes = terms.map(|term| {
-            let code = match self.of_kind(term.kind.into()).id(term.text) {
+        let codes = probes.iter().map(|(term, probe)| {
+            let code = match self.of_kind(term.kind.into()).find(probe) {
                 Some(id) => Code::new(term.kind.into(), id),
                 None => {
                     new.kinds.push(term.kind);

@@ -157,6 +157,12 @@ impl Lexicon {
         })
     }
 
+    /// The score of the entry that is spelled exactly so.
+    #[inline]
+    pub fn entry(&self, word: &str) -> Option<f32> {
+        self.words.id(word).map(|id| self.scores[id as usize])
+    }
+
     fn word_score(&self, word: &str) -> Option<f32> {
         let id =
             self.words.id(word).or_else(|| spelling::find_plainer(word, |plain| self.words.id(plain)))?;

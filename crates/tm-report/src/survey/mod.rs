@@ -20,7 +20,7 @@ pub(crate) const MAX_GROUPS: usize = 10_000;
 
 /// Only a post that is at least this likely to be positive, or negative, is shown as typical of that side. Faint
 /// praise in a topic of complaints is mostly sarcasm or courtesy.
-const SURE: f32 = 0.8;
+const SURE: f32 = 0.85;
 
 /// How to read, and what to keep.
 #[derive(Clone, Debug)]

@@ -21,12 +21,10 @@ const LEAST_FIXED_SHARE: f32 = 0.34;
 /// What nearly every post has is the form of the corpus, such as a signature, and no flood.
 const MOST_SHARE: f64 = 0.95;
 const SAMPLE_POSTS: usize = 4_000;
-/// A large flood hides a small one until it is set aside.
-const ROUNDS: usize = 3;
 
 /// Gives each post of a flood the flood's first post as its predecessor.
 pub(super) fn join(corpus: &Corpus, hashes: &TermHashes, predecessors: &mut [u32]) {
-    for _ in 0..ROUNDS {
+    loop {
         let is_open =
             |post: &PostView| predecessors[post.index()] as usize == post.index() && has_a_say(*post);
         let posts: Vec<u32> = corpus.posts().filter(is_open).map(|post| post.index() as u32).collect();
@@ -49,7 +47,7 @@ pub(super) fn join(corpus: &Corpus, hashes: &TermHashes, predecessors: &mut [u32
             return;
         }
         // Each fixed bigram belongs to the flood of the first post that had it.
-        let (mut owners, mut floods) = (HashMap::new(), Vec::new());
+        let (mut owners, mut floods, mut joined) = (HashMap::new(), Vec::new(), 0);
         for (index, bigrams) in flooding {
             floods.clear();
             floods.extend(bigrams.iter().filter_map(|bigram| owners.get(bigram).copied()));
@@ -57,7 +55,12 @@ pub(super) fn join(corpus: &Corpus, hashes: &TermHashes, predecessors: &mut [u32
             let first =
                 floods.chunk_by(u32::eq).find(|same| same.len() >= LEAST_FIXED).map_or(index, |same| same[0]);
             predecessors[index as usize] = first;
+            joined += usize::from(first != index);
             bigrams.into_iter().for_each(|bigram| _ = owners.entry(bigram).or_insert(first));
+        }
+        // A flood that was most of the corpus may have hidden a smaller one.
+        if 2 * joined <= posts.len() {
+            return;
         }
     }
 }

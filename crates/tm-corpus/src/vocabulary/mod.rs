@@ -1,10 +1,11 @@
+mod index;
+
 use std::fmt;
-use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use self::index::{Index, Probe};
 use crate::strings::Strings;
 
 /// Distinct names, numbered from 0 in the order in which they were added. It is saved as a list of strings.
@@ -27,35 +28,8 @@ pub struct Vocabulary(Arc<Shared>);
 #[derive(Clone, Default)]
 struct Shared {
     names: Strings,
-    /// Made at the first look-up. Training goes by ids alone.
+    /// Made at the first look-up. It is most of the memory, and training goes by ids alone.
     index: OnceLock<Index>,
-}
-
-/// The ids of some names, by the names' hashes.
-#[derive(Clone)]
-struct Index {
-    ids: HashTable<u32>,
-    hasher: DefaultHashBuilder,
-}
-
-impl Index {
-    fn of(names: &Strings) -> Self {
-        let mut index =
-            Self { ids: HashTable::with_capacity(names.len()), hasher: DefaultHashBuilder::default() };
-        (0..names.len() as u32).for_each(|id| index.insert(id, names));
-        index
-    }
-
-    #[inline]
-    fn find(&self, name: &str, names: &Strings) -> Option<u32> {
-        let is_named = |&id: &u32| names.text().as_bytes()[names.span(id as usize)] == *name.as_bytes();
-        self.ids.find(self.hasher.hash_one(name), is_named).copied()
-    }
-
-    fn insert(&mut self, id: u32, names: &Strings) {
-        let hash = |&id: &u32| self.hasher.hash_one(names.get(id as usize));
-        self.ids.insert_unique(hash(&id), id, hash);
-    }
 }
 
 impl Vocabulary {
@@ -79,8 +53,7 @@ impl Vocabulary {
     /// The id of `name`, if it has one.
     #[inline]
     pub fn id(&self, name: &str) -> Option<u32> {
-        let Shared { names, index } = &*self.0;
-        index.get_or_init(|| Index::of(names)).find(name, names)
+        self.find(&self.probe(name))
     }
 
     /// The name with this id, or the empty string if there is none.
@@ -97,13 +70,15 @@ impl Vocabulary {
     /// The id of `name`, which is added at the end if it is new.
     #[inline]
     pub fn intern(&mut self, name: &str) -> u32 {
-        self.id(name).unwrap_or_else(|| {
+        let probe = self.probe(name);
+        self.find(&probe).unwrap_or_else(|| {
             let id = self.len() as u32;
             let Shared { names, index } = Arc::make_mut(&mut self.0);
-            names.push(name);
             if let Some(index) = index.get_mut() {
-                index.insert(id, names);
+                index.make_room(names.len() + 1, names);
+                index.insert(&probe, id, names);
             }
+            names.push(name);
             id
         })
     }
@@ -113,6 +88,30 @@ impl Vocabulary {
         let mut kept = Strings::default();
         (0..self.len() as u32).filter(|&id| keep(id)).for_each(|id| kept.push(self.name(id)));
         *self = Self::of_distinct(kept);
+    }
+
+    #[inline(always)]
+    fn index(&self) -> &Index {
+        self.0.index.get_or_init(|| Index::of(&self.0.names))
+    }
+
+    /// The first half of a look-up. Many of these in a row wait for memory together.
+    #[inline(always)]
+    pub(crate) fn probe<'a>(&self, name: &'a str) -> Probe<'a> {
+        self.index().probe(name)
+    }
+
+    /// The second half.
+    #[inline(always)]
+    pub(crate) fn find(&self, probe: &Probe) -> Option<u32> {
+        self.index().find(probe, &self.0.names).ok()
+    }
+
+    /// This vocabulary with an emptier table, which says sooner that a name is not there.
+    pub(crate) fn sparse(self) -> Self {
+        let (names, mut index) = (self.into_strings(), Index::default());
+        index.make_room(4 * names.len(), &names);
+        Self(Arc::new(Shared { names, index: index.into() }))
     }
 
     /// A vocabulary of names that are known to be distinct.
