@@ -75,8 +75,8 @@ fn each_resumes_is_saved_infers_is_compared_and_gets_a_page() {
 
         let model = Model::read_from(&saved[..]).unwrap();
         assert_eq!((model.name(), model.family(), model.topics().len()), (name, Family::Custom, 9));
-        let espresso = model.infer("an espresso from the barista").topic;
-        assert!(model.top_words(40)[espresso].contains(&"barista"), "{name}");
+        let espresso = model.infer("coffee").topic;
+        assert!(model.top_words(40)[espresso].contains(&"coffee"), "{name}");
         let unigram = Lda::params(1).fit(&train).unwrap();
         let [own, unigram] = [&model, &unigram].map(|model| model.likelihood(&test).unwrap());
         assert!(

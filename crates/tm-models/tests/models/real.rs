@@ -2,8 +2,10 @@
 
 use std::path::PathBuf;
 
-use tm_corpus::{Corpus, ReadOptions, Reader};
-use tm_models::{Family, Lda, Mtm, Params, Schedule};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use tm_corpus::{Corpus, Post, ReadOptions, Reader};
+use tm_models::{Family, Lda, Model, Mstm, Mtm, Params, Schedule, TopicModel};
 
 use crate::to_the_end;
 
@@ -44,4 +46,30 @@ fn so_do_the_other_models() {
     let gaps = models.map(|(family, topics)| (family, gap(&family.paper(topics).sweeps(60), 10_000)));
     println!("gap and error: {gaps:.4?}");
     assert!(gaps.iter().all(|(_, (gap, error))| gap.abs() < 0.01 + 2.0 * error), "{gaps:.4?}");
+}
+
+#[test]
+#[ignore = "needs MICROTOPIC_DATA"]
+fn a_long_chain_of_fading_updates_keeps_its_topics() {
+    let path = PathBuf::from(std::env::var_os("MICROTOPIC_DATA").unwrap()).join("sentiment/airline.csv");
+    let mut posts: Vec<_> =
+        Reader::open(path, &ReadOptions::default()).unwrap().map(Result::unwrap).collect();
+    posts.shuffle(&mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1));
+    let corpus = |posts: &[Post]| Corpus::from_texts(posts).unwrap();
+    let (first, held_out) = (Mstm::params(14).fit(&corpus(&posts[..2_000])).unwrap(), &posts[12_000..]);
+
+    let [before, after] =
+        [&first, &first.update(&corpus(&posts[2_000..2_001])).unwrap()].map(|it| it.infer_all(held_out));
+    let moved = before.iter().zip(after).filter(|(before, after)| before.topic != after.topic).count();
+    let update = |model: Model, batch| model.updating(0.8).fit(&corpus(batch)).unwrap();
+    let last = posts[2_000..12_000].chunks(100).fold(first.clone(), update);
+    let [first, last] = [first, last].map(|model| {
+        let distinct = std::collections::BTreeSet::from_iter(model.top_words(10).concat()).len();
+        (model.likelihood(&corpus(held_out)).unwrap().perplexity().unwrap(), distinct as f64 / 140.0)
+    });
+    println!(
+        "one post moves {moved} of {}; perplexity and diversity go from {first:.2?} to {last:.2?}",
+        held_out.len()
+    );
+    assert!(100 * moved < held_out.len() && last.0 < 1.2 * first.0 && last.1 > 0.95 * first.1);
 }
