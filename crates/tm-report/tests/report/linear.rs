@@ -8,7 +8,7 @@ use std::env;
 use std::process::Command;
 
 use tm_corpus::{Cleaner, Cleanup, Corpus, Normalization, Post, Scratch};
-use tm_models::{Listing, Mstm};
+use tm_models::{Listing, Mstm, Mtm};
 use tm_report::Report;
 
 use crate::default_page;
@@ -54,9 +54,9 @@ fn pass_through_every_stage(length: usize) {
     }
     let corpus = Corpus::builder().min_count(1).build(texts.iter().map(String::as_str)).unwrap();
     let trained = Mstm::params(3).sweeps(1).fit(&corpus).unwrap();
-    // Every page lists its model's words, so those must be short.
+    // Every page lists its model's words, so those must be short. Without sentiment, any post can be typical.
     let plain = Corpus::from_texts(["good coffee", "bad tea"].repeat(9)).unwrap();
-    let model = Mstm::params(1).sweeps(1).fit(&plain).unwrap();
+    let model = Mtm::params(1).sweeps(1).fit(&plain).unwrap();
     for text in texts {
         let terms = &mut Scratch::default();
         assert!(!trained.evidence().unwrap().explain(trained.cleaner().clean(&text, terms)).is_empty());
