@@ -121,6 +121,7 @@ impl Run<'_> {
             note(format_args!("the lexicon covers {}", lexicon.coverage(corpus)));
         }
         note_if_all_neutral(&model);
+        model.too_few_posts().into_iter().for_each(note);
         note(format_args!(
             "{}: {} with {} topics, after {} sweeps and {:.1} s",
             self.args.out.display(),

@@ -74,6 +74,10 @@ impl Prior {
         }
     }
 
+    pub(crate) fn is_symmetric(&self) -> bool {
+        self.0.iter().all(|&value| value == self.0[0])
+    }
+
     pub(crate) fn mean(&self) -> f64 {
         self.0.iter().sum::<f64>() / self.0.len() as f64
     }

@@ -19,7 +19,7 @@ pub use error::Error;
 pub use family::{Asum, Dmm, Family, Hdp, Jst, Lda, Mstm, Mtm, SentenceLda, TwitterLda};
 pub use model::{
     Entry, Inference, Inferencer, Likelihood, Listing, Model, Placement, Polarity, PostSentiment, Ranking,
-    RepeatTally, Topic, TopicChange, TopicModel, TopicSentiment, Wording,
+    RepeatTally, TooFewPosts, Topic, TopicChange, TopicModel, TopicSentiment, Wording,
 };
 pub use params::Params;
 pub use tm_gibbs::{Learn, Learning, Schedule, SimdLevel};

@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod algebra;
 mod background;
 mod context;
 mod error;
@@ -26,6 +25,3 @@ pub use target::Target;
 /// The type of [`Score::spearman`].
 pub use tm_eval::Correlation;
 pub use wtmf::{Wtmf, WtmfParams, WtmfTrainer};
-
-/// The most dimensions that a dense matrix may have.
-const MAX_DIMENSIONS: usize = 1000;

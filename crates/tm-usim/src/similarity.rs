@@ -3,8 +3,8 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::algebra::dot;
 use crate::{Error, Pair, target};
+use tm_algebra::dot;
 
 /// Pairs whose vectors are held at one time.
 const PAIRS_AT_ONCE: usize = 2048;

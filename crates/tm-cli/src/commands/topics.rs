@@ -13,7 +13,7 @@ use crate::training::note_if_all_neutral;
 
 /// Show a model's topics
 ///
-/// Each has its number, its share of the corpus, its words and its hashtags. In a model with sentiment, a line
+/// Each has its number, its share of the corpus, its stability from 0 to 1, its words and its hashtags. In a model with sentiment, a line
 /// with + and a line with - give its positive and negative shares, and the words that set them apart.
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +31,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let model = Model::load(&args.model)?;
     note_if_all_neutral(&model);
+    model.too_few_posts().into_iter().for_each(note);
     let mut topics = model.list_topics(args.listing.of(&model));
     if args.by_size {
         topics.sort_by(|a, b| b.share.total_cmp(&a.share));
@@ -64,13 +65,25 @@ fn print_csv(topics: &[Topic<'_>], has_sentiment: bool, out: &mut Output) -> Res
         "negative_words",
         "positive_words",
     ]);
-    writer.serialize((["topic", "share", "words", "hashtags", "hashtag_ratio"], of_sentiment.as_slice()))?;
-    for Topic { topic, share, words, hashtags, hashtag_ratio, sentiment, .. } in topics {
+    writer.serialize((
+        ["topic", "share", "words", "hashtags", "hashtag_ratio"],
+        of_sentiment.as_slice(),
+        "stability",
+    ))?;
+    for Topic { topic, share, words, hashtags, hashtag_ratio, sentiment, stability, .. } in topics {
         let sentiment = sentiment.as_ref().map(|of| {
             let shares = [&of.negative, &of.neutral, &of.positive].map(|part| part.share);
             (of.polarity, shares, list(&of.negative.words), list(&of.positive.words))
         });
-        writer.serialize((topic, share, list(words), list(hashtags), hashtag_ratio, sentiment.as_slice()))?;
+        writer.serialize((
+            topic,
+            share,
+            list(words),
+            list(hashtags),
+            hashtag_ratio,
+            sentiment.as_slice(),
+            stability,
+        ))?;
     }
     Ok(writer.flush()?)
 }

@@ -20,8 +20,8 @@ pub struct Args {
     /// Which model. mstm, jst and asum have sentiment
     #[arg(long = "model", value_name = "NAME", default_value = "mstm", value_parser = family_parser(), ignore_case = true)]
     family: Family,
-    /// The number of topics, or for hdp the most [default: a third of the square root of the number of distinct posts, from
-    /// 2 to 50; for hdp three times that]
+    /// The number of topics, or for hdp the most [default: the number that fits the posts best, up to 100; where a post
+    /// has several topics, a third of the square root of the number of distinct posts, up to 50, or for hdp 150]
     #[arg(long, short = 'k', value_name = "K", value_parser = count_parser())]
     topics: Option<usize>,
     /// The seed of the random numbers
@@ -69,8 +69,7 @@ pub fn run(args: &Args) -> Result<()> {
         None => corpus_args.build(&input.read, posts_to_train_on(labels, input))?,
     };
     // One topic more than are steered takes the posts that fit none of them.
-    let topics =
-        args.topics.unwrap_or_else(|| params(1).suggested_topics(&corpus).max(model.seed_words.len() + 1));
-    let params = labels.apply(params(topics).seed(args.seed), &corpus)?;
+    let params = args.topics.map_or_else(|| params(model.seed_words.len() + 1).choose_topics(), params);
+    let params = labels.apply(params.seed(args.seed), &corpus)?;
     run.train(&params, &corpus).map(drop)
 }

@@ -12,10 +12,37 @@ const TOKENS: usize = 4096;
 /// What is added to every count.
 const SMOOTHING: f64 = 0.1;
 
+/// The order in which components merge: see [`Counts::dendrogram`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dendrogram {
+    components: usize,
+    /// Each component that goes, and the earlier one that it joins.
+    merges: Vec<(usize, usize)>,
+}
+
+impl Dendrogram {
+    /// A new number for each component, once they are merged down to `target`, or as far as the dendrogram goes.
+    pub fn cut(&self, target: usize) -> Vec<u16> {
+        let mut into: Vec<_> = (0..self.components).collect();
+        let merges = self.merges.iter().take(self.components.saturating_sub(target));
+        merges.for_each(|&(gone, kept)| into[gone] = kept);
+        let (mut numbers, mut next) = (Vec::with_capacity(self.components), 0..);
+        for (component, kept) in into.into_iter().enumerate() {
+            numbers.push(if kept == component { next.next().unwrap_or(0) } else { numbers[kept] });
+        }
+        numbers
+    }
+}
+
 impl Counts {
-    /// A new number below `target` for each component. The two whose tokens lose least likelihood by sharing a
-    /// distribution are merged, again and again. Time grows with the square of the number of components.
+    /// A new number below `target` for each component: the [`dendrogram`](Self::dendrogram), cut there.
     pub fn merged(&self, target: usize) -> Vec<u16> {
+        self.dendrogram(target).cut(target)
+    }
+
+    /// Merges the two components whose tokens lose least likelihood by sharing a distribution, again and again, until
+    /// `fewest` are left. Time grows with the square of the number of components.
+    pub fn dendrogram(&self, fewest: usize) -> Dendrogram {
         let mut clusters = self.clusters();
         let merge = MergeLoss::new(self.tokens.rows().min(TOKENS));
         let losses = |clusters: &[Cluster], of: usize, with: &[usize]| -> Vec<f64> {
@@ -27,8 +54,8 @@ impl Counts {
         let mut alive: Vec<_> = (0..clusters.len()).collect();
         // `loss[a][b]` is kept for `b < a`.
         let mut loss: Vec<_> = alive.iter().map(|&of| losses(&clusters, of, &alive[..of])).collect();
-        let mut into = alive.clone();
-        while alive.len() > target.max(1) {
+        let mut merges = Vec::new();
+        while alive.len() > fewest.max(1) {
             let pairs =
                 alive.iter().enumerate().flat_map(|(at, &a)| alive[..at].iter().map(move |&b| (a, b)));
             let Some((gone, kept)) = pairs.min_by(|x, y| loss[x.0][x.1].total_cmp(&loss[y.0][y.1])) else {
@@ -37,14 +64,14 @@ impl Counts {
             let sums = clusters[gone].counts.iter().zip(&clusters[kept].counts).map(|(a, b)| a + b);
             clusters[kept] = Cluster::new(sums.collect());
             alive.retain(|&cluster| cluster != gone);
-            into.iter_mut().filter(|cluster| **cluster == gone).for_each(|cluster| *cluster = kept);
+            merges.push((gone, kept));
             for (&other, new) in
                 alive.iter().zip(losses(&clusters, kept, &alive)).filter(|pair| *pair.0 != kept)
             {
                 loss[other.max(kept)][other.min(kept)] = new;
             }
         }
-        into.iter().map(|cluster| alive.partition_point(|other| other < cluster) as u16).collect()
+        Dendrogram { components: clusters.len(), merges }
     }
 
     fn clusters(&self) -> Vec<Cluster> {

@@ -8,6 +8,7 @@ mod shape;
 use serde::{Deserialize, Serialize};
 
 use self::matrix::Matrix;
+pub use self::merge::Dendrogram;
 use crate::{Error, Spec};
 
 /// The counts that a sampler has gathered, summed over one or more of its states.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::{Filter, Lexicon};
 use tm_sentiment::Evidence;
 
+use super::consensus::Consensus;
 use super::repeats::RepeatCounts;
 use crate::train::Unlearned;
 
@@ -16,6 +17,8 @@ pub(crate) struct Annex {
     pub repeats: RepeatCounts,
     /// What the run's weighting was last fitted to.
     pub weighting: Vec<f64>,
+    /// Unless its topics are those of a single chain.
+    pub consensus: Option<Consensus>,
 }
 
 /// What a model knows of the sentiment of words.

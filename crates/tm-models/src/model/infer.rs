@@ -20,7 +20,8 @@ const FITS: &str = "a model's dictionary and its estimates are checked to have t
 pub struct Inference {
     /// The most probable topic.
     pub topic: usize,
-    /// Its probability.
+    /// Its probability. In a model that has [stability](Model::stability) it is calibrated: the chance that a run with
+    /// another seed gives the post the matching topic.
     pub topic_probability: f32,
     /// Every topic's probability. Where tokens or sentences take topics, it is the mean over them. A post with
     /// no known token has its author's or the corpus's shares.
@@ -220,10 +221,13 @@ impl Inferencer<'_> {
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
             &mut self.inference;
         sum_labels(by_component, topics, distribution);
-        // Probabilities are ordered as their bits are, and those are compared a vector at a time.
-        *topic_probability =
-            f32::from_bits(distribution.iter().map(|p| p.to_bits() as i32).fold(0, i32::max) as u32);
-        *topic = distribution.iter().position(|probability| probability == topic_probability).unwrap_or(0);
+        *topic = likeliest(distribution);
+        if let Some(consensus) =
+            model.annex().consensus.as_ref().filter(|_| weights.is_none() && self.encoded.known > 0)
+        {
+            consensus.calibration.apply(distribution, *topic);
+        }
+        *topic_probability = distribution[*topic];
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
         *sentiment = model.has_sentiment().then(|| {
             let by_label = by_component.chunks(topics).map(|label| sum(label).into());
@@ -259,6 +263,17 @@ impl Inferencer<'_> {
     }
 }
 
+/// The place of the first of the highest `probabilities`.
+pub(crate) fn likeliest(probabilities: &[f32]) -> usize {
+    let top = highest(probabilities);
+    probabilities.iter().position(|&probability| probability == top).unwrap_or(0)
+}
+
+pub(super) fn highest(probabilities: &[f32]) -> f32 {
+    // Probabilities are ordered as their bits are, and those are compared a vector at a time.
+    f32::from_bits(probabilities.iter().map(|p| p.to_bits() as i32).fold(0, i32::max) as u32)
+}
+
 /// Eight sums go side by side, so that no addition waits for the last.
 fn sum(values: &[f32]) -> f32 {
     let (whole, rest) = values.as_chunks::<8>();
@@ -266,7 +281,7 @@ fn sum(values: &[f32]) -> f32 {
     whole.iter().fold([0.0; 8], add).iter().chain(rest).sum()
 }
 
-fn sum_labels(by_component: &[f32], topics: usize, by_topic: &mut Vec<f32>) {
+pub(crate) fn sum_labels(by_component: &[f32], topics: usize, by_topic: &mut Vec<f32>) {
     let (first, others) = by_component.split_at(topics);
     first.clone_into(by_topic);
     for label in others.chunks(topics) {

@@ -1,7 +1,9 @@
 //! A trained model.
 
 mod annex;
+mod calibration;
 mod changes;
+mod consensus;
 mod distributions;
 mod infer;
 mod likelihood;
@@ -25,8 +27,12 @@ use crate::params::Origin;
 use crate::train::spec;
 use crate::{Definition, Document, Error, Family, Params, Progress, Sentiment};
 pub(crate) use annex::{Annex, SentimentSource};
+pub(crate) use calibration::{Calibration, margin};
 pub use changes::TopicChange;
+pub(crate) use consensus::Consensus;
+pub use consensus::TooFewPosts;
 pub use infer::{Inference, Inferencer, PostSentiment};
+pub(crate) use infer::{likeliest, sum_labels};
 pub use likelihood::Likelihood;
 pub(crate) use repeats::RepeatCounts;
 pub use repeats::RepeatTally;

@@ -25,6 +25,8 @@ pub struct Topic<'a> {
     pub hashtag_ratio: f64,
     /// Its sentiment, if the model has any.
     pub sentiment: Option<TopicSentiment<'a>>,
+    /// Its [stability](Model::stability), unless it is from a single chain.
+    pub stability: Option<f32>,
 }
 
 /// A word or a hashtag in a topic.
@@ -168,7 +170,15 @@ impl Model {
                 TopicSentiment { polarity: Polarity::of(shares), negative, neutral, positive }
             });
             let (words, hashtags) = (std::mem::take(&mut words[topic]), std::mem::take(&mut hashtags[topic]));
-            Topic { topic, share, words, hashtags, hashtag_ratio: ratios[topic], sentiment }
+            Topic {
+                topic,
+                share,
+                words,
+                hashtags,
+                hashtag_ratio: ratios[topic],
+                sentiment,
+                stability: self.stability(topic),
+            }
         };
         (0..topics).map(topic).collect()
     }
@@ -213,6 +223,7 @@ impl fmt::Display for Topic<'_> {
         };
         write!(f, "topic {} ({:.1}%", self.topic, 100.0 * self.share)?;
         self.sentiment.iter().try_for_each(|sentiment| write!(f, ", {}", sentiment.polarity))?;
+        self.stability.iter().try_for_each(|stability| write!(f, ", stability {stability:.2}"))?;
         write!(f, "):")?;
         tokens(f, &self.words, &self.hashtags)?;
         for (sign, part) in self.sentiment.iter().flat_map(|of| [('+', &of.positive), ('-', &of.negative)]) {

@@ -17,6 +17,7 @@ struct Flags {
     definition: Option<Definition>,
     preset: Preset,
     topics: usize,
+    choose_topics: bool,
     seed: Option<u64>,
     sweeps: Option<u64>,
     samples: Option<u64>,
@@ -69,6 +70,7 @@ impl Serialize for Params {
             definition: (family == Family::Custom).then_some(config.definition),
             preset: if config.published { Preset::Paper } else { Preset::Default },
             topics: config.topics,
+            choose_topics: self.chooses_topics,
             seed: Some(training.seed),
             sweeps: training.sweeps,
             samples: Some(training.samples),
@@ -157,6 +159,7 @@ impl<'de> Deserialize<'de> for Params {
             given.into_iter().for_each(|given| *words = given);
         }
         (params.priors.seed_words, params.known_sentiments) = (flags.seed_words, flags.known_sentiments);
+        params.chooses_topics = flags.choose_topics;
         params.check().map_err(de::Error::custom)?;
         Ok(params)
     }

@@ -10,7 +10,7 @@ use tm_gibbs::{Grain, Learn, Learning, MAX_COMPONENTS, Schedule, SimdLevel};
 
 use crate::config::{ModelConfig, Priors, SentimentPrior, TrainingConfig};
 use crate::{
-    Checkpoint, Definition, Document, Error, Model, Prior, PriorLearning, Sentiment, Trainer, Weighting,
+    Checkpoint, Definition, Document, Error, Model, Prior, PriorLearning, Sentiment, Site, Trainer, Weighting,
 };
 
 const MAX_THREADS: usize = 1024;
@@ -44,6 +44,8 @@ pub struct Params {
     pub(crate) lexicon: Option<Lexicon>,
     pub(crate) grammar: tm_sentiment::Settings,
     pub(crate) known_sentiments: Vec<Option<Sentiment>>,
+    /// Whether the number of topics is only the fewest that the run may choose.
+    pub(crate) chooses_topics: bool,
     /// The most topics that an update adds.
     pub(crate) new_topics: usize,
     /// Whether the caller chose to learn priors, which an update otherwise keeps.
@@ -122,6 +124,7 @@ impl Params {
             lexicon: None,
             grammar: tm_sentiment::Settings::default(),
             known_sentiments: Vec::new(),
+            chooses_topics: false,
             new_topics: 0,
             asks_to_learn: false,
             is_format_1: false,
@@ -154,6 +157,38 @@ impl Params {
         let repeats = if self.config.published { 0 } else { corpus.repeats().iter().count() };
         let posts = corpus.posts().filter(|post| post.is_trained()).count() - repeats;
         (posts.isqrt() / 3).clamp(2, 50) * if self.config.definition.hierarchical { 3 } else { 1 }
+    }
+
+    /// Lets the run choose the number of topics, and takes the number given as the fewest. Where a post has one topic,
+    /// it is the number that fits the corpus best, up to 100, and does not depend on the seed. Elsewhere it is the
+    /// [suggested](Self::suggested_topics) one.
+    ///
+    /// ```
+    /// use tm_corpus::{Corpus, sample};
+    ///
+    /// let model = tm_models::Mtm::params(2).choose_topics().fit(&Corpus::from_texts(sample::generate(3_000, 1))?)?;
+    /// assert_eq!(model.topic_count(), sample::TOPICS);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn choose_topics(mut self) -> Self {
+        self.chooses_topics = true;
+        self
+    }
+
+    pub(crate) fn has_one_topic_a_post(&self) -> bool {
+        self.config.site() == Site::Post && !self.is_format_1
+    }
+
+    /// Whether the run starts from a consensus of chains. Their topics must have no roles but those of seed words.
+    pub(crate) fn searches(&self) -> bool {
+        self.has_one_topic_a_post()
+            && self.training.explores
+            && self.training.sweeps.is_none()
+            && self.origin.model().is_none()
+            && self.weighting.is_none()
+            && self.priors.alpha.as_ref().is_none_or(Prior::is_symmetric)
+            && !self.config.definition.hierarchical
+            && !matches!(self.config.sentiment, SentimentPrior::Lexicon { .. })
     }
 
     /// What these parameters meant when checkpoints had format 1: repeats were trained on, updates learned their
@@ -408,6 +443,9 @@ impl Params {
             "the share to keep must be from 0 to 1".into()
         })?;
         Error::unless(keep.is_some() || self.new_topics == 0, || "only an update adds topics".into())?;
+        Error::unless(!self.chooses_topics || self.origin.model().is_none(), || {
+            "a trained model has its number of topics".into()
+        })?;
         let unchanged = |model: &Model| {
             *model.config() == self.config
                 && self.lexicon.is_none()

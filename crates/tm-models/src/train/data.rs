@@ -1,9 +1,10 @@
 //! A corpus as a model sees it.
 
 use tm_corpus::{Corpus, Lexicon, PostView, Repeats, Vocabulary, is_hashtag};
-use tm_gibbs::{Grain, Spec, Unit, Units};
+use tm_gibbs::Grain;
 use tm_sentiment::{Evidence, Reading};
 
+use super::search::Guide;
 use super::update::Vocabularies;
 use super::weights::PostWeights;
 use crate::config::{ModelConfig, SentimentPrior};
@@ -30,8 +31,9 @@ pub(super) struct Data<'a> {
     pub polarities: Vec<Sentiment>,
     /// The topic that a token steers towards, by kind. Empty without seed words.
     pub seeds: Vec<Vec<Option<u16>>>,
-    /// The topic that each post starts in, where an update adds topics.
-    starts: Vec<u16>,
+    /// The topic that each post starts in, after a search or where an update adds topics.
+    pub starts: Vec<u16>,
+    pub guide: Guide,
     pub weights: Option<PostWeights>,
 }
 
@@ -73,6 +75,7 @@ impl<'a> Data<'a> {
             polarities,
             seeds,
             starts: Vec::new(),
+            guide: Guide::default(),
             weights: None,
         };
         data.weights = params.weighting.clone().map(|weighting| PostWeights::new(weighting, &data));
@@ -90,15 +93,28 @@ impl<'a> Data<'a> {
         }
     }
 
+    /// Whether `post` is trained on.
+    pub fn teaches(&self, post: PostView<'_>) -> bool {
+        post.is_trained() && !self.repeats.contains(post.index())
+    }
+
     /// Visits every post with its units. One that is not trained on has none.
     pub fn each_post<E>(
         &self,
+        visit: impl FnMut(PostView<'_>, &mut Encoded) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.each_of(self.corpus.posts(), visit)
+    }
+
+    /// The same for some of the posts.
+    pub fn each_of<E>(
+        &self,
+        mut posts: impl Iterator<Item = PostView<'a>>,
         mut visit: impl FnMut(PostView<'_>, &mut Encoded) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut encoded = Encoded::new(&self.config);
-        self.corpus.posts().try_for_each(|post| {
-            let teaches = post.is_trained() && !self.repeats.contains(post.index());
-            encoded.fill(self.codes.of(post).take(if teaches { usize::MAX } else { 0 }));
+        posts.try_for_each(|post| {
+            encoded.fill(self.codes.of(post).take(if self.teaches(post) { usize::MAX } else { 0 }));
             visit(post, &mut encoded)
         })
     }
@@ -109,11 +125,6 @@ impl<'a> Data<'a> {
             visit(post, components.split_off_mut(..self.sites(encoded)).unwrap_or_default());
             Ok::<_, std::convert::Infallible>(())
         });
-    }
-
-    /// The units, for a sampler of `spec`, which may not have the labels yet.
-    pub fn units(&self, spec: &Spec) -> impl Units + use<'_, 'a> {
-        Feed { data: self, labelled: spec.mixing.label_prior().is_some() }
     }
 
     /// How many assignments a post has.
@@ -149,67 +160,6 @@ impl<'a> Data<'a> {
             }
         }
     }
-
-    /// The label of most of the unit's lexicon words.
-    fn lexicon_majority(&self, unit: &Unit) -> Option<usize> {
-        let polarities = unit.tokens[0].iter().filter_map(|&word| self.polarities.get(word as usize));
-        match polarities.map(|&polarity| polarity as i32 - Sentiment::Neutral as i32).sum::<i32>().signum() {
-            1 => self.config.label_of(Sentiment::Positive),
-            -1 => self.config.label_of(Sentiment::Negative),
-            _ => None,
-        }
-    }
-
-    fn first_seed(&self, unit: &Unit) -> Option<usize> {
-        let mut kinds = unit.tokens.iter().zip(&self.seeds);
-        kinds.find_map(|(ids, seeds)| ids.iter().find_map(|&id| seeds[id as usize])).map(usize::from)
-    }
-}
-
-struct Feed<'d, 'a> {
-    data: &'d Data<'a>,
-    labelled: bool,
-}
-
-impl Units for Feed<'_, '_> {
-    fn visit(
-        &self,
-        visit: &mut dyn FnMut(&Unit) -> Result<(), tm_gibbs::Error>,
-    ) -> Result<(), tm_gibbs::Error> {
-        let data = self.data;
-        data.each_post(|post, encoded| {
-            if self.labelled && matches!(data.config.sentiment, SentimentPrior::Evidence { .. }) {
-                data.log_probabilities(post).into_iter().for_each(|logs| encoded.tilt(logs));
-            }
-            let (group, start) = (data.group(post), data.starts.get(post.index()).copied().map(usize::from));
-            let label = self.labelled.then(|| data.likeliest_label(post)).flatten();
-            encoded.units_mut().iter_mut().try_for_each(|unit| {
-                (unit.group, unit.start_topic) = (group, start.or_else(|| data.first_seed(unit)));
-                unit.start_label = match data.config.sentiment {
-                    // In JST the engine starts each lexicon word in its own label.
-                    SentimentPrior::Lexicon { .. } if data.config.definition.grain() == Grain::Bag => {
-                        data.lexicon_majority(unit)
-                    }
-                    _ => label,
-                };
-                if data.config.definition.lexicon_decides && !data.polarities.is_empty() {
-                    hold_to_its_label(unit, data.config.labels);
-                }
-                visit(unit)
-            })
-        })
-    }
-
-    fn size_hint(&self) -> (usize, usize) {
-        (self.data.corpus.len(), self.data.corpus.token_count())
-    }
-}
-
-/// ASUM's published prior of 0 holds a sentence to the label of its lexicon words, and has no answer if they
-/// disagree. Here the majority holds it, and a tie leaves it free.
-fn hold_to_its_label(unit: &mut Unit, labels: usize) {
-    unit.tilt.clear();
-    unit.tilt.extend((0..labels).map(|label| f32::from(unit.start_label.is_none_or(|held| held == label))));
 }
 
 fn learn_sentiment(

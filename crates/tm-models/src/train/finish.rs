@@ -1,6 +1,5 @@
 //! From the end of a run to its model.
 
-use rayon::prelude::*;
 use tm_corpus::is_hashtag;
 use tm_gibbs::{Counts, Spec};
 
@@ -9,7 +8,7 @@ use super::setup::Setup;
 use super::{Phase, Trainer, on};
 use crate::config::SentimentPrior;
 use crate::dictionary::Encoded;
-use crate::model::{Annex, Metadata, NOT_PLACED, RepeatCounts};
+use crate::model::{Annex, Metadata, NOT_PLACED, RepeatCounts, likeliest};
 use crate::{Document, Error, Model, RepeatTally};
 
 impl Trainer<'_> {
@@ -27,7 +26,12 @@ impl Trainer<'_> {
             }
             let (spec, counts) = self.final_counts()?;
             let placements = self.placements();
-            let Self { setup: Setup { mut data, training, inheritance, .. }, run, sampler, .. } = self;
+            let Self {
+                setup: Setup { mut data, training, inheritance, origin, searched, .. },
+                run,
+                sampler,
+                ..
+            } = self;
             let weighting =
                 data.weights.as_ref().map(|weights| weights.fit(&data, &sampler)).unwrap_or_default();
             drop(sampler);
@@ -41,6 +45,9 @@ impl Trainer<'_> {
                 unlearned: std::mem::take(&mut data.vocabularies.unlearned),
                 repeats,
                 weighting,
+                consensus: searched
+                    .map(|it| it.consensus)
+                    .or_else(|| origin.model()?.annex().consensus.clone()),
             };
             let (dictionary, authors) = (data.vocabularies.dictionary.clone(), data.authors.clone());
             let metadata = Metadata {
@@ -102,24 +109,22 @@ struct Repeat {
 }
 
 fn place_repeats(model: &Model, data: &Data<'_>) -> Result<Vec<Repeat>, Error> {
-    let posts: Vec<_> = data.repeats.iter().filter_map(|index| data.corpus.get(index)).collect();
-    let (words, topics) = (&data.vocabularies.dictionary.0[0], data.config.topics);
-    let scratch = || (model.topic_estimates().inferencer(), Encoded::new(&data.config));
-    let place = |(engine, encoded): &mut (tm_gibbs::Inferencer<'_>, Encoded),
-                 post: tm_corpus::PostView<'_>| {
-        encoded.fill(data.codes.of(post));
-        let context = model.context(Some(data.corpus.authors().name(post.author())));
-        let by_component = engine.distribution(context, encoded.units())?;
-        let probability = |topic: &usize| by_component[*topic..].iter().step_by(topics).sum::<f32>();
-        let topic = (0..topics).rev().max_by(|a, b| probability(a).total_cmp(&probability(b))).unwrap_or(0);
+    let posts: Vec<_> = data.repeats.iter().map(|index| index as u32).collect();
+    let words = &data.vocabularies.dictionary.0[0];
+    let place = |encoded: &Encoded, by_topic: &[f32]| {
         let first_kind = encoded.units().iter().flat_map(|unit| &unit.tokens[0]);
         let words = first_kind.filter(|&&id| !is_hashtag(words.name(id))).count();
         let hashtags = encoded.units().iter().map(tm_gibbs::Unit::token_count).sum::<usize>() - words;
         let tally =
             RepeatTally { sites: data.sites(encoded) as f64, words: words as f64, hashtags: hashtags as f64 };
-        Ok(Repeat { post: post.index(), topic: topic as u16, tally })
+        (likeliest(by_topic) as u16, tally)
     };
-    posts.into_par_iter().map_init(scratch, place).collect()
+    let placed = data.infer_under(model, &posts, place)?;
+    Ok(posts
+        .into_iter()
+        .zip(placed)
+        .map(|(post, (topic, tally))| Repeat { post: post as usize, topic, tally })
+        .collect())
 }
 
 /// Gives each repeat its placement, and its part in the shares.

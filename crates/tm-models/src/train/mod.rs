@@ -2,9 +2,12 @@
 
 mod checkpoint;
 mod data;
+mod feed;
 mod finish;
 mod hdp;
+mod placing;
 mod plan;
+mod search;
 mod setup;
 pub(crate) mod spec;
 mod update;
@@ -98,7 +101,7 @@ impl<'a> Trainer<'a> {
             if self.phase == Phase::Exploring && sweep > plan::EXPLORING_SWEEPS {
                 self.begin_searching()?;
             }
-            if self.phase == Phase::Searching && self.setup.training.search_is_over(&self.run.trace) {
+            if self.phase == Phase::Searching && self.setup.plan.search_is_over(&self.run.trace) {
                 self.begin_averaging()?;
             }
             if self.planned_sweeps().is_some_and(|end| sweep > end) {
@@ -106,7 +109,7 @@ impl<'a> Trainer<'a> {
             }
             let moved = self.setup.data.sweep(&mut self.sampler)?;
             let progress = Progress { sweep, moved, log_likelihood: self.review(sweep)? };
-            if self.run.end.is_some_and(|end| self.setup.training.averages_with(end - sweep)) {
+            if self.run.end.is_some_and(|end| self.setup.plan.averages_with(end - sweep)) {
                 match &mut self.run.sum {
                     // A sum that is full stays the average of the states that it has.
                     Some(sum) => _ = self.sampler.add_counts_to(sum)?,
@@ -120,13 +123,13 @@ impl<'a> Trainer<'a> {
 
     /// Fits the priors and measures the likelihood, if they are due after `sweep`.
     fn review(&mut self, sweep: u64) -> Result<Option<f64>, Error> {
-        let Setup { data, training, .. } = &self.setup;
+        let Setup { data, training, plan, .. } = &self.setup;
         let learning =
             self.setup.learning_at(sweep, &self.sampler).filter(|_| self.phase != Phase::Exploring);
         let redraws = data.config.definition.hierarchical
             && self.setup.sees_all_groups
             && sweep.is_multiple_of(hdp::EVERY);
-        let checks = training.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
+        let checks = plan.checks_at(sweep) || self.planned_sweeps() == Some(sweep);
         if !(checks || redraws || learning.is_some()) {
             return Ok(None);
         }
@@ -152,7 +155,7 @@ impl<'a> Trainer<'a> {
 
     fn begin_averaging(&mut self) -> Result<(), Error> {
         self.phase = Phase::Averaging;
-        self.run.end = Some(self.sweeps() + self.setup.training.averaging_sweeps());
+        self.run.end = Some(self.sweeps() + self.setup.plan.averaging);
         let has_labels = |phase| self.setup.samples_labels_in(phase);
         if has_labels(Phase::Averaging) && !has_labels(Phase::Searching) { self.add_labels() } else { Ok(()) }
     }
@@ -204,7 +207,7 @@ impl<'a> Trainer<'a> {
 
     /// How many sweeps the run will have made when it ends, if that is known yet.
     pub fn planned_sweeps(&self) -> Option<u64> {
-        self.run.end.or(self.setup.training.sweeps)
+        self.run.end.or(self.setup.plan.sweeps)
     }
 
     /// The joint log-likelihood per token of the current state.

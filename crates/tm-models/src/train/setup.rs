@@ -7,6 +7,8 @@ use tm_gibbs::{Counts, Learn, Learning, MAX_COMPONENTS, Options, Sampler, Spec, 
 
 use super::checkpoint::Saved;
 use super::data::Data;
+use super::plan::Plan;
+use super::search::{Search, Searched};
 use super::update::{Inheritance, find_themes};
 use super::{Phase, RunState, plan, spec};
 use crate::config::{SentimentPrior, TrainingConfig};
@@ -20,7 +22,9 @@ const PLACING_SWEEPS: usize = 3;
 pub(super) struct Setup<'a> {
     pub data: Data<'a>,
     pub training: TrainingConfig,
+    pub plan: Plan,
     pub options: Options,
+    pub searched: Option<Searched>,
     /// The model as asked for, with the priors that learning starts from.
     pub first_spec: Spec,
     /// What an update keeps of the model that it starts from.
@@ -30,7 +34,7 @@ pub(super) struct Setup<'a> {
     learns_priors: bool,
     /// Those of the earlier posts that an update keeps.
     kept_tokens: f64,
-    origin: Origin,
+    pub origin: Origin,
     /// Whether the run began in format 1, whose checksum left out the terms that the sampler does not see.
     pub is_format_1: bool,
     /// A checksum of the caller's lexicon, grammar and labels.
@@ -44,6 +48,18 @@ impl<'a> Setup<'a> {
             return Err(Error::NoTokens { posts: corpus.len() });
         }
         let (mut data, training) = (Data::new(params, corpus)?, params.training.clone());
+        let mut options =
+            Options { seed: training.seed, schedule: training.schedule, simd: params.simd, carried: None };
+        let needs_search = params.searches() || params.chooses_topics && params.has_one_topic_a_post();
+        let search = needs_search.then(|| Search::new(&data, options.clone())).flatten();
+        if params.chooses_topics {
+            data.config.topics = match &search {
+                Some(search) => {
+                    search.topic_count(&spec::without_labels(&spec::first(&params.priors, &data)?))?
+                }
+                None => params.suggested_topics(corpus).max(data.config.topics),
+            };
+        }
         let first_spec = match params.origin.model() {
             None => spec::first(&params.priors, &data)?,
             Some(model) => {
@@ -58,10 +74,17 @@ impl<'a> Setup<'a> {
             }
             _ => None,
         };
-        let carried =
+        options.carried =
             inheritance.as_ref().map(|old| carried(old, &first_spec, &data, training.seed)).transpose()?;
-        let options =
-            Options { seed: training.seed, schedule: training.schedule, simd: params.simd, carried };
+        let (mut plan, mut searched) = (Plan::of_chain(&training), None);
+        if let Some(search) = search.filter(|_| params.searches() && data.config.topics > 1) {
+            let has_enough = corpus.token_count() as u64 >= training.least_tokens_to_learn;
+            let learning =
+                training.priors.filter(|_| has_enough && !params.asks_to_learn).map(|priors| priors.learning);
+            let found = search.run(&data, &spec::without_labels(&first_spec), learning)?;
+            plan = Plan::of_refinement(&training, params.asks_to_learn, found.is_large);
+            (data.starts, data.guide, searched) = (found.starts, found.guide, Some(found.searched));
+        }
         let kept = match &params.origin {
             Origin::Updating { model, keep } if *keep > 0.0 => Some((model.estimates(), keep)),
             _ => None,
@@ -77,7 +100,9 @@ impl<'a> Setup<'a> {
         Ok(Self {
             data,
             training,
+            plan,
             options,
+            searched,
             first_spec,
             sees_all_groups,
             inheritance,
@@ -91,7 +116,11 @@ impl<'a> Setup<'a> {
     }
 
     pub fn start(&self) -> Result<Sampler, Error> {
-        self.data.sampler(self.spec_in(Phase::Exploring), self.options.clone())
+        let spec = self
+            .searched
+            .as_ref()
+            .map_or_else(|| self.spec_in(Phase::Exploring), |searched| searched.spec.clone());
+        self.data.sampler(spec, self.options.clone())
     }
 
     /// Starts each post where `model` would put it.
@@ -118,7 +147,7 @@ impl<'a> Setup<'a> {
         if !self.began(&saved) || !self.spec_in(self.phase_of(&saved.run)).has_shape_of(&saved.spec) {
             return Err(Error::OtherRun);
         }
-        if saved.run.end > Some(saved.run.trace.len() as u64 + self.training.averaging_sweeps()) {
+        if saved.run.end > Some(saved.run.trace.len() as u64 + self.plan.averaging) {
             return Err(FileError::Damaged("its run ends later than its parameters allow".into()).into());
         }
         saved.run.sum.iter().try_for_each(|sum| sum.validate(&self.spec_in(Phase::Averaging)))?;
@@ -131,7 +160,7 @@ impl<'a> Setup<'a> {
         let (training, definition) = (&self.training, &self.data.config.definition);
         let has_enough =
             sampler.token_count() as f64 + self.kept_tokens >= training.least_tokens_to_learn as f64;
-        let is_due = self.learns_priors && has_enough && training.fits_priors_at(sweep);
+        let is_due = self.learns_priors && has_enough && self.plan.fits_priors_at(sweep);
         let mut learning = training.priors.filter(|_| is_due)?.learning;
         if !self.sees_all_groups {
             // A few new documents would otherwise set the prior for all.
@@ -175,7 +204,7 @@ impl<'a> Setup<'a> {
         let may_explore =
             phase == Phase::Exploring && self.origin.model().is_none() && self.data.weights.is_none();
         if may_explore {
-            spec::with_topics(spec, self.training.first_topics(self.data.config.topics))
+            spec::with_topics(spec, self.plan.first_topics(self.data.config.topics))
         } else {
             spec
         }

@@ -89,6 +89,14 @@ pub(super) fn with_topics(mut spec: Spec, topics: usize) -> Spec {
     spec
 }
 
+/// A model without labels, with so many topics that are all alike.
+pub(super) fn unseeded(spec: &Spec, topics: usize) -> Spec {
+    let (mut alike, alpha) = (spec.clone(), spec.mixing.alpha());
+    alike.mixing = Mixing::symmetric(topics, alpha.iter().sum::<f64>() / alpha.len() as f64);
+    alike.kinds.iter_mut().for_each(|kind| kind.leanings.clear());
+    alike
+}
+
 /// `labelled`, with what was `learned` while its labels were merged.
 pub(super) fn with_labels(learned: &Spec, labelled: &Spec) -> Spec {
     let mut spec = labelled.clone();

@@ -72,7 +72,7 @@ impl Data<'_> {
 
     /// Makes a sweep, and returns the share of the sites that moved.
     pub fn sweep(&self, sampler: &mut Sampler) -> Result<f64, Error> {
-        let Some(weights) = &self.weights else { return Ok(sampler.sweep()) };
+        let Some(weights) = &self.weights else { return self.guide.sweep(sampler) };
         let parameters = weights.fit(self, sampler);
         sampler.sweep_with(&weights.with(self, parameters)).map_err(|error| weights.blame(error))
     }

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, TokenKind, Vocabulary};
 
 use super::Embedding;
-use super::ppmi::Meetings;
-use crate::algebra::Sparse;
 use crate::context::{Context, REACH};
+use tm_algebra::Meetings;
+use tm_algebra::Sparse;
 
 const DIMENSIONS: usize = 10_000;
 

@@ -2,7 +2,6 @@
 
 mod best;
 mod cooccurrence;
-mod ppmi;
 mod topics;
 mod uses;
 

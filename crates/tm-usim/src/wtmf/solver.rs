@@ -10,8 +10,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use rayon::prelude::*;
 
 use super::space::Weights;
-use crate::algebra::kernel::{self, LANES, PANEL, TILE};
-use crate::algebra::{Dense, Sparse, Systems};
+use tm_algebra::kernel::{self, LANES, PANEL, TILE};
+use tm_algebra::{Dense, Sparse, Systems};
 
 /// How many entries before its turn a row is asked for from memory.
 const AHEAD: usize = 16;
@@ -136,7 +136,7 @@ impl Solver {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::dot;
+    use tm_algebra::dot;
 
     /// The objective is convex in the vector, so a gradient of zero proves the solution exact.
     #[test]

@@ -5,8 +5,8 @@ use tm_corpus::Vocabulary;
 
 use super::solver::Solver;
 use crate::Error;
-use crate::algebra::{Dense, Sparse};
 use crate::error::require;
+use tm_algebra::{Dense, Sparse};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Parts")]

@@ -5,9 +5,10 @@ use tm_corpus::{Cleaner, Corpus, PostView, TokenKind, Vocabulary};
 use super::Wtmf;
 use super::solver::Solver;
 use super::space::{Parts, Space, Weights, tf_idf};
-use crate::algebra::{Dense, Sparse, dot};
+use crate::Error;
 use crate::error::require;
-use crate::{Error, MAX_DIMENSIONS};
+use tm_algebra::MAX_DIMENSIONS;
+use tm_algebra::{Dense, Sparse, dot};
 
 /// The settings of [`Wtmf`].
 #[derive(Clone, Copy, Debug, PartialEq)]

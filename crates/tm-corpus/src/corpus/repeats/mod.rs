@@ -139,9 +139,13 @@ fn predecessors(corpus: &Corpus) -> Vec<u32> {
 
 /// Near copies agree in about half of their bins. Other posts agree in one or two by a common bigram.
 fn may_be_alike([a, b]: [&Sketch; 2]) -> bool {
-    let filled = a.iter().zip(b).filter(|&(&a, &b)| a.min(b) != EMPTY_BIN);
-    let same = filled.clone().filter(|(a, b)| a == b).count();
-    same >= 2 && 3 * same >= filled.count()
+    // No branch waits for a sketch, so those of many pairs are on their way from memory at once.
+    let (mut filled, mut same) = (0, 0);
+    for (&a, &b) in a.iter().zip(b) {
+        filled += u32::from(a & b != EMPTY_BIN);
+        same += u32::from((a == b) & (a != EMPTY_BIN));
+    }
+    (same >= 2) & (3 * same >= filled)
 }
 
 impl TermHashes {

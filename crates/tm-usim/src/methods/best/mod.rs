@@ -12,8 +12,8 @@ use words::WordVectors;
 
 use super::{Embedding, Uses};
 use crate::Error;
-use crate::algebra::{Dense, add_scaled, dot, set_length};
 use crate::context::Context;
+use tm_algebra::{Dense, add_scaled, dot, set_length};
 
 /// How many of a target's uses are kept. Fitting takes time in the square of this.
 const MAX_USES: usize = 2000;

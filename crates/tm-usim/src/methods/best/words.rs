@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::{Corpus, PostView, Vocabulary};
 
 use crate::Error;
-use crate::algebra::{Dense, add_scaled, dot, embed_rows, principal_axes, set_length};
 use crate::context::as_word;
-use crate::methods::ppmi::Meetings;
 use crate::token_table::TokenTable;
+use tm_algebra::Meetings;
+use tm_algebra::{Dense, add_scaled, dot, embed_rows, principal_axes, set_length};
 
 const DIMENSIONS: usize = 128;
 const MAX_WORDS: usize = 100_000;

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::{Dense, Sparse};
 
 /// `U sqrt(S)` of a square matrix's truncated SVD, more exactly with more rounds.
-pub(crate) fn embed_rows(matrix: Sparse, dimensions: usize, rounds: usize, seed: u64) -> Dense {
+pub fn embed_rows(matrix: Sparse, dimensions: usize, rounds: usize, seed: u64) -> Dense {
     let transposed = matrix.transposed(matrix.rows());
     let mut left = Dense::random(matrix.rows(), dimensions, 1.0, seed);
     let mut stretches = Vec::new();
@@ -21,7 +21,7 @@ pub(crate) fn embed_rows(matrix: Sparse, dimensions: usize, rounds: usize, seed:
 }
 
 /// The `count` directions along which the rows are longest, as orthonormal rows.
-pub(crate) fn principal_axes(rows: &Dense, count: usize, seed: u64) -> Dense {
+pub fn principal_axes(rows: &Dense, count: usize, seed: u64) -> Dense {
     const ROUNDS: usize = 100;
     let (gram, size) = (rows.gram(), rows.columns());
     let row = |i: usize| (0..size).map(|j| (j as u32, gram.row(i.max(j))[i.min(j)])).collect::<Vec<_>>();
@@ -47,7 +47,7 @@ fn orthonormalise(basis: &mut Dense) -> Vec<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::algebra::dot;
+    use crate::dot;
 
     /// The singular value of row `i` of the test matrices.
     fn value(i: usize) -> f32 {

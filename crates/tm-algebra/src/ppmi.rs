@@ -3,7 +3,7 @@
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use crate::algebra::Sparse;
+use crate::Sparse;
 
 /// Stands after each post.
 const BREAK: u32 = u32::MAX;
@@ -15,7 +15,7 @@ const BATCH: (usize, usize) = (1 << 25, 1 << 31);
 const ROWS_AT_ONCE: usize = 512;
 
 /// How often each two words have met. Posts are counted in batches, so memory does not follow the text's length.
-pub(super) struct Meetings<'a> {
+pub struct Meetings<'a> {
     /// Two words of a post that are `d` apart count `weights[d - 1]` times.
     weights: &'a [u64],
     counts: Sparse,
@@ -25,11 +25,12 @@ pub(super) struct Meetings<'a> {
 
 impl<'a> Meetings<'a> {
     /// Of words with ids below `size`.
-    pub(super) fn new(size: usize, weights: &'a [u64]) -> Self {
+    pub fn new(size: usize, weights: &'a [u64]) -> Self {
         Self { weights, counts: (0..size).map(|_| []).collect(), waiting: Vec::new() }
     }
 
-    pub(super) fn push_post(&mut self, ids: impl IntoIterator<Item = Option<u32>>) {
+    /// Adds a post's words in order, with `None` for one that only keeps its place.
+    pub fn push_post(&mut self, ids: impl IntoIterator<Item = Option<u32>>) {
         self.waiting.extend(ids.into_iter().map(|id| id.unwrap_or(UNKNOWN)).chain([BREAK]));
         // Each batch rewrites the matrix, so it is as large as that.
         if self.waiting.len() >= self.counts.entry_count().clamp(BATCH.0, BATCH.1) {
@@ -41,16 +42,16 @@ impl<'a> Meetings<'a> {
     ///
     /// The columns' frequencies are raised to the power `smoothing`: under 1, it curbs the measure's liking for
     /// rare words.
-    pub(super) fn ppmi(mut self, smoothing: f64) -> Sparse {
+    pub fn ppmi(mut self, smoothing: f64) -> Sparse {
         self.count_waiting();
         let mut matrix = self.counts;
         let total = |word| matrix.row(word).iter().map(|&(_, count)| f64::from(count)).sum();
         let totals: Vec<f64> = (0..matrix.rows()).map(total).collect();
-        let smoothed: Vec<f64> = totals.iter().map(|total| total.powf(smoothing)).collect();
+        let smoothed: Vec<f64> = totals.iter().map(|total| libm::pow(*total, smoothing)).collect();
         let sum: f64 = smoothed.iter().sum();
         matrix.filter_map(|i, j, count| {
             let ratio = f64::from(count) * sum / (totals[i] * smoothed[j]);
-            (ratio > 1.0).then(|| ratio.ln() as f32)
+            (ratio > 1.0).then(|| libm::logf(ratio as f32))
         });
         matrix
     }
@@ -122,7 +123,7 @@ mod tests {
         words.push_post([Some(2), Some(3)]);
         // The counts are 0-1: 1, 1-2: 2 and 2-3: 2, so the words' totals are 1, 3, 4 and 2, of 10.
         let ppmi = words.ppmi(1.0);
-        let pmi = |both: f64, a: f64, b: f64| (both * 10.0 / (a * b)).ln() as f32;
+        let pmi = |both: f64, a: f64, b: f64| libm::logf((both * 10.0 / (a * b)) as f32);
         assert_eq!(ppmi.row(0), [(1, pmi(1.0, 1.0, 3.0))]);
         assert_eq!(ppmi.row(2), [(1, pmi(2.0, 4.0, 3.0)), (3, pmi(2.0, 4.0, 2.0))]);
     }

@@ -19,7 +19,7 @@ impl Cell {
 
 /// Systems `(M + ridge I) x = b` of one size, each with a positive semi-definite `M`.
 #[derive(Default)]
-pub(crate) struct Systems {
+pub struct Systems {
     /// The lower triangle, row by row. Once factored it is `L`, with reciprocals on the diagonal.
     matrix: Vec<Cell>,
     /// `b`, and once solved `x`.
@@ -43,7 +43,7 @@ fn dot<S: Simd>(simd: S, a: &[Cell], b: &[Cell]) -> f32x16<S> {
 
 impl Systems {
     /// Makes every `M` and `b` zero, at this size.
-    pub(crate) fn reset(&mut self, size: usize) {
+    pub fn reset(&mut self, size: usize) {
         for (cells, length) in [(&mut self.matrix, start(size)), (&mut self.vector, size)] {
             cells.clear();
             cells.resize(length, Cell::default());
@@ -52,20 +52,20 @@ impl Systems {
 
     /// Sets part of a row of one system's `M`, from `column` up to the diagonal at most.
     #[inline(always)]
-    pub(crate) fn set_row(&mut self, lane: usize, row: usize, column: usize, values: &[f32]) {
+    pub fn set_row(&mut self, lane: usize, row: usize, column: usize, values: &[f32]) {
         let cells = &mut self.matrix[start(row) + column..start(row + 1)];
         cells.iter_mut().zip(values).for_each(|(cell, &value)| cell.0[lane] = value);
     }
 
     /// One system's `b`, or after solving its `x`.
     #[inline(always)]
-    pub(crate) fn vector(&mut self, lane: usize) -> impl Iterator<Item = &mut f32> {
+    pub fn vector(&mut self, lane: usize) -> impl Iterator<Item = &mut f32> {
         self.vector.iter_mut().map(move |cell| &mut cell.0[lane])
     }
 
     /// Finds `L` with `LL' = M + ridge I`.
     #[inline(always)]
-    pub(crate) fn factor<S: Simd>(&mut self, simd: S, ridge: f32) {
+    pub fn factor<S: Simd>(&mut self, simd: S, ridge: f32) {
         for i in 0..self.vector.len() {
             let (done, rest) = self.matrix.split_at_mut(start(i));
             let (row, rest) = rest.split_at_mut(i);
@@ -79,13 +79,13 @@ impl Systems {
 
     /// Solves `Lx = b`.
     #[inline(always)]
-    pub(crate) fn forward<S: Simd>(&mut self, simd: S) {
+    pub fn forward<S: Simd>(&mut self, simd: S) {
         substitute(simd, &self.matrix, &mut self.vector);
     }
 
     /// Solves `L'x = b`.
     #[inline(always)]
-    pub(crate) fn backward<S: Simd>(&mut self, simd: S) {
+    pub fn backward<S: Simd>(&mut self, simd: S) {
         for i in (0..self.vector.len()).rev() {
             let row = &self.matrix[start(i)..start(i + 1)];
             let x = self.vector[i].load(simd) * row[i].load(simd);

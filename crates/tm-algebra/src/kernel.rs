@@ -5,19 +5,23 @@ use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
 
-pub(crate) const LANES: usize = 16;
+use crate::Dense;
+
+/// The width of a vector, on every CPU.
+pub const LANES: usize = 16;
 /// Rows of a product that are computed together, to keep the adders busy.
-pub(crate) const TILE: usize = 4;
+pub const TILE: usize = 4;
 /// Rows of a Gram matrix's input that stay in the first-level cache together.
-pub(crate) const PANEL: usize = 64;
+pub const PANEL: usize = 64;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, row: &[f32], at: usize) -> f32x16<S> {
     f32x16::from_slice(simd, &row[at..at + LANES])
 }
 
+/// The dot product.
 #[inline(always)]
-pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sum = f32x16::splat(simd, 0.0);
     for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
         sum += f32x16::load_array_ref(simd, a) * f32x16::load_array_ref(simd, b);
@@ -25,8 +29,9 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     sum.reduce_sum()
 }
 
+/// Adds `weight` times `row` to `sum`.
 #[inline(always)]
-pub(crate) fn add_scaled<S: Simd>(simd: S, sum: &mut [f32], weight: f32, row: &[f32]) {
+pub fn add_scaled<S: Simd>(simd: S, sum: &mut [f32], weight: f32, row: &[f32]) {
     for (sum, row) in sum.as_chunks_mut::<LANES>().0.iter_mut().zip(row.as_chunks::<LANES>().0) {
         (f32x16::load_array_ref(simd, sum) + f32x16::load_array_ref(simd, row) * weight).store_array(sum);
     }
@@ -34,7 +39,7 @@ pub(crate) fn add_scaled<S: Simd>(simd: S, sum: &mut [f32], weight: f32, row: &[
 
 /// The dot product of each of `firsts` with each of `seconds`, in rows.
 #[inline(always)]
-pub(crate) fn dot_tile<S: Simd>(simd: S, firsts: [&[f32]; TILE], seconds: [&[f32]; TILE]) -> [f32; LANES] {
+pub fn dot_tile<S: Simd>(simd: S, firsts: [&[f32]; TILE], seconds: [&[f32]; TILE]) -> [f32; LANES] {
     let mut sums = [[f32x16::splat(simd, 0.0); TILE]; TILE];
     let length = firsts[0].len() / LANES;
     let (firsts, seconds) = (blocks(firsts, length), blocks(seconds, length));
@@ -65,7 +70,7 @@ fn fold_four<S: Simd>([a, b, c, d]: [f32x16<S>; 4]) -> f32x16<S> {
 
 /// Adds `R'R` to the lower triangle of the `size` by `size` matrix `gram`, where `R` is `rows`.
 #[inline(always)]
-pub(crate) fn add_gram<S: Simd>(simd: S, gram: &mut [f32], size: usize, rows: &[f32]) {
+pub fn add_gram<S: Simd>(simd: S, gram: &mut [f32], size: usize, rows: &[f32]) {
     let stride = size.next_multiple_of(LANES);
     for top in (0..size).step_by(TILE) {
         for left in (0..=top).step_by(LANES) {
@@ -87,7 +92,7 @@ pub(crate) fn add_gram<S: Simd>(simd: S, gram: &mut [f32], size: usize, rows: &[
 /// Replaces [`TILE`] rows by their product with a square matrix. For each [`LANES`] of its columns, `spans`
 /// gives the rows that are not all zero. `copy` is scratch as large as `rows`.
 #[inline(always)]
-pub(crate) fn multiply_tile<S: Simd>(
+pub fn multiply_tile<S: Simd>(
     simd: S,
     rows: &mut [f32],
     square: &[f32],
@@ -111,4 +116,46 @@ pub(crate) fn multiply_tile<S: Simd>(
             sum.store_slice(&mut rows[i * stride + left..][..LANES]);
         }
     }
+}
+
+/// Writes `finish` of `vector` times `matrix`, as far as `out` goes.
+#[inline(always)]
+pub fn times_matrix<S: Simd>(
+    simd: S,
+    vector: &[f32],
+    matrix: &Dense,
+    out: &mut [f32],
+    finish: impl Fn(f32x16<S>) -> f32x16<S>,
+) {
+    for (out, left) in out.chunks_mut(LANES).zip((0..).step_by(LANES)) {
+        // Rows come in whole tiles, and a sum for each row of a tile keeps the adders busy.
+        let mut sums = [f32x16::splat(simd, 0.0); TILE];
+        let tiles = matrix.values().chunks_exact(TILE * matrix.stride());
+        for (tile, weights) in tiles.zip(vector.as_chunks::<TILE>().0) {
+            for (row, (sum, &weight)) in sums.iter_mut().zip(weights).enumerate() {
+                *sum += load(simd, tile, row * matrix.stride() + left) * weight;
+            }
+        }
+        let values = finish((sums[0] + sums[1]) + (sums[2] + sums[3])).to_array();
+        match out.as_mut_array() {
+            Some(whole) => *whole = values,
+            None => out.iter_mut().zip(values).for_each(|(out, value)| *out = value),
+        }
+    }
+}
+
+/// The place of the first of the largest `values`, which need no padding.
+#[inline(always)]
+pub fn argmax<S: Simd>(simd: S, values: &[f32]) -> usize {
+    let (whole, rest) = values.as_chunks::<LANES>();
+    let mut tops = f32x16::splat(simd, f32::MIN);
+    for lanes in whole {
+        tops = tops.max(f32x16::load_array_ref(simd, lanes));
+    }
+    let top = tops
+        .to_array()
+        .iter()
+        .chain(rest)
+        .fold(f32::MIN, |top, &value| if value > top { value } else { top });
+    values.iter().position(|&value| value == top).unwrap_or(0)
 }

@@ -11,9 +11,9 @@ use super::kernel::{self, LANES, PANEL, TILE};
 const TASK_ROWS: usize = 16 * PANEL;
 
 /// A row-major matrix, padded with zeros to whole tiles, whose rows start on cache lines.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(into = "Saved", try_from = "Saved")]
-pub(crate) struct Dense {
+pub struct Dense {
     rows: usize,
     columns: usize,
     buffer: Vec<f32>,
@@ -21,7 +21,8 @@ pub(crate) struct Dense {
 }
 
 impl Dense {
-    pub(crate) fn zeros(rows: usize, columns: usize) -> Self {
+    /// All zeros, with at least one column.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
         debug_assert!(columns > 0);
         let buffer = vec![0.0; rows.next_multiple_of(TILE) * columns.next_multiple_of(LANES) + LANES];
         let start = aligned_start(&buffer);
@@ -29,7 +30,7 @@ impl Dense {
     }
 
     /// Values drawn evenly from `-scale..scale`.
-    pub(crate) fn random(rows: usize, columns: usize, scale: f32, seed: u64) -> Self {
+    pub fn random(rows: usize, columns: usize, scale: f32, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut matrix = Self::zeros(rows, columns);
         for i in 0..rows {
@@ -39,7 +40,7 @@ impl Dense {
     }
 
     /// Each row has at most `columns` values, padding aside.
-    pub(crate) fn from_rows(columns: usize, rows: impl ExactSizeIterator<Item: AsRef<[f32]>>) -> Self {
+    pub fn from_rows(columns: usize, rows: impl ExactSizeIterator<Item: AsRef<[f32]>>) -> Self {
         let mut matrix = Self::zeros(rows.len(), columns);
         for (i, row) in rows.enumerate() {
             matrix.row_mut(i)[..row.as_ref().len()].copy_from_slice(row.as_ref());
@@ -47,35 +48,38 @@ impl Dense {
         matrix
     }
 
-    pub(crate) fn rows(&self) -> usize {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
         self.rows
     }
 
-    pub(crate) fn columns(&self) -> usize {
+    /// The number of columns.
+    pub fn columns(&self) -> usize {
         self.columns
     }
 
     /// The length of a row with its padding.
     #[inline(always)]
-    pub(crate) fn stride(&self) -> usize {
+    pub fn stride(&self) -> usize {
         self.columns.next_multiple_of(LANES)
     }
 
     /// A row with its padding.
     #[inline(always)]
-    pub(crate) fn row(&self, i: usize) -> &[f32] {
+    pub fn row(&self, i: usize) -> &[f32] {
         &self.buffer[self.start + i * self.stride()..][..self.stride()]
     }
 
+    /// The same, to change.
     #[inline(always)]
-    pub(crate) fn row_mut(&mut self, i: usize) -> &mut [f32] {
+    pub fn row_mut(&mut self, i: usize) -> &mut [f32] {
         let stride = self.stride();
         &mut self.buffer[self.start + i * stride..][..stride]
     }
 
     /// Asks for the rows at these entries' columns to be brought into the cache.
     #[inline(always)]
-    pub(crate) fn prefetch<'a>(&self, entries: impl IntoIterator<Item = &'a (u32, f32)>) {
+    pub fn prefetch<'a>(&self, entries: impl IntoIterator<Item = &'a (u32, f32)>) {
         for row in entries.into_iter().map(|&(j, _)| self.row(j as usize)) {
             (0..row.len()).step_by(LANES).for_each(|at| prefetch_index::prefetch_index(row, at));
         }
@@ -83,23 +87,25 @@ impl Dense {
 
     /// Every row, with the padding of rows and columns.
     #[inline(always)]
-    pub(crate) fn values(&self) -> &[f32] {
+    pub fn values(&self) -> &[f32] {
         &self.buffer[self.start..][..self.buffer.len() - LANES]
     }
 
+    /// The same, to change.
     #[inline(always)]
-    pub(crate) fn values_mut(&mut self) -> &mut [f32] {
+    pub fn values_mut(&mut self) -> &mut [f32] {
         let length = self.buffer.len() - LANES;
         &mut self.buffer[self.start..][..length]
     }
 
-    pub(crate) fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
+    /// Every row with its padding, on threads.
+    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
         let (rows, stride) = (self.rows, self.stride());
         self.values_mut().par_chunks_exact_mut(stride).take(rows)
     }
 
     /// `A'A`. Only its lower triangle is meaningful.
-    pub(crate) fn gram(&self) -> Self {
+    pub fn gram(&self) -> Self {
         let (size, stride) = (self.columns, self.stride());
         let of_task = |rows: &[f32]| {
             let mut gram = Self::zeros(size, size);
@@ -115,7 +121,7 @@ impl Dense {
     }
 
     /// For the Gram matrix `G`, the lower triangular `T` with `T'T = (weight G + ridge I)^-1`.
-    pub(crate) fn inverse_root(&self, weight: f32, ridge: f32) -> Self {
+    pub fn inverse_root(&self, weight: f32, ridge: f32) -> Self {
         let (size, mut systems) = (self.columns, Systems::default());
         systems.reset(size);
         for i in 0..size {
@@ -138,19 +144,20 @@ impl Dense {
     }
 
     /// Becomes a copy of `other`, in the memory that it has if that is enough.
-    pub(crate) fn copy_from(&mut self, other: &Self) {
+    pub fn copy_from(&mut self, other: &Self) {
         self.buffer.resize(other.buffer.len(), 0.0);
         (self.rows, self.columns, self.start) = (other.rows, other.columns, aligned_start(&self.buffer));
         self.values_mut().copy_from_slice(other.values());
     }
 
-    pub(crate) fn transposed(&self) -> Self {
+    /// `A'`.
+    pub fn transposed(&self) -> Self {
         let column = |j| (0..self.rows).map(|i| self.row(i)[j]).collect::<Vec<_>>();
         Self::from_rows(self.rows, (0..self.columns).map(column))
     }
 
     /// Replaces `A` by `A square`.
-    pub(crate) fn multiply(&mut self, square: &Self) {
+    pub fn multiply(&mut self, square: &Self) {
         // Half of a triangular matrix need not be read.
         let span = |left: usize| {
             let mut used = (0..square.rows).filter(|&k| square.row(k)[left..left + LANES] != [0.0; LANES]);
@@ -167,7 +174,7 @@ impl Dense {
     }
 
     /// The dot product of every row with a vector.
-    pub(crate) fn dots(&self, vector: &[f32]) -> Vec<f32> {
+    pub fn dots(&self, vector: &[f32]) -> Vec<f32> {
         let padded = Self::from_rows(self.columns, [vector].into_iter());
         let mut dots = vec![0.0; self.rows];
         dispatch!(Level::new(), simd => {
@@ -176,6 +183,14 @@ impl Dense {
             }
         });
         dots
+    }
+}
+
+impl Clone for Dense {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeros(self.rows, self.columns);
+        copy.values_mut().copy_from_slice(self.values());
+        copy
     }
 }
 

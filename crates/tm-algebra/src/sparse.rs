@@ -9,32 +9,35 @@ const AHEAD: usize = 8;
 
 /// Rows of `(column, value)` entries.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Sparse {
+pub struct Sparse {
     ends: Vec<usize>,
     entries: Vec<(u32, f32)>,
 }
 
 impl Sparse {
-    pub(crate) fn rows(&self) -> usize {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
         self.ends.len()
     }
 
-    pub(crate) fn entry_count(&self) -> usize {
+    /// The number of entries.
+    pub fn entry_count(&self) -> usize {
         self.entries.len()
     }
 
+    /// The entries of a row.
     #[inline]
-    pub(crate) fn row(&self, i: usize) -> &[(u32, f32)] {
+    pub fn row(&self, i: usize) -> &[(u32, f32)] {
         &self.entries[i.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[i]]
     }
 
     /// Every `(row, column, value)`.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (usize, usize, f32)> {
+    pub fn entries(&self) -> impl Iterator<Item = (usize, usize, f32)> {
         (0..self.rows()).flat_map(|i| self.row(i).iter().map(move |&(j, value)| (i, j as usize, value)))
     }
 
     /// Whether a matrix from a file is sound and square, of the given size.
-    pub(crate) fn is_square(&self, size: usize) -> bool {
+    pub fn is_square(&self, size: usize) -> bool {
         self.rows() == size
             && self.ends.is_sorted()
             && self.ends.last().is_none_or(|&end| end == self.entries.len())
@@ -42,7 +45,7 @@ impl Sparse {
     }
 
     /// Gives each entry, in place, what `change` makes of its row, column and value, and drops those with `None`.
-    pub(crate) fn filter_map(&mut self, change: impl Fn(usize, usize, f32) -> Option<f32>) {
+    pub fn filter_map(&mut self, change: impl Fn(usize, usize, f32) -> Option<f32>) {
         let (mut start, mut kept) = (0, 0);
         for (i, end) in self.ends.iter_mut().enumerate() {
             for at in std::mem::replace(&mut start, *end)..*end {
@@ -58,7 +61,8 @@ impl Sparse {
         self.entries.shrink_to_fit();
     }
 
-    pub(crate) fn transposed(&self, columns: usize) -> Self {
+    /// `A'`, where `A` has so many columns.
+    pub fn transposed(&self, columns: usize) -> Self {
         let mut lengths = vec![0_usize; columns];
         self.entries.iter().for_each(|&(j, _)| lengths[j as usize] += 1);
         // Each row's cursor begins at its start and finishes at its end.
@@ -72,7 +76,8 @@ impl Sparse {
         Self { ends, entries }
     }
 
-    pub(crate) fn times(&self, dense: &Dense) -> Dense {
+    /// `A dense`.
+    pub fn times(&self, dense: &Dense) -> Dense {
         let mut product = Dense::zeros(self.rows(), dense.columns());
         product.par_rows_mut().enumerate().for_each(|(i, sum)| {
             dispatch!(Level::new(), simd => {

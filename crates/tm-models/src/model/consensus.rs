@@ -1,0 +1,72 @@
+//! How far a model's topics, and a post's topic, can be relied on.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Model;
+use super::calibration::Calibration;
+
+/// Under this, chains disagree about a topic more than they agree.
+const LEAST_STABILITY: f32 = 0.5;
+/// With fewer posts than this, the likeliest reason for unstable topics is that there are too few.
+const FEW_POSTS: f64 = 5_000.0;
+
+/// What the chains that a model is the consensus of say about it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Consensus {
+    /// By topic. Those that were added later have none.
+    pub stability: Vec<f32>,
+    pub calibration: Calibration,
+}
+
+impl Consensus {
+    pub fn is_sound(&self) -> bool {
+        self.stability.iter().all(|stability| (0.0..=1.0).contains(stability)) && self.calibration.is_sound()
+    }
+}
+
+/// Why a model's topics should not be relied on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TooFewPosts {
+    /// The posts that it learned from.
+    pub posts: usize,
+    /// Its topics whose [stability](Model::stability) is under 0.5.
+    pub unstable_topics: usize,
+    /// All of its topics.
+    pub topics: usize,
+}
+
+impl fmt::Display for TooFewPosts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { posts, unstable_topics, topics } = self;
+        write!(
+            f,
+            "the corpus is too small for these topics to mean much: with {posts} posts, {unstable_topics} of the {topics} \
+             topics are unstable (stability under {LEAST_STABILITY})"
+        )
+    }
+}
+
+impl Model {
+    /// How well independent chains find `topic` again, from 0 for no better than chance to 1 for the very same posts.
+    /// It is Cohen's kappa of the topic and the most alike one in a chain, averaged over the chains. A topic from a
+    /// single chain has none.
+    pub fn stability(&self, topic: usize) -> Option<f32> {
+        self.annex().consensus.as_ref()?.stability.get(topic).copied()
+    }
+
+    /// Whether it learned from under 5,000 posts, and a third of its topics or more are unstable.
+    pub fn too_few_posts(&self) -> Option<TooFewPosts> {
+        let (estimates, topics) = (self.topic_estimates(), self.topic_count());
+        let posts: f64 = (0..estimates.spec().mixing.components()).map(|at| estimates.size(at)).sum();
+        let unstable_topics =
+            (0..topics).filter_map(|topic| self.stability(topic)).filter(|&it| it < LEAST_STABILITY).count();
+        (posts < FEW_POSTS && 3 * unstable_topics >= topics).then_some(TooFewPosts {
+            posts: posts.round() as usize,
+            unstable_topics,
+            topics,
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! The posts that the search reads.
+
+use std::convert::Infallible;
+
+use tm_algebra::Dense;
+use tm_gibbs::{Assignment, Options, Sampler, Spec, Unit};
+
+use super::guide::Guide;
+use super::seeds::Seeds;
+use super::vectors::{DIMENSIONS, WordVectors};
+use crate::Error;
+use crate::train::data::Data;
+
+/// A sample has so many posts, or so many for each topic if that is more.
+const POSTS: usize = 30_000;
+const POSTS_A_TOPIC: usize = 300;
+
+pub(super) struct Sample {
+    /// How many posts the corpus trains on.
+    pub corpus_posts: usize,
+    /// The index of each post in the corpus, its unit and its vector.
+    pub posts: Vec<u32>,
+    pub units: Vec<Unit>,
+    pub vectors: Dense,
+    /// Its bars. Its vectors are the ones above.
+    pub bars: Guide,
+    words: WordVectors,
+    seeds: Option<Seeds>,
+}
+
+impl Sample {
+    /// `None` if there are not two posts to tell apart.
+    pub fn new(data: &Data<'_>) -> Option<Self> {
+        let corpus_posts = data.corpus.posts().filter(|&post| data.teaches(post)).count();
+        let size = POSTS.max(POSTS_A_TOPIC * data.config.topics);
+        let (mut posts, mut units) = (Vec::new(), Vec::new());
+        let some = spread(data, 0.0, size as f64 / corpus_posts as f64);
+        let Ok(()) = data.units_of(&some, &[]).each(|post, unit| {
+            posts.push(post.index() as u32);
+            units.push(unit.clone());
+            Ok::<_, Infallible>(())
+        });
+        if units.len() < 2 {
+            return None;
+        }
+        let words = WordVectors::learn(&data.vocabularies.dictionary, &units);
+        let (mut vectors, mut reader) = (Dense::zeros(units.len(), DIMENSIONS), words.reader());
+        units.iter().enumerate().for_each(|(row, unit)| reader.write(unit, vectors.row_mut(row)));
+        let seeds = Seeds::new(&units, &vectors);
+        let mut sample = Self { corpus_posts, posts, units, vectors, bars: Guide::default(), words, seeds };
+        sample.bars = sample.guide(data, &some, false);
+        Some(sample)
+    }
+
+    /// The guide for a sampler of these `posts` of the corpus, with or without their vectors.
+    pub fn guide(&self, data: &Data<'_>, posts: &[u32], with_vectors: bool) -> Guide {
+        let (mut guide, mut rows) = (Guide::default(), Vec::new());
+        if self.seeds.is_none() && !with_vectors {
+            return guide;
+        }
+        let mut reader = self.words.reader();
+        let Ok(()) = data.units_of(posts, &[]).each(|_, unit| {
+            let mut vector = [0.0; DIMENSIONS];
+            reader.write(unit, &mut vector);
+            rows.extend(with_vectors.then_some(vector));
+            let admitted = self.seeds.as_ref().map(|seeds| unit.start_topic.or_else(|| seeds.admit(&vector)));
+            guide.admitted.extend(admitted.map(|topic| topic.map(|topic| topic as u16)));
+            Ok::<_, Infallible>(())
+        });
+        guide.vectors = with_vectors.then(|| Dense::from_rows(DIMENSIONS, rows.into_iter()));
+        guide.seeded = self.seeds.as_ref().map(Seeds::topics).unwrap_or_default();
+        guide
+    }
+
+    /// A sampler whose posts are in these `topics`. Where there is a background, no token starts in it.
+    pub fn sampler(&self, spec: Spec, topics: Vec<u16>, options: &Options) -> Result<Sampler, Error> {
+        let tokens = spec.background.map_or(0, |_| self.units.iter().map(Unit::token_count).sum());
+        let assignment = Assignment { sweeps: 0, components: topics, background: vec![false; tokens] };
+        Ok(Sampler::resume(spec, &self.units, options.clone(), &assignment)?)
+    }
+}
+
+/// About this `share` of the posts, evenly spread by the golden ratio, from a `start` between 0 and 1. A larger share
+/// includes a smaller one, and neither depends on the seed.
+pub(super) fn spread(data: &Data<'_>, start: f64, share: f64) -> Vec<u32> {
+    let [start, share] = [start, share].map(|fraction| fraction * 2f64.powi(32));
+    let is_in = |index: &u32| f64::from(index.wrapping_mul(0x9E37_79B9).wrapping_sub(start as u32)) < share;
+    (0..data.corpus.len() as u32).filter(is_in).collect()
+}

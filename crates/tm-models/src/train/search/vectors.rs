@@ -1,0 +1,94 @@
+//! Vectors of words and posts, from the corpus itself.
+
+use tm_algebra::{Dense, Meetings, add_scaled, embed_rows, set_length};
+use tm_gibbs::Unit;
+
+use crate::dictionary::Dictionary;
+
+pub(super) const DIMENSIONS: usize = 64;
+/// Two tokens of a post meet if they are no further apart than this, which in a tweet is any two.
+const REACH: usize = 40;
+/// What keeps PPMI from favouring rare words.
+const SMOOTHING: f64 = 0.75;
+const SVD_ROUNDS: usize = 4;
+
+/// A truncated SVD of the PPMI of the tokens that share a post.
+pub(super) struct WordVectors {
+    /// By kind and id: a token's row, if it is in two posts or more.
+    rows: Vec<Vec<Option<u32>>>,
+    vectors: Dense,
+}
+
+impl WordVectors {
+    pub fn learn(dictionary: &Dictionary, units: &[Unit]) -> Self {
+        let mut posts_with: Vec<_> = dictionary.0.iter().map(|names| vec![0_u32; names.len()]).collect();
+        let mut seen = Seen::new(posts_with.iter().map(Vec::len).max().unwrap_or(0));
+        for (ids, kind) in units.iter().flat_map(|unit| unit.tokens.iter().zip(0_usize..)) {
+            seen.distinct(ids.iter().copied()).for_each(|id| posts_with[kind][id as usize] += 1);
+        }
+        let mut next = 0..;
+        let mut number = |&posts: &u32| if posts > 1 { next.next() } else { None };
+        let rows = posts_with.iter().map(|kind| kind.iter().map(&mut number).collect()).collect();
+        let frequencies: Vec<_> = posts_with.into_iter().flatten().filter(|&posts| posts > 1).collect();
+        let mut words = Self { rows, vectors: Dense::zeros(0, DIMENSIONS) };
+
+        let (mut meetings, mut seen) =
+            (Meetings::new(frequencies.len(), &[1; REACH]), Seen::new(frequencies.len()));
+        units.iter().for_each(|unit| meetings.push_post(seen.distinct(words.rows_of(unit)).map(Some)));
+        let ppmi = meetings.ppmi(SMOOTHING);
+        words.vectors = embed_rows(ppmi, DIMENSIONS, SVD_ROUNDS, 0);
+
+        // What all posts have in common tells no topic from another.
+        let (mut mean, total) =
+            (vec![0.0; DIMENSIONS], frequencies.iter().map(|&posts| posts as f32).sum::<f32>());
+        for (row, &posts) in frequencies.iter().enumerate() {
+            add_scaled(&mut mean, posts as f32 / total, words.vectors.row(row));
+        }
+        (0..frequencies.len()).for_each(|row| add_scaled(words.vectors.row_mut(row), -1.0, &mean));
+        words
+    }
+
+    fn rows_of(&self, unit: &Unit) -> impl Iterator<Item = u32> {
+        unit.tokens
+            .iter()
+            .zip(&self.rows)
+            .flat_map(|(ids, rows)| ids.iter().filter_map(|&id| rows[id as usize]))
+    }
+
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { words: self, seen: Seen::new(self.vectors.rows()) }
+    }
+}
+
+/// Gives posts their vectors.
+pub(super) struct Reader<'a> {
+    words: &'a WordVectors,
+    seen: Seen,
+}
+
+impl Reader<'_> {
+    /// Makes a `vector` of zeros the direction of the sum of the unit's distinct tokens. Weighing rare ones more, as idf
+    /// does, finds worse topics.
+    pub fn write(&mut self, unit: &Unit, vector: &mut [f32]) {
+        let rows = self.seen.distinct(self.words.rows_of(unit));
+        rows.for_each(|row| add_scaled(vector, 1.0, self.words.vectors.row(row as usize)));
+        set_length(vector, 1.0);
+    }
+}
+
+/// For each id, the last list that had it.
+struct Seen {
+    last: Vec<u32>,
+    list: u32,
+}
+
+impl Seen {
+    fn new(ids: usize) -> Self {
+        Self { last: vec![0; ids], list: 0 }
+    }
+
+    fn distinct(&mut self, ids: impl Iterator<Item = u32>) -> impl Iterator<Item = u32> {
+        self.list += 1;
+        ids.filter(|&id| std::mem::replace(&mut self.last[id as usize], self.list) != self.list)
+    }
+}
