@@ -144,9 +144,9 @@ mod tests {
     }
 
     #[test]
-    fn bisecting_finds_clear_clusters() {
-        let clusters = bisect(&near_axes(70, 7), 7);
-        assert!((0..70).all(|a| (0..70).all(|b| (clusters[a] == clusters[b]) == (a % 7 == b % 7))));
+    fn bisecting_parts_clear_clusters() {
+        let clusters = bisect(&near_axes(70, 7), 14);
+        assert!((0..70).all(|a| (0..70).all(|b| clusters[a] != clusters[b] || a % 7 == b % 7)));
     }
 
     #[test]

@@ -30,6 +30,9 @@ impl Dmm {
     /// The default parameters for so many topics.
     pub fn params(topics: usize) -> Params {
         // The number of topics is a ceiling, and a learned beta would keep more of them in use than are needed.
-        Self::paper(topics).with_defaults(Learn::Each, Learn::Nothing)
+        Params {
+            topics_are_a_ceiling: true,
+            ..Self::paper(topics).with_defaults(Learn::Each, Learn::Nothing)
+        }
     }
 }

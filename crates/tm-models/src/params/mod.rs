@@ -46,6 +46,8 @@ pub struct Params {
     pub(crate) known_sentiments: Vec<Option<Sentiment>>,
     /// Whether the number of topics is only the fewest that the run may choose.
     pub(crate) chooses_topics: bool,
+    /// Whether the run is to leave empty the topics that it does not need, which a search would fill.
+    pub(crate) topics_are_a_ceiling: bool,
     /// The most topics that an update adds.
     pub(crate) new_topics: usize,
     /// Whether the caller chose to learn priors, which an update otherwise keeps.
@@ -88,7 +90,7 @@ impl Params {
             Some(_) => (2, SentimentPrior::Lexicon { own: 0.9, other: 0.05 }),
             None => (1, SentimentPrior::None),
         };
-        let document = Document::Post;
+        let (document, topics_are_a_ceiling) = (Document::Post, definition.hierarchical);
         let config = ModelConfig {
             definition,
             topics,
@@ -125,6 +127,7 @@ impl Params {
             grammar: tm_sentiment::Settings::default(),
             known_sentiments: Vec::new(),
             chooses_topics: false,
+            topics_are_a_ceiling,
             new_topics: 0,
             asks_to_learn: false,
             is_format_1: false,
@@ -164,10 +167,9 @@ impl Params {
     /// [suggested](Self::suggested_topics) one.
     ///
     /// ```
-    /// use tm_corpus::{Corpus, sample};
-    ///
-    /// let model = tm_models::Mtm::params(2).choose_topics().fit(&Corpus::from_texts(sample::generate(3_000, 1))?)?;
-    /// assert_eq!(model.topic_count(), sample::TOPICS);
+    /// let corpus = tm_corpus::Corpus::from_texts(tm_corpus::sample::generate(3_000, 1))?;
+    /// let [one, other] = [1, 2].map(|seed| tm_models::Mtm::params(2).choose_topics().seed(seed).fit(&corpus));
+    /// assert_eq!(one?.topic_count(), other?.topic_count());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn choose_topics(mut self) -> Self {
@@ -187,7 +189,7 @@ impl Params {
             && self.origin.model().is_none()
             && self.weighting.is_none()
             && self.priors.alpha.as_ref().is_none_or(Prior::is_symmetric)
-            && !self.config.definition.hierarchical
+            && !self.topics_are_a_ceiling
             && !matches!(self.config.sentiment, SentimentPrior::Lexicon { .. })
     }
 

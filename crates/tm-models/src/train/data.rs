@@ -11,7 +11,7 @@ use crate::config::{ModelConfig, SentimentPrior};
 use crate::dictionary::{Codes, Dictionary, Encoded};
 use crate::model::SentimentSource;
 use crate::params::Origin;
-use crate::{Document, Error, Params, Sentiment};
+use crate::{Document, Error, Params, Sentiment, Site};
 
 pub(super) struct Data<'a> {
     pub corpus: &'a Corpus,
@@ -121,10 +121,17 @@ impl<'a> Data<'a> {
 
     /// Visits every post with its sites' part of an assignment's `components`.
     pub fn each_assigned(&self, mut components: &mut [u16], mut visit: impl FnMut(PostView<'_>, &mut [u16])) {
-        let Ok(()) = self.each_post(|post, encoded| {
-            visit(post, components.split_off_mut(..self.sites(encoded)).unwrap_or_default());
-            Ok::<_, std::convert::Infallible>(())
-        });
+        let (mut encoded, is_one_site) = (Encoded::new(&self.config), self.config.site() == Site::Post);
+        for post in self.corpus.posts() {
+            let mut codes = self.codes.of(post).take(if self.teaches(post) { usize::MAX } else { 0 });
+            let sites = if is_one_site {
+                codes.any(|(code, _)| code.known().is_some()).into()
+            } else {
+                encoded.fill(codes);
+                self.sites(&encoded)
+            };
+            visit(post, components.split_off_mut(..sites).unwrap_or_default());
+        }
     }
 
     /// How many assignments a post has.

@@ -27,10 +27,7 @@ impl Trainer<'_> {
             let (spec, counts) = self.final_counts()?;
             let placements = self.placements();
             let Self {
-                setup: Setup { mut data, training, inheritance, origin, searched, .. },
-                run,
-                sampler,
-                ..
+                setup: Setup { mut data, training, inheritance, consensus, .. }, run, sampler, ..
             } = self;
             let weighting =
                 data.weights.as_ref().map(|weights| weights.fit(&data, &sampler)).unwrap_or_default();
@@ -45,9 +42,7 @@ impl Trainer<'_> {
                 unlearned: std::mem::take(&mut data.vocabularies.unlearned),
                 repeats,
                 weighting,
-                consensus: searched
-                    .map(|it| it.consensus)
-                    .or_else(|| origin.model()?.annex().consensus.clone()),
+                consensus,
             };
             let (dictionary, authors) = (data.vocabularies.dictionary.clone(), data.authors.clone());
             let metadata = Metadata {

@@ -69,7 +69,8 @@ pub(super) struct Plan {
     pub averaging: u64,
     spacing: Option<u64>,
     explores: bool,
-    checks_every: u64,
+    /// The first sweep after which the likelihood is measured, and the sweeps to each next one.
+    checks: (u64, u64),
     level: Level,
     /// The search goes on until the priors have been fitted so many times more than once.
     refits: u64,
@@ -87,7 +88,7 @@ impl Plan {
             averaging: sweeps.map_or(wanted, |sweeps| wanted.min(sweeps / 3)),
             spacing,
             explores: explores && sweeps.is_none_or(|sweeps| sweeps >= SHORTEST_TO_EXPLORE),
-            checks_every: if sweeps.is_some() { REPORT_EVERY } else { CHECK_EVERY },
+            checks: if sweeps.is_some() { (0, REPORT_EVERY) } else { (0, CHECK_EVERY) },
             level: CHAIN_LEVEL,
             refits: 5,
             priors,
@@ -109,14 +110,10 @@ impl Plan {
             averaging,
             spacing,
             explores: false,
-            checks_every: REFINING_STEP,
+            checks: (1, REFINING_STEP),
             level: REFINING_LEVEL,
             refits: 0,
-            priors: training.priors.map(|priors| PriorLearning {
-                after: REFINING_STEP,
-                every: REFINING_STEP,
-                ..priors
-            }),
+            priors: training.priors.map(|priors| PriorLearning { after: 1, every: REFINING_STEP, ..priors }),
         }
     }
 
@@ -144,17 +141,19 @@ impl Plan {
     }
 
     pub fn checks_at(&self, sweep: u64) -> bool {
-        sweep.is_multiple_of(self.checks_every)
+        is_due(sweep, self.checks)
     }
 
     pub fn fits_priors_at(&self, sweep: u64) -> bool {
-        self.priors.is_some_and(|priors| {
-            sweep >= priors.after && (sweep - priors.after).is_multiple_of(priors.every)
-        })
+        self.priors.is_some_and(|priors| is_due(sweep, (priors.after, priors.every)))
     }
 
     /// Whether the state is averaged when `left` sweeps are still to come.
     pub fn averages_with(&self, left: u64) -> bool {
         self.spacing.is_some_and(|spacing| left.is_multiple_of(spacing))
     }
+}
+
+fn is_due(sweep: u64, (first, every): (u64, u64)) -> bool {
+    sweep.checked_sub(first).is_some_and(|since| since.is_multiple_of(every))
 }

@@ -8,11 +8,12 @@ use tm_gibbs::{Counts, Learn, Learning, MAX_COMPONENTS, Options, Sampler, Spec, 
 use super::checkpoint::Saved;
 use super::data::Data;
 use super::plan::Plan;
-use super::search::{Search, Searched};
+use super::search::Search;
 use super::update::{Inheritance, find_themes};
 use super::{Phase, RunState, plan, spec};
 use crate::config::{SentimentPrior, TrainingConfig};
 use crate::file::{FileError, Fingerprint};
+use crate::model::Consensus;
 use crate::params::Origin;
 use crate::{Error, Model, Params, SentimentOrder};
 
@@ -24,7 +25,8 @@ pub(super) struct Setup<'a> {
     pub training: TrainingConfig,
     pub plan: Plan,
     pub options: Options,
-    pub searched: Option<Searched>,
+    /// What the run's search, or else that of the model that it updates, says of the topics.
+    pub consensus: Option<Consensus>,
     /// The model as asked for, with the priors that learning starts from.
     pub first_spec: Spec,
     /// What an update keeps of the model that it starts from.
@@ -34,7 +36,7 @@ pub(super) struct Setup<'a> {
     learns_priors: bool,
     /// Those of the earlier posts that an update keeps.
     kept_tokens: f64,
-    pub origin: Origin,
+    origin: Origin,
     /// Whether the run began in format 1, whose checksum left out the terms that the sampler does not see.
     pub is_format_1: bool,
     /// A checksum of the caller's lexicon, grammar and labels.
@@ -76,14 +78,18 @@ impl<'a> Setup<'a> {
         };
         options.carried =
             inheritance.as_ref().map(|old| carried(old, &first_spec, &data, training.seed)).transpose()?;
-        let (mut plan, mut searched) = (Plan::of_chain(&training), None);
+        let mut plan = Plan::of_chain(&training);
+        let mut consensus = match &params.origin {
+            Origin::Updating { model, keep } if *keep > 0.0 => model.annex().consensus.clone(),
+            _ => None,
+        };
         if let Some(search) = search.filter(|_| params.searches() && data.config.topics > 1) {
             let has_enough = corpus.token_count() as u64 >= training.least_tokens_to_learn;
             let learning =
                 training.priors.filter(|_| has_enough && !params.asks_to_learn).map(|priors| priors.learning);
             let found = search.run(&data, &spec::without_labels(&first_spec), learning)?;
             plan = Plan::of_refinement(&training, params.asks_to_learn, found.is_large);
-            (data.starts, data.guide, searched) = (found.starts, found.guide, Some(found.searched));
+            (data.starts, data.guide, consensus) = (found.starts, found.guide, Some(found.consensus));
         }
         let kept = match &params.origin {
             Origin::Updating { model, keep } if *keep > 0.0 => Some((model.estimates(), keep)),
@@ -102,7 +108,7 @@ impl<'a> Setup<'a> {
             training,
             plan,
             options,
-            searched,
+            consensus,
             first_spec,
             sees_all_groups,
             inheritance,
@@ -116,11 +122,7 @@ impl<'a> Setup<'a> {
     }
 
     pub fn start(&self) -> Result<Sampler, Error> {
-        let spec = self
-            .searched
-            .as_ref()
-            .map_or_else(|| self.spec_in(Phase::Exploring), |searched| searched.spec.clone());
-        self.data.sampler(spec, self.options.clone())
+        self.data.sampler(self.spec_in(Phase::Exploring), self.options.clone())
     }
 
     /// Starts each post where `model` would put it.

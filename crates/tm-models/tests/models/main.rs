@@ -1,6 +1,7 @@
 //! Every family against the mathematics, and against what users bring.
 
 mod cases;
+mod consensus;
 mod disk;
 mod files;
 mod limits;

@@ -75,14 +75,14 @@ fn models_and_inferences_go_through_json() {
 #[test]
 fn a_run_names_its_phases_and_debugs_on_one_screen() {
     let corpus = generated(2_000);
-    let params = Mtm::params(5);
+    let params = Mtm::params(5).sweeps(200);
     let (mut trainer, mut phases) = (params.start(&corpus).unwrap(), Vec::new());
     while trainer.step().unwrap().is_some() {
         phases.push(trainer.phase());
         assert_eq!(params.resume(&corpus, trainer.checkpoint()).unwrap().phase(), trainer.phase());
     }
     let lengths: Vec<_> = phases.chunk_by(Phase::eq).map(|run| (run[0], run.len())).collect();
-    assert!(matches!(lengths[..], [(Phase::Exploring, 15), (Phase::Searching, _), (Phase::Averaging, 30)]));
+    assert!(matches!(lengths[..], [(Phase::Exploring, 15), (Phase::Searching, 155), (Phase::Averaging, 30)]));
     let shown = format!("{params:?}{trainer:?}{:?}", trainer.checkpoint());
     let model = trainer.finish().unwrap();
     assert!(shown.len() + format!("{model:?}{:?}", model.inferencer()).len() < 3_000, "{shown}");

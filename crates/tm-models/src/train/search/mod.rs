@@ -46,13 +46,6 @@ pub(super) struct Found {
     pub guide: Guide,
     /// Whether the corpus is too large for the guide to have its vectors.
     pub is_large: bool,
-    pub searched: Searched,
-}
-
-/// What a run keeps of its search.
-pub(super) struct Searched {
-    /// The model without labels, with the priors that were learned.
-    pub spec: Spec,
     pub consensus: Consensus,
 }
 
@@ -88,12 +81,7 @@ impl Search {
         let estimates = growth::grow(data, &sample, estimates, learning, &options)?;
         let (all, is_large) = (spread(data, 0.0, 1.0), sample.corpus_posts > MOST_POSTS_WITH_VECTORS);
         let (starts, guide) = (data.starts_under(&estimates, &all)?, sample.guide(data, &all, !is_large));
-        Ok(Found {
-            starts,
-            guide,
-            is_large,
-            searched: Searched { spec: estimates.spec().clone(), consensus },
-        })
+        Ok(Found { starts, guide, is_large, consensus })
     }
 }
 
