@@ -113,7 +113,7 @@ fn predecessors(corpus: &Corpus) -> Vec<u32> {
     let sketches: Vec<_> = posts().map(|index| hashes.sketch(post(index))).collect();
     let mut predecessors: Vec<_> = posts().collect();
     floods::join(corpus, &hashes, &mut predecessors);
-    let mut keyed = Vec::new();
+    let (mut keyed, mut candidates) = (Vec::new(), Vec::new());
     // Exact copies go first, and then need no more comparing.
     for bin in (0..=BINS).rev() {
         let key = |index: u32| u64::from(sketches[index as usize][bin]) << 32 | u64::from(index);
@@ -122,17 +122,24 @@ fn predecessors(corpus: &Corpus) -> Vec<u32> {
         keyed.retain(|key| (key >> 32) as u32 != EMPTY_BIN);
         keyed.par_sort_unstable();
         // Each post meets only the last one with the same hash, which keeps the work linear.
-        let neighbours = keyed.par_windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32);
-        let found: Vec<_> = neighbours
-            .map(|pair| [pair[0] as u32, pair[1] as u32])
-            .filter(|&[_, later]| predecessors[later as usize] == later)
-            .filter(|pair| may_be_alike(pair.map(|index| &sketches[index as usize])))
-            .map_init(Default::default, |scratch, pair| {
-                hashes.are_alike(pair.map(post), scratch).then_some(pair)
-            })
-            .flatten()
-            .collect();
-        found.into_iter().for_each(|[earlier, later]| predecessors[later as usize] = earlier);
+        candidates.clear();
+        candidates.resize(corpus.len(), None);
+        for pair in keyed.windows(2).filter(|pair| pair[0] >> 32 == pair[1] >> 32) {
+            candidates[pair[1] as u32 as usize] = Some(pair[0] as u32);
+        }
+        // In the order of the corpus both posts of a pair are mostly in the cache.
+        (posts(), &mut predecessors, &candidates).into_par_iter().for_each_init(
+            Default::default,
+            |scratch, (later, predecessor, candidate)| {
+                if let Some(earlier) = *candidate
+                    && *predecessor == later
+                    && may_be_alike([earlier, later].map(|index| &sketches[index as usize]))
+                    && hashes.are_alike([earlier, later].map(post), scratch)
+                {
+                    *predecessor = earlier;
+                }
+            },
+        );
     }
     predecessors
 }
