@@ -4,10 +4,11 @@ use rayon::prelude::*;
 
 use super::{Dense, Sparse};
 
-/// `U sqrt(S)` of a square matrix's truncated SVD, more exactly with more rounds.
-pub fn embed_rows(matrix: Sparse, dimensions: usize, rounds: usize, seed: u64) -> Dense {
+/// `U sqrt(S)` of a square matrix's truncated SVD, more exactly with more rounds. It has the shape of the
+/// random `start`.
+pub fn embed_rows(matrix: Sparse, start: Dense, rounds: usize) -> Dense {
     let transposed = matrix.transposed(matrix.rows());
-    let mut left = Dense::random(matrix.rows(), dimensions, 1.0, seed);
+    let mut left = start;
     let mut stretches = Vec::new();
     for _ in 0..rounds {
         let mut right = transposed.times(&left);
@@ -57,7 +58,7 @@ mod tests {
     #[test]
     fn rows_get_the_roots_of_the_leading_singular_values() {
         let shifted: Sparse = (0..40).map(|i| [((i as u32 + 1) % 40, value(i))]).collect();
-        let rows = embed_rows(shifted, 4, 30, 1);
+        let rows = embed_rows(shifted, Dense::random(40, 4, 1.0, 1), 30);
         for i in 0..40 {
             let expected = if value(i) > 1.0 { f64::from(value(i)) } else { 0.0 };
             assert!((dot(rows.row(i), rows.row(i)) - expected).abs() < 0.01, "row {i}");

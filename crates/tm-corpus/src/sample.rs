@@ -45,6 +45,12 @@ impl Planted {
     }
 }
 
+impl From<&Planted> for Post {
+    fn from(planted: &Planted) -> Self {
+        planted.post.clone()
+    }
+}
+
 impl From<Planted> for Post {
     fn from(planted: Planted) -> Self {
         planted.post

@@ -24,6 +24,8 @@ impl Model {
     }
 
     /// A row for each post of `corpus`, with the [distribution](crate::Inference::distribution) of its topics.
+    /// A [`Weighting`](crate::Weighting) has no say in it: [`placements`](Self::placements) and
+    /// [`infer_weighted`](crate::Inferencer::infer_weighted) follow one.
     ///
     /// # Errors
     /// If the posts were [not cleaned](Error::OtherCleanup) as the model's were.

@@ -10,7 +10,8 @@ use tm_gibbs::{Grain, Learn, Learning, MAX_COMPONENTS, Schedule, SimdLevel};
 
 use crate::config::{ModelConfig, Priors, SentimentPrior, TrainingConfig};
 use crate::{
-    Checkpoint, Definition, Document, Error, Model, Prior, PriorLearning, Sentiment, Site, Trainer, Weighting,
+    Checkpoint, Definition, Document, Error, Model, Prior, PriorLearning, Sentiment, SentimentOrder, Site,
+    Trainer, Weighting,
 };
 
 const MAX_THREADS: usize = 1024;
@@ -425,6 +426,12 @@ impl Params {
                 format!("the strength of the evidence must be from 1 to 1000, not {strength}")
             })?;
         }
+        let is_plain = !definition.hashtags_apart && definition.sentiment != Some(SentimentOrder::TopicFirst);
+        Error::unless(is_plain || definition.site != Site::Token, || {
+            format!(
+                "{family} has Site::Token, which goes with neither hashtags apart nor SentimentOrder::TopicFirst"
+            )
+        })?;
         Error::unless(background.is_none() || definition.grain() == Grain::Bag, || {
             format!("{family} has no background")
         })?;

@@ -1,5 +1,7 @@
 //! A corpus as a model sees it.
 
+use std::sync::OnceLock;
+
 use tm_corpus::{Corpus, Lexicon, PostView, Repeats, Vocabulary, is_hashtag};
 use tm_gibbs::Grain;
 use tm_sentiment::{Evidence, Reading};
@@ -34,6 +36,8 @@ pub(super) struct Data<'a> {
     /// The topic that each post starts in, after a search or where an update adds topics.
     pub starts: Vec<u16>,
     pub guide: Guide,
+    /// What samples of the posts are chosen by.
+    pub post_hashes: OnceLock<Vec<u32>>,
     pub weights: Option<PostWeights>,
 }
 
@@ -76,6 +80,7 @@ impl<'a> Data<'a> {
             seeds,
             starts: Vec::new(),
             guide: Guide::default(),
+            post_hashes: OnceLock::new(),
             weights: None,
         };
         data.weights = params.weighting.clone().map(|weighting| PostWeights::new(weighting, &data));

@@ -8,7 +8,7 @@ use tm_gibbs::{Options, Sampler, Spec};
 
 use super::guide::{self, centroids};
 use super::sample::Sample;
-use super::spectral::renumbered;
+use super::spectral;
 use crate::Error;
 use crate::train::{plan, spec};
 
@@ -19,8 +19,9 @@ const SWEEPS: usize = 5;
 /// In a small sample the vectors only memorise the posts, and chains that shared them would agree on noise. They have
 /// half their weight at so many posts.
 const HALF_TRUST_POSTS: f32 = 5_000.0;
-/// With more rounds of k-means the chains' chance differences add up, and seeds agree less.
-const ROUNDS: usize = 2;
+
+/// More than two cosines and two shares of the votes can differ by.
+const BAR: f32 = 4.0;
 
 /// Where each chain left each post of the sample.
 pub(super) struct Chains {
@@ -40,12 +41,11 @@ impl Chains {
             };
             let mut sampler = Sampler::new(spec::unseeded(spec, explored), &sample.units, options.clone())?;
             (0..EXPLORING_SWEEPS).for_each(|_| _ = sampler.sweep());
-            let merged =
-                renumbered(&sampler.assignment().components, &sampler.counts_without_groups().merged(topics));
+            let merged = spectral::merged(sample, &sampler, topics, &options)?;
             options.seed = !options.seed;
-            sampler = sample.sampler(spec::unseeded(spec, topics), merged, &options)?;
+            sampler = sample.sampler(spec.clone(), merged, &options)?;
             for _ in 0..SWEEPS {
-                guide::sweep(&mut sampler, Some(&sample.vectors), trust, None)?;
+                guide::sweep(&mut sampler, Some(&sample.vectors), trust, Some(&sample.bars))?;
             }
             Ok(sampler.assignment().components)
         };
@@ -58,22 +58,20 @@ impl Chains {
         Self { topics: self.topics[..self.topics.len() / 2].to_vec() }
     }
 
-    /// Spherical k-means from `partition`. A post is its vector and, with the same weight, its topic in each chain.
-    pub fn consensus(&self, sample: &Sample, partition: Vec<u16>, count: usize) -> Vec<u16> {
-        let round = |topics: Vec<u16>, _| {
-            let mut votes = Dense::zeros(count, self.topics.len() * count);
-            for (post, &topic) in topics.iter().enumerate() {
-                self.ballots(post, count).for_each(|ballot| votes.row_mut(topic.into())[ballot] += 1.0);
-            }
-            (0..count).for_each(|topic| set_length(votes.row_mut(topic), 1.0));
-            let (votes, weight) = (votes.transposed(), (self.topics.len() as f32).sqrt().recip());
-            let add_votes = |post: usize, cosines: &mut [f32]| {
-                self.ballots(post, count).for_each(|ballot| add_scaled(cosines, weight, votes.row(ballot)));
-                sample.bars.barred(post).for_each(|topic| cosines[topic] -= 4.0);
-            };
-            centroids(&sample.vectors, &topics, count).nearest(&sample.vectors, add_votes)
+    /// A round of spherical k-means from `partition`, where a post is its vector and, with the same weight, its topic in
+    /// each chain. Over more rounds the chains' chance differences add up, and seeds agree less.
+    pub fn consensus(&self, sample: &Sample, partition: &[u16], count: usize) -> Vec<u16> {
+        let mut votes = Dense::zeros(count, self.topics.len() * count);
+        for (post, &topic) in partition.iter().enumerate() {
+            self.ballots(post, count).for_each(|ballot| votes.row_mut(topic.into())[ballot] += 1.0);
+        }
+        (0..count).for_each(|topic| set_length(votes.row_mut(topic), 1.0));
+        let (votes, weight) = (votes.transposed(), (self.topics.len() as f32).sqrt().recip());
+        let add_votes = |post: usize, cosines: &mut [f32]| {
+            self.ballots(post, count).for_each(|ballot| add_scaled(cosines, weight, votes.row(ballot)));
+            sample.bars.barred(post).for_each(|topic| cosines[topic] -= BAR);
         };
-        (0..ROUNDS).fold(partition, round)
+        centroids(&sample.vectors, partition, count).nearest(&sample.vectors, add_votes)
     }
 
     /// A post's topic in each chain, with the topics of all chains numbered together.

@@ -17,6 +17,7 @@ mod guide;
 mod sample;
 mod seeds;
 mod spectral;
+mod spread;
 mod vectors;
 
 use tm_gibbs::{Estimates, Learning, Options, Spec};
@@ -26,7 +27,8 @@ use crate::Error;
 use crate::model::{Calibration, Consensus, likeliest, margin};
 use consensus::Chains;
 pub(super) use guide::Guide;
-use sample::{Sample, spread};
+use sample::Sample;
+use spread::spread;
 
 /// Past so many posts their words say enough, and the run's sampler goes without the vectors, which triple its time.
 const MOST_POSTS_WITH_VECTORS: usize = 100_000;
@@ -66,7 +68,7 @@ impl Search {
         let (partition, spec) = spectral::partition(&sample, spec, learning, &options)?;
         let chains = Chains::run(&sample, &spec, &options)?;
         let refined = |chains: &Chains, options: &Options| {
-            let topics = chains.consensus(&sample, partition.clone(), spec.mixing.topics());
+            let topics = chains.consensus(&sample, &partition, spec.mixing.topics());
             growth::refine(&sample, spec.clone(), topics, learning, options)
         };
         // Half of the chains, refined with other random numbers, stand in for a run with another seed.

@@ -7,6 +7,7 @@ use tm_gibbs::{Assignment, Options, Sampler, Spec, Unit};
 
 use super::guide::Guide;
 use super::seeds::Seeds;
+use super::spread;
 use super::vectors::{DIMENSIONS, WordVectors};
 use crate::Error;
 use crate::train::data::Data;
@@ -22,7 +23,7 @@ pub(super) struct Sample {
     pub posts: Vec<u32>,
     pub units: Vec<Unit>,
     pub vectors: Dense,
-    /// Its bars. Its vectors are the ones above.
+    /// Which of its posts the seeded topics take.
     pub bars: Guide,
     words: WordVectors,
     seeds: Option<Seeds>,
@@ -78,12 +79,4 @@ impl Sample {
         let assignment = Assignment { sweeps: 0, components: topics, background: vec![false; tokens] };
         Ok(Sampler::resume(spec, &self.units, options.clone(), &assignment)?)
     }
-}
-
-/// About this `share` of the posts, evenly spread by the golden ratio, from a `start` between 0 and 1. A larger share
-/// includes a smaller one, and neither depends on the seed.
-pub(super) fn spread(data: &Data<'_>, start: f64, share: f64) -> Vec<u32> {
-    let [start, share] = [start, share].map(|fraction| fraction * 2f64.powi(32));
-    let is_in = |index: &u32| f64::from(index.wrapping_mul(0x9E37_79B9).wrapping_sub(start as u32)) < share;
-    (0..data.corpus.len() as u32).filter(is_in).collect()
 }

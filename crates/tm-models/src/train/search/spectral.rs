@@ -15,8 +15,8 @@ const FITS: usize = 2;
 /// No more topics are chosen than a person will read, or than have so many posts each.
 const MOST_TOPICS: usize = 100;
 const LEAST_POSTS_A_TOPIC: usize = 30;
-/// A topic must raise the marginal likelihood by so many nats a token: it must lower perplexity by 0.2%.
-const PRICE: f64 = 0.002;
+/// A topic must raise the marginal likelihood by so many nats a token: it must lower perplexity by 0.1%.
+const PRICE: f64 = 0.001;
 
 /// Each post's topic, and `spec` with priors that suit them.
 pub(super) fn partition(
@@ -27,28 +27,41 @@ pub(super) fn partition(
 ) -> Result<(Vec<u16>, Spec), Error> {
     let topics = spec.mixing.topics();
     let count = plan::explored_topics(topics);
-    let clusters = fine_clusters(sample, count);
-    // The posts that may join a seeded topic start in it, and it merges with nothing. Where every topic is seeded, the
-    // others are shared out.
-    let Guide { seeded, admitted, .. } = &sample.bars;
-    let admitted = |post: usize| admitted.get(post).copied().flatten();
-    let free: Vec<_> =
-        (0..topics).filter(|topic| seeded.len() == topics || !seeded.contains(topic)).collect();
-    let in_cluster =
-        |post: usize| Unit { start_topic: Some(clusters[post].into()), ..sample.units[post].clone() };
-    let others: Vec<_> =
-        (0..clusters.len()).filter(|&post| admitted(post).is_none()).map(in_cluster).collect();
-    let rest = Sampler::new(spec::unseeded(spec, count), &others, options.clone())?;
-    let merged = rest.counts_without_groups().merged(free.len());
-    let topic = |(post, cluster): (usize, u16)| {
-        admitted(post).unwrap_or(free[usize::from(merged[usize::from(cluster)])] as u16)
-    };
-    let topics: Vec<_> = clusters.into_iter().enumerate().map(topic).collect();
+    let fine = sample.sampler(spec::unseeded(spec, count), fine_clusters(sample, count), options)?;
+    let topics = merged(sample, &fine, topics, options)?;
     let spec = match learning {
         Some(learning) => fit(sample, spec.clone(), topics.clone(), learning, options)?.0,
         None => spec.clone(),
     };
     Ok((topics, spec))
+}
+
+/// Each post's topic once the clusters of a `fine` sampler are merged into so many. The posts that may join a seeded topic
+/// start in it, and it merges with nothing. Where every topic is seeded, the others are shared out.
+pub(super) fn merged(
+    sample: &Sample,
+    fine: &Sampler,
+    topics: usize,
+    options: &Options,
+) -> Result<Vec<u16>, Error> {
+    let (clusters, Guide { seeded, admitted, .. }) = (fine.assignment().components, &sample.bars);
+    if seeded.is_empty() {
+        return Ok(renumbered(&clusters, &fine.counts_without_groups().merged(topics)));
+    }
+    let free: Vec<_> =
+        (0..topics).filter(|topic| seeded.len() == topics || !seeded.contains(topic)).collect();
+    let in_cluster =
+        |post: usize| Unit { start_topic: Some(clusters[post].into()), ..sample.units[post].clone() };
+    let others: Vec<_> =
+        (0..clusters.len()).filter(|&post| admitted[post].is_none()).map(in_cluster).collect();
+    let mut spec = fine.spec().clone();
+    // A background would start at random.
+    spec.background = None;
+    let merged = Sampler::new(spec, &others, options.clone())?.counts_without_groups().merged(free.len());
+    let topic = |(cluster, admitted): (u16, &Option<u16>)| {
+        admitted.unwrap_or(free[usize::from(merged[usize::from(cluster)])] as u16)
+    };
+    Ok(clusters.into_iter().zip(admitted).map(topic).collect())
 }
 
 /// The number of topics at which the sample's marginal likelihood, less a price for each, is highest.
@@ -95,11 +108,10 @@ fn fine_clusters(sample: &Sample, count: usize) -> Vec<u16> {
         let stay = |post: usize, cosines: &mut [f32]| cosines[usize::from(clusters[post])] += 1e-5;
         centroids(vectors, &clusters, count).nearest(vectors, stay)
     };
-    let clusters = (0..LLOYD_ROUNDS).fold(bisect(vectors, count), lloyd);
-    clusters
+    (0..LLOYD_ROUNDS).fold(bisect(vectors, count), lloyd)
 }
 
-pub(super) fn renumbered(clusters: &[u16], numbers: &[u16]) -> Vec<u16> {
+fn renumbered(clusters: &[u16], numbers: &[u16]) -> Vec<u16> {
     clusters.iter().map(|&cluster| numbers[usize::from(cluster)]).collect()
 }
 

@@ -36,7 +36,16 @@ impl WordVectors {
             (Meetings::new(frequencies.len(), &[1; REACH]), Seen::new(frequencies.len()));
         units.iter().for_each(|unit| meetings.push_post(seen.distinct(words.rows_of(unit)).map(Some)));
         let ppmi = meetings.ppmi(SMOOTHING);
-        words.vectors = embed_rows(ppmi, DIMENSIONS, SVD_ROUNDS, 0);
+        // A token's start follows from its name, so that a few other posts change the vectors only a little.
+        let mut start = Dense::zeros(frequencies.len(), DIMENSIONS);
+        let names = dictionary.0.iter().flat_map(|names| names.iter());
+        for (name, row) in
+            names.zip(words.rows.iter().flatten()).filter_map(|(name, &row)| Some((name, row?)))
+        {
+            let own = Dense::random(1, DIMENSIONS, 1.0, crc32fast::hash(name.as_bytes()).into());
+            start.row_mut(row as usize).copy_from_slice(own.row(0));
+        }
+        words.vectors = embed_rows(ppmi, start, SVD_ROUNDS);
 
         // What all posts have in common tells no topic from another.
         let (mut mean, total) =

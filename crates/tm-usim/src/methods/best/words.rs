@@ -42,7 +42,8 @@ impl WordVectors {
         for post in corpus.posts().filter(PostView::is_trained) {
             meetings.push_post(post.tokens().map(|token| *ids.get(token)));
         }
-        let mut vectors = embed_rows(meetings.ppmi(SMOOTHING), dimensions, ROUNDS, seed);
+        let mut vectors =
+            embed_rows(meetings.ppmi(SMOOTHING), Dense::random(words.len(), dimensions, 1.0, seed), ROUNDS);
 
         let weights: Vec<f32> =
             shares.iter().map(|share| (HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + share)) as f32).collect();
