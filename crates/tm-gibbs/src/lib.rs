@@ -15,7 +15,7 @@ mod statistics;
 mod table;
 pub mod testkit;
 
-pub use counts::{Counts, Dendrogram};
+pub use counts::{Counted, Counts, Dendrogram};
 pub use error::Error;
 pub use infer::{Context, Estimates, Inferencer};
 pub use model::group_priors::GroupPriors;

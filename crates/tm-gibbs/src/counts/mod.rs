@@ -4,11 +4,13 @@ mod arithmetic;
 pub(crate) mod matrix;
 mod merge;
 mod shape;
+mod split;
 
 use serde::{Deserialize, Serialize};
 
 use self::matrix::Matrix;
 pub use self::merge::Dendrogram;
+pub use self::split::Counted;
 use crate::{Error, Spec};
 
 /// The counts that a sampler has gathered, summed over one or more of its states.
