@@ -23,7 +23,9 @@ pub use corpus::{
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;
 #[cfg(feature = "read")]
-pub use read::{Column, DateOrder, Files, ReadError, ReadOptions, ReadSummary, Reader, Skipped, is_missing};
+pub use read::{
+    Column, DateOrder, Files, ReadError, ReadOptions, ReadSummary, Reader, Row, Skipped, is_missing,
+};
 pub use term::{Term, TermKind, is_hashtag};
 pub use tokenizer::{RawKind, RawToken, RawTokens, decode_entities, tokenize};
 pub use vocabulary::Vocabulary;

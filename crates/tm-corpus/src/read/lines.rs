@@ -2,7 +2,7 @@
 
 use super::columns::{Columns, Kind};
 use super::text::Text;
-use super::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped};
+use super::{ReadError, ReadOptions, ReadSummary, Record, Records, Skipped, json};
 use crate::Post;
 
 pub(super) const FORMAT: &str = "plain text";
@@ -14,6 +14,7 @@ pub(super) struct Lines<'a> {
     blanks: u64,
     /// The number of optional columns, none of which a line has.
     extras: usize,
+    whole_rows: bool,
 }
 
 impl<'a> Lines<'a> {
@@ -23,7 +24,12 @@ impl<'a> Lines<'a> {
             let nowhere = &mut ReadSummary::default();
             Columns::of_table(&[String::new()], &[Kind::Text], || Ok(Vec::new()), options, nowhere)?;
         }
-        Ok(Self { text, blanks: 0, extras: options.extra.len() + options.optional.len() })
+        Ok(Self {
+            text,
+            blanks: 0,
+            extras: options.extra.len() + options.optional.len(),
+            whole_rows: options.whole_rows,
+        })
     }
 }
 
@@ -48,6 +54,7 @@ impl Records for Lines<'_> {
                 post.text = line.to_owned();
                 self.text.consume_line(length);
             }
+            post.extra.extend(self.whole_rows.then(|| json::row::object([("text", &post.text)].into_iter())));
             return Ok(Some(Record { post, line: number, ..Record::default() }));
         }
     }

@@ -33,6 +33,7 @@ pub use self::error::ReadError;
 pub(crate) use self::error::excerpt;
 pub use self::files::Files;
 use self::format::Opened;
+pub use self::json::row::Row;
 pub use self::names::is_missing;
 pub use self::options::{Column, DateOrder, ReadOptions};
 use self::parts::Parts;

@@ -96,6 +96,9 @@ pub struct ReadOptions {
     /// Skips and counts the rows that would give [`ReadError::BadRow`](crate::ReadError::BadRow), and accepts a
     /// file whose posts are mostly empty.
     pub skip_bad_rows: bool,
+    /// Carries each post's whole row as the last item of [`Post::extra`](crate::Post::extra), for
+    /// [`Row::of`](crate::Row::of). A column with no heading is named `text` if it is that, or else as `column_3`.
+    pub whole_rows: bool,
 }
 
 impl ReadOptions {

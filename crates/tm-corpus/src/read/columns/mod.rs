@@ -16,7 +16,7 @@ use self::standing::Standing;
 use self::text::Text;
 pub(super) use self::text::running_text;
 use super::names::{IDS, TIMES, fold, is_missing, position_of};
-use super::{Column, ReadError, ReadOptions, ReadSummary, Record};
+use super::{Column, ReadError, ReadOptions, ReadSummary, Record, json};
 use crate::Post;
 
 /// What a column holds.
@@ -53,6 +53,8 @@ pub(super) struct Columns {
     ids: Vec<usize>,
     times: Vec<usize>,
     extra: Vec<Option<usize>>,
+    /// Every column with its name, if whole rows are wanted.
+    whole: Option<Vec<(usize, String)>>,
     standing: Standing,
     /// Jetstream's `did`, `collection`, `rkey` and `operation`.
     commit: Option<[Option<usize>; 4]>,
@@ -88,8 +90,15 @@ impl Columns {
         let commit =
             ["did", "commitcollection", "commitrkey", "commitoperation"].map(|name| header.at("", name));
         let is_jetstream = commit[1].is_some() || text.is_none() && header.at("", "timeus").is_some();
+        let named = |(at, name): (usize, &String)| match name.as_str() {
+            "" if text == Some(at) => (at, "text".into()),
+            "" => (at, format!("column_{}", at + 1)),
+            name => (at, name.into()),
+        };
+        let leaves = names.iter().enumerate().filter(|&(at, _)| kinds[at] != Kind::Object);
         Self {
             text,
+            whole: options.whole_rows.then(|| leaves.map(named).collect()),
             texts: Text::new(&header, text.map(|at| (at, kinds[at])), options.text.is_some()),
             authors,
             ids: chosen_or(&options.id, &IDS),
@@ -139,19 +148,23 @@ impl Columns {
     pub fn in_use(&self) -> impl Iterator<Item = usize> {
         let named = self.extra.iter().chain(self.commit.iter().flatten()).flatten();
         let usual = [&self.authors, &self.ids, &self.times].into_iter().flatten();
-        self.texts.in_use().chain(self.standing.in_use()).chain(named).chain(usual).copied()
+        let whole = self.whole.iter().flatten().map(|(at, _)| at);
+        self.texts.in_use().chain(self.standing.in_use()).chain(named).chain(usual).chain(whole).copied()
     }
 
     /// The record in the row whose cells `row` gives.
     #[inline(always)]
     pub fn record<'a>(&self, line: u64, row: impl Fn(usize) -> Cow<'a, str>) -> Record {
-        let post = Post {
+        let mut post = Post {
             id: row.first(&self.ids).unwrap_or_default().into_owned(),
             author: self.authors.iter().find_map(|&at| author::account(row(at))),
             text: self.texts.of(&row).into_owned(),
             time: None,
             extra: self.extra.iter().map(|&at| row.optional(at).into_owned()).collect(),
         };
+        if let Some(whole) = &self.whole {
+            post.extra.push(json::row::object(whole.iter().map(|(at, name)| (name.as_str(), row(*at)))));
+        }
         let time = row.first(&self.times).unwrap_or_default().into_owned();
         let record = Record { post, time, line, skipped: self.standing.of(&row), ..Record::default() };
         match self.commit {

@@ -1,6 +1,7 @@
 //! JSON: finds the objects that are posts, however they are wrapped.
 
 mod flat;
+pub(super) mod row;
 mod stream;
 mod value;
 
@@ -114,6 +115,11 @@ impl Finder {
         let line = self.line;
         let columns = self.columns(&row);
         let (text, mut record) = (columns.text, columns.record(line, |position| row.cell(position)));
+        if self.options.whole_rows && value.0.starts_with('{') {
+            // The columns have only the parts of an object that can hold a post.
+            record.post.extra.pop();
+            record.post.extra.push(value.0.to_owned());
+        }
 
         // An API's response often has a `message` of its own beside its list.
         let may_be_page = text.is_none_or(|at| {
