@@ -25,7 +25,7 @@ impl AbnormalTopics {
             repeats.map(|repeats| (repeats.words + repeats.hashtags).round() as u64).collect();
         for kind in 0..estimates.spec().kinds.len() {
             for component in 0..estimates.spec().mixing.components() {
-                tokens[component % topics.len()] += estimates.token_count(kind, component).round() as u64;
+                tokens[model.topic_of(component)] += estimates.token_count(kind, component).round() as u64;
             }
         }
         abnormal_topics(&ratios, &tokens)

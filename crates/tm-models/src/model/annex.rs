@@ -5,6 +5,7 @@ use tm_corpus::{Filter, Lexicon};
 use tm_sentiment::Evidence;
 
 use super::consensus::Consensus;
+use super::edits::Edits;
 use super::repeats::RepeatCounts;
 use crate::train::Unlearned;
 
@@ -15,6 +16,7 @@ pub(crate) struct Annex {
     pub filter: Filter,
     pub unlearned: Unlearned,
     pub repeats: RepeatCounts,
+    pub edits: Edits,
     /// What the run's weighting was last fitted to.
     pub weighting: Vec<f64>,
     /// Unless its topics are those of a single chain.

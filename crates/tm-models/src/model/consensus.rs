@@ -34,7 +34,7 @@ pub struct TooFewPosts {
     pub posts: usize,
     /// Its topics whose [stability](Model::stability) is under 0.5.
     pub unstable_topics: usize,
-    /// All of its topics.
+    /// All of its topics that are not hidden.
     pub topics: usize,
 }
 
@@ -52,17 +52,30 @@ impl fmt::Display for TooFewPosts {
 impl Model {
     /// How well independent chains find `topic` again, from 0 for no better than chance to 1 for the very same posts.
     /// It is Cohen's kappa of the topic and the most alike one in a chain, averaged over the chains. A topic from a
-    /// single chain has none.
+    /// single chain has none, nor has either half of a split one. A merged topic has the mean of its parts, by size.
     pub fn stability(&self, topic: usize) -> Option<f32> {
-        self.annex().consensus.as_ref()?.stability.get(topic).copied()
+        let (consensus, estimates) = (self.annex().consensus.as_ref()?, self.topic_estimates());
+        let (mut sum, mut weights) = (0.0, 0.0);
+        for part in self.parts_of(topic) {
+            let stability = consensus.stability.get(part).filter(|_| !self.edits().split.contains(&part))?;
+            let components = (part..estimates.spec().mixing.components()).step_by(self.topic_count());
+            let weight = 1.0 + components.map(|at| estimates.size(at)).sum::<f64>();
+            (sum, weights) = (sum + weight * f64::from(*stability), weights + weight);
+        }
+        (weights > 0.0).then(|| (sum / weights) as f32)
+    }
+
+    /// Whether a topic's [stability](Self::stability) is under 0.5.
+    pub fn is_unstable(&self, topic: usize) -> bool {
+        self.stability(topic).is_some_and(|stability| stability < LEAST_STABILITY)
     }
 
     /// Whether it learned from under 5,000 posts, and a third of its topics or more are unstable.
     pub fn too_few_posts(&self) -> Option<TooFewPosts> {
-        let (estimates, topics) = (self.topic_estimates(), self.topic_count());
+        let (estimates, shown) = (self.topic_estimates(), self.shown_topics());
         let posts: f64 = (0..estimates.spec().mixing.components()).map(|at| estimates.size(at)).sum();
-        let unstable_topics =
-            (0..topics).filter_map(|topic| self.stability(topic)).filter(|&it| it < LEAST_STABILITY).count();
+        let (topics, unstable_topics) =
+            (shown.clone().count(), shown.filter(|&it| self.is_unstable(it)).count());
         (posts < FEW_POSTS && 3 * unstable_topics >= topics).then_some(TooFewPosts {
             posts: posts.round() as usize,
             unstable_topics,

@@ -5,7 +5,8 @@ use tm_gibbs::{Context, Estimates};
 
 use super::Model;
 
-/// Each gives `None` for a topic or an author that the model lacks.
+/// Each gives `None` for a topic or an author that the model lacks. Phi, eta and pi are the engine's own, in which
+/// [merged](Self::merge_topics) topics stay apart.
 impl Model {
     /// Each topic's share of the corpus, its repeats included.
     pub fn topic_shares(&self) -> Array1<f64> {
@@ -15,10 +16,10 @@ impl Model {
     /// Theta: an author's proportions of topics. The anonymous author has the empty name.
     pub fn theta(&self, author: &str) -> Option<Array1<f64>> {
         let (id, estimates) = (self.authors().id(author)?, self.topic_estimates());
-        let shares = self.shares(estimates, Context::Group(id as usize)).sum_axis(ndarray::Axis(0));
+        let shares = self.shares(estimates, Context::Group(id as usize));
         let mut size: f64 = estimates.spec().mixing.alpha().iter().sum();
         estimates.group_occurrences(id as usize, |_, count| size += count);
-        let mut counts = shares * size;
+        let mut counts = self.added_up(shares * size).sum_axis(ndarray::Axis(0));
         self.author_repeats(id).for_each(|(topic, repeats)| counts[topic] += repeats.sites);
         Some(&counts / counts.sum())
     }
@@ -26,15 +27,14 @@ impl Model {
     /// Visits the topics of one of the [`authors`](Self::authors), some more than once, with the mean number of
     /// their posts there, or of their tokens where those take topics. Repeats count.
     pub fn author_counts(&self, id: u32, mut visit: impl FnMut(usize, f64)) {
-        self.estimates()
-            .group_occurrences(id as usize, |column, count| visit(column % self.topic_count(), count));
+        self.estimates().group_occurrences(id as usize, |column, count| visit(self.topic_of(column), count));
         self.author_repeats(id).for_each(|(topic, repeats)| visit(topic, repeats.sites));
     }
 
     /// Psi: a topic's proportions of the sentiment [`labels`](Self::labels).
     pub fn psi(&self, topic: usize) -> Option<Array1<f64>> {
         let shares = (topic < self.topic_count()).then(|| self.corpus_shares().column(topic).to_owned())?;
-        Some(&shares / shares.sum())
+        (shares.sum() > 0.0).then(|| &shares / shares.sum())
     }
 
     /// Pi: a row for each label, with the probabilities that a token of the topic is a word and a hashtag.
@@ -78,7 +78,14 @@ impl Model {
         for (&label, row) in &self.annex().repeats.by_label {
             row.iter().for_each(|(&topic, repeats)| counts[(label as usize, topic.into())] += repeats.sites);
         }
-        &counts / counts.sum()
+        self.added_up(&counts / counts.sum())
+    }
+
+    /// Labels by topics, with merged topics as one.
+    fn added_up(&self, mut values: Array2<f64>) -> Array2<f64> {
+        let rows = values.as_slice_mut().unwrap_or_default().chunks_mut(self.topic_count());
+        rows.for_each(|row| self.edits().add_up(row, |sum, part| sum + part));
+        values
     }
 
     fn shares(&self, estimates: &Estimates, context: Context) -> Array2<f64> {

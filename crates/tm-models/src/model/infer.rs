@@ -221,11 +221,13 @@ impl Inferencer<'_> {
         let Inference { topic, topic_probability, distribution, known_tokens, unknown_tokens, sentiment } =
             &mut self.inference;
         sum_labels(by_component, topics, distribution);
+        model.edits().add_up(distribution, |sum, part| (sum + part).min(1.0));
         *topic = likeliest(distribution);
         if let Some(consensus) =
             model.annex().consensus.as_ref().filter(|_| weights.is_none() && self.encoded.known > 0)
         {
             consensus.calibration.apply(distribution, *topic);
+            model.edits().rule_out_merged(distribution);
         }
         *topic_probability = distribution[*topic];
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
@@ -247,6 +249,7 @@ impl Inferencer<'_> {
         let by_component =
             self.engine.proportions(self.model.context(author), self.encoded.units()).expect(FITS);
         sum_labels(by_component, self.model.topic_count(), &mut self.inference.distribution);
+        self.model.edits().add_up(&mut self.inference.distribution, |sum, part| (sum + part).min(1.0));
         &self.inference.distribution
     }
 

@@ -70,7 +70,7 @@ impl Model {
         for (column, (kind, id)) in self.dictionary().0.iter().enumerate().flat_map(ids).enumerate() {
             estimates.occurrences(kind, id, |component, count| {
                 if component < estimates.spec().mixing.components() {
-                    by_topic[component % topics].push((column, count));
+                    by_topic[self.topic_of(component)].push((column, count));
                 }
             });
         }

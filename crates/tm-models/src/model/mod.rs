@@ -5,12 +5,14 @@ mod calibration;
 mod changes;
 mod consensus;
 mod distributions;
+mod edits;
 mod infer;
 mod likelihood;
 mod matrices;
 mod ranking;
 mod repeats;
 mod saving;
+mod split;
 mod topics;
 
 use std::fmt;
@@ -199,12 +201,11 @@ impl Model {
     }
 
     /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is, a
-    /// repeat where inference puts it, and a post with nothing to train on is nowhere.
+    /// repeat where inference puts it, and a post with nothing to train on, or whose topic was split, is nowhere.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {
         let (config, matched) = (self.config(), self.lexicon_matched());
         self.0.metadata.placements.iter().map(move |&component| {
-            let (label, topic) =
-                (usize::from(component) / config.topics, usize::from(component) % config.topics);
+            let (label, topic) = (usize::from(component) / config.topics, self.topic_of(component.into()));
             (component != NOT_PLACED).then(|| Placement {
                 topic,
                 label,

@@ -51,6 +51,18 @@ impl RepeatCounts {
         self
     }
 
+    /// Moves a `share` of the repeats in `topic` to a `new` one.
+    pub fn split(&mut self, topic: u16, new: u16, share: f64) {
+        for row in self.by_label.values_mut().chain(self.by_author.values_mut()) {
+            let Some(&whole) = row.get(&topic) else { continue };
+            for (half, share) in [(topic, 1.0 - share), (new, share)] {
+                let mut part = whole;
+                part.values().into_iter().for_each(|count| *count *= share);
+                row.insert(half, part);
+            }
+        }
+    }
+
     pub fn fit(&self, topics: usize, labels: usize) -> bool {
         let is_sound = |(&topic, &tally): (&u16, &RepeatTally)| {
             usize::from(topic) < topics && { tally }.values().iter().all(|count| (0.0..1e30).contains(*count))
@@ -65,13 +77,15 @@ impl Model {
     /// The repeats in a topic.
     pub fn topic_repeats(&self, topic: usize) -> RepeatTally {
         let (mut sum, rows) = (RepeatTally::default(), self.annex().repeats.by_label.values());
-        rows.filter_map(|row| row.get(&u16::try_from(topic).ok()?)).for_each(|&tally| sum.add(tally));
+        let tallies =
+            rows.flat_map(|row| self.parts_of(topic).filter_map(|part| row.get(&part.try_into().ok()?)));
+        tallies.for_each(|&tally| sum.add(tally));
         sum
     }
 
-    /// The repeats that one of the [`authors`](Self::authors) has posted, by topic.
+    /// The repeats that one of the [`authors`](Self::authors) has posted, by topic. A merged topic may come more than once.
     pub fn author_repeats(&self, id: u32) -> impl Iterator<Item = (usize, RepeatTally)> {
         let row = self.annex().repeats.by_author.get(&id).into_iter().flatten();
-        row.map(|(&topic, &tally)| (topic.into(), tally))
+        row.map(|(&topic, &tally)| (self.topic_of(topic.into()), tally))
     }
 }

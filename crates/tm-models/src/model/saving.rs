@@ -41,6 +41,7 @@ impl Saved<'_> {
         let sound = is_tied
             && spec.mixing.label_prior().is_some() == config.has_sentiment()
             && annex.consensus.as_ref().is_none_or(super::Consensus::is_sound)
+            && annex.edits.fit(config.topics)
             && annex.repeats.fit(config.topics, config.labels)
             && (spec.grain, spec.background) == (config.definition.grain(), config.background)
             && (spec.mixing.topics(), spec.mixing.labels()) == (config.topics, config.labels)

@@ -27,6 +27,10 @@ pub struct Topic<'a> {
     pub sentiment: Option<TopicSentiment<'a>>,
     /// Its [stability](Model::stability), unless it is from a single chain.
     pub stability: Option<f32>,
+    /// The name that a person [gave](Model::name_topic) it.
+    pub name: Option<&'a str>,
+    /// Whether it is [hidden](Model::is_hidden).
+    pub hidden: bool,
 }
 
 /// A word or a hashtag in a topic.
@@ -147,9 +151,9 @@ impl Model {
     pub fn list_topics(&self, listing: Listing) -> Vec<Topic<'_>> {
         let (config, shares) = (self.config(), self.corpus_shares());
         let topics = config.topics;
-        let whole = Sets::new(self, topics, 1, |component| component % topics);
+        let whole = Sets::new(self, topics, 1, |component| self.topic_of(component));
         let part_of =
-            |component| config.sentiment_of(component / topics) as usize * topics + component % topics;
+            |component| config.sentiment_of(component / topics) as usize * topics + self.topic_of(component);
         let parts = config.has_sentiment().then(|| Sets::new(self, 3 * topics, topics, part_of));
         let [mut words, mut hashtags] = whole.list(listing.tokens, listing.ranking);
         let mut parts = parts.map(|parts| parts.list(listing.tokens, listing.sentiment_ranking));
@@ -158,7 +162,8 @@ impl Model {
         let topic = |topic: usize| {
             let share = shares.column(topic).sum();
             let sentiment = parts.as_mut().map(|[words, hashtags]| {
-                let by_label = shares.column(topic).into_iter().map(|part| part / share);
+                let by_label =
+                    shares.column(topic).into_iter().map(|part| part / share.max(f64::MIN_POSITIVE));
                 let shares =
                     if self.lexicon_matched() { config.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
                 let [negative, neutral, positive] = Sentiment::ALL.map(|sentiment| {
@@ -178,6 +183,8 @@ impl Model {
                 hashtag_ratio: ratios[topic],
                 sentiment,
                 stability: self.stability(topic),
+                name: self.topic_name(topic),
+                hidden: self.is_hidden(topic),
             }
         };
         (0..topics).map(topic).collect()
@@ -192,7 +199,7 @@ impl Model {
         for (kind, component) in
             (0..self.dictionary().0.len()).flat_map(|kind| (0..components).map(move |at| (kind, at)))
         {
-            counts[component % topics][kind] += estimates.token_count(kind, component);
+            counts[self.topic_of(component)][kind] += estimates.token_count(kind, component);
         }
         for (topic, [words, hashtags]) in counts.iter_mut().enumerate() {
             let repeats = self.topic_repeats(topic);
@@ -202,7 +209,7 @@ impl Model {
         for (id, _) in among_words {
             estimates.occurrences(0, id, |component, count| {
                 if component < components {
-                    let [words, hashtags] = &mut counts[component % topics];
+                    let [words, hashtags] = &mut counts[self.topic_of(component)];
                     (*words, *hashtags) = (*words - count, *hashtags + count);
                 }
             });
@@ -214,14 +221,17 @@ impl Model {
 /// One line, and one more for each side of its sentiment.
 impl fmt::Display for Topic<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A name or a token cannot steer the terminal.
+        let printable = |text: &str| text.replace(char::is_control, "\u{fffd}");
         let tokens = |f: &mut fmt::Formatter<'_>, words: &[Entry<'_>], hashtags: &[Entry<'_>]| {
             for entry in words.iter().chain(hashtags.iter().take(words.len().div_ceil(3).max(3))) {
-                // A token cannot steer the terminal.
-                write!(f, " {}", entry.token.replace(char::is_control, "\u{fffd}"))?;
+                write!(f, " {}", printable(entry.token))?;
             }
             Ok(())
         };
-        write!(f, "topic {} ({:.1}%", self.topic, 100.0 * self.share)?;
+        write!(f, "topic {}", self.topic)?;
+        self.name.iter().try_for_each(|name| write!(f, " \"{}\"", printable(name)))?;
+        write!(f, " ({:.1}%", 100.0 * self.share)?;
         self.sentiment.iter().try_for_each(|sentiment| write!(f, ", {}", sentiment.polarity))?;
         self.stability.iter().try_for_each(|stability| write!(f, ", stability {stability:.2}"))?;
         write!(f, "):")?;

@@ -41,6 +41,7 @@ impl Trainer<'_> {
                 filter: data.vocabularies.filter.clone(),
                 unlearned: std::mem::take(&mut data.vocabularies.unlearned),
                 repeats,
+                edits: origin.model().map(|model| model.annex().edits.clone()).unwrap_or_default(),
                 weighting,
                 consensus,
             };
