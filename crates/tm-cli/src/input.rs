@@ -32,6 +32,21 @@ impl InputArgs {
     pub fn posts(&self) -> Posts<'_> {
         Posts::reading(&self.files, self.read.options(), true)
     }
+
+    /// The same with their whole rows.
+    pub fn whole_posts(&self) -> Posts<'_> {
+        Posts::reading(&self.files, self.whole_rows(), true)
+    }
+
+    /// A quiet look at the whole rows of those files that can be read twice. Errors are left to the second time.
+    pub fn preview(&self) -> impl Iterator<Item = Post> {
+        let files = self.files.iter().filter(|file| file.is_file() || file.is_dir());
+        Files::new(files, self.whole_rows()).map_while(Result::ok)
+    }
+
+    fn whole_rows(&self) -> ReadOptions {
+        ReadOptions { whole_rows: true, ..self.read.options() }
+    }
 }
 
 /// How to read files of posts.
@@ -151,6 +166,8 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 /// The posts of several files in turn. Errors name the file, and each file's summary is noted at its end.
 pub struct Posts<'a> {
     files: Files<'a>,
+    /// What has been peeked at.
+    next: Option<Result<Post>>,
     posts: u64,
     counter: ProgressBar,
 }
@@ -174,12 +191,18 @@ impl<'a> Posts<'a> {
         Self::counted(self.files, progress::counter())
     }
 
+    /// The next post, unless there is none or it cannot be read.
+    pub fn peek(&mut self) -> Option<&Post> {
+        self.next = self.next();
+        self.next.as_ref()?.as_ref().ok()
+    }
+
     fn counted(files: Files<'a>, counter: ProgressBar) -> Self {
         let bar = counter.clone();
         let files = files.at_each_end(move |file, summary| {
             bar.suspend(|| note(format_args!("{}: {summary}", name(file))))
         });
-        Self { files, posts: 0, counter }
+        Self { files, next: None, posts: 0, counter }
     }
 }
 
@@ -204,6 +227,9 @@ impl Iterator for Posts<'_> {
     type Item = Result<Post>;
 
     fn next(&mut self) -> Option<Result<Post>> {
+        if self.next.is_some() {
+            return self.next.take();
+        }
         let Some(post) = self.files.next() else {
             self.counter.finish_and_clear();
             return None;

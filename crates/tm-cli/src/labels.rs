@@ -42,14 +42,24 @@ impl LabelValues {
     /// The labels in the first extra column of `posts`.
     pub fn of(&self, posts: &Corpus) -> Result<Labels> {
         let labels = Labels::from_column(posts, 0);
-        let sentiments: &[_] = match self.label_values.len() {
-            0 => return Ok(labels),
-            2 => &[Sentiment::Negative, Sentiment::Positive],
-            3 => &Sentiment::ALL,
-            _ => bail!("--label-values takes two values or three"),
-        };
-        labels.sentiments(self.label_values.iter().zip(sentiments.iter().copied())).context("--label-values")
+        if self.label_values.is_empty() {
+            return Ok(labels);
+        }
+        labels.sentiments(meanings("--label-values", &self.label_values)?).context("--label-values")
     }
+}
+
+/// The sentiment that each of a `flag`'s values stands for.
+pub fn meanings<'a>(
+    flag: &str,
+    values: &'a [String],
+) -> Result<impl Iterator<Item = (&'a String, Sentiment)>> {
+    let sentiments: &[_] = match values.len() {
+        2 => &[Sentiment::Negative, Sentiment::Positive],
+        0 | 3 => &Sentiment::ALL,
+        _ => bail!("{flag} takes two values or three"),
+    };
+    Ok(values.iter().zip(sentiments.iter().copied()))
 }
 
 impl LabelArgs {

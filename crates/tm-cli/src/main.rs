@@ -6,6 +6,7 @@ mod counts;
 mod destination;
 mod input;
 mod interrupt;
+mod kept;
 mod labels;
 mod model;
 mod output;

@@ -84,6 +84,10 @@ impl serde_json::ser::Formatter for NoControls {
         }
         writer.write_all(text.as_bytes())
     }
+
+    fn write_raw_fragment<W: Write + ?Sized>(&mut self, writer: &mut W, json: &str) -> io::Result<()> {
+        self.write_string_fragment(writer, json)
+    }
 }
 
 /// Writes a line to standard error, with any control characters escaped. Unlike `eprintln!`, it does not panic if
@@ -98,10 +102,13 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 }
 
 /// A user's text for a cell of CSV. What a spreadsheet would take for a formula gets an apostrophe before it, and
-/// control characters other than tabs and line feeds are escaped.
+/// control characters other than tabs and line ends are escaped.
 pub fn cell(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
-    let text = escape_controls(text, &['\t', '\n']);
+    let text = match text.contains("\r\n") {
+        true => escape_controls(&text.replace("\r\n", "\n"), &['\t', '\n']).into_owned().into(),
+        false => escape_controls(text, &['\t', '\n']),
+    };
     if is_formula { format!("'{text}").into() } else { text }
 }
 

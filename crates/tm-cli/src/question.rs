@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 use tm_corpus::{Column, ReadOptions};
 use tm_models::{Listing, Model, Ranking};
-use tm_report::{Error, Period, Report, Tally, TopicShare, Trends};
+use tm_report::{Error, Mood, Period, Report, Tally, TopicShare};
 
 use crate::cleanup::cleaner_for;
 use crate::input::{Posts, ReadArgs};
+use crate::labels::meanings;
 use crate::output::note;
 use crate::table::{Format, FormatArgs, Table, Value};
 use crate::training::note_if_all_neutral;
@@ -82,6 +83,21 @@ pub struct PeriodArgs {
     period: Option<Period>,
 }
 
+/// What the shares' intervals rest on.
+#[derive(Args)]
+pub struct IntervalArgs {
+    /// Correct sentiment by this column: people's labels for a random sample of the posts, and empty elsewhere
+    #[arg(long, value_name = "COLUMN", requires = "files")]
+    checked_column: Option<Column>,
+    /// How that column writes negative, neutral and positive, such as 0,2,4; or just negative and positive
+    #[arg(long, value_name = "VALUES", value_delimiter = ',', allow_hyphen_values = true)]
+    #[arg(requires = "checked_column", alias = "label-values")]
+    checked_values: Vec<String>,
+    /// Do not cluster intervals by author: the claim is about just these accounts
+    #[arg(long)]
+    independent_posts: bool,
+}
+
 /// Which words and hashtags of a topic to show.
 #[derive(Args)]
 pub struct ListingArgs {
@@ -119,6 +135,7 @@ impl ListingArgs {
 pub struct Needs<'a> {
     pub times: Option<&'a PeriodArgs>,
     pub groups: Option<&'a Column>,
+    pub intervals: Option<&'a IntervalArgs>,
     pub examples: usize,
 }
 
@@ -137,9 +154,25 @@ impl PostArgs {
         if needs.groups.is_some() {
             builder = builder.groups(0);
         }
-        let extra = needs.groups.into_iter().cloned().collect();
+        let mut extra = Vec::from_iter(needs.groups.cloned());
+        if let Some(IntervalArgs { checked_column, checked_values, independent_posts }) = needs.intervals {
+            builder = builder.cluster_by_author(!independent_posts);
+            if let Some(column) = checked_column {
+                builder = builder.checked_as(extra.len(), meanings("--checked-values", checked_values)?);
+                extra.push(column.clone());
+            }
+        }
         let options = ReadOptions { extra, ignore_time: needs.times.is_none(), ..self.read.options() };
-        let report = builder.try_read(Posts::new(&self.files, options).with_progress())?;
+        let report = match builder.try_read(Posts::new(&self.files, options).with_progress()) {
+            Err(Error::BadCheck { post, cause }) => bail!(
+                "--checked-column, post {post}: {cause}: correct it, or say how the column writes negative, neutral and \
+                 positive, as in --checked-values 0,2,4"
+            ),
+            report => report?,
+        };
+        if needs.intervals.is_some() && model.has_sentiment() {
+            note_sentiment(&report);
+        }
         if report.unplaced() > 0 {
             note(format_args!(
                 "posts left out for having no word that the model knows: {}",
@@ -150,24 +183,55 @@ impl PostArgs {
     }
 }
 
-impl TimeQuestion {
-    /// The report on the posts, and its trends.
-    pub fn trends<'m>(&self, model: &'m Model) -> Result<(Report<'m>, Trends)> {
-        let report = self.posts.report(model, &Needs { times: Some(&self.period), ..Needs::default() })?;
-        match report.trends() {
-            Err(error @ Error::NoTimes) => bail!("{error}: name their column with --time-column"),
-            trends => Ok((report, trends?)),
+/// Says what the report's sentiment rests on.
+fn note_sentiment(report: &Report<'_>) {
+    match report.mood().map(|mood| mood.checked) {
+        Ok(checked @ 1..) => note(format_args!("sentiment is corrected by {checked} checked posts")),
+        uncorrected => {
+            if report.without_sentiment() > 0 {
+                note(format_args!(
+                    "posts left out of sentiment, which cannot be read: {}",
+                    report.without_sentiment()
+                ));
+            }
+            if uncorrected.is_ok() {
+                note(
+                    "sentiment is the model's estimate: sample and --checked-column correct it by people's labels",
+                );
+            }
         }
+    }
+    if report.unchecked() > 0 {
+        note(format_args!(
+            "posts not checked yet, which bias the result if they are the hard ones: {}",
+            report.unchecked()
+        ));
     }
 }
 
-/// The topic that `--topic` names, or all of them.
-pub fn chosen_topics(model: &Model, topic: Option<usize>) -> Result<std::ops::Range<usize>> {
-    match (topic, model.topic_count()) {
-        (None, count) => Ok(0..count),
-        (Some(topic), count) if topic < count => Ok(topic..topic + 1),
-        (Some(topic), count) => bail!("there is no topic {topic}: the model's are 0 to {}", count - 1),
+impl TimeQuestion {
+    /// The report on the posts, with their times and any other `needs`.
+    pub fn report<'m>(&self, model: &'m Model, needs: Needs<'_>) -> Result<Report<'m>> {
+        self.posts.report(model, &Needs { times: Some(&self.period), ..needs })
     }
+}
+
+/// The answer to a question about time, or its error with advice.
+pub fn over_time<T>(answer: Result<T, Error>) -> Result<T> {
+    match answer {
+        Err(error @ Error::NoTimes) => bail!("{error}: name their column with --time-column"),
+        answer => Ok(answer?),
+    }
+}
+
+/// The topic that `--topic` names, or all that are not hidden.
+pub fn chosen_topics(model: &Model, topic: Option<usize>) -> Result<Vec<usize>> {
+    let count = model.topic_count();
+    let Some(topic) = topic else { return Ok((0..count).filter(|&topic| !model.is_hidden(topic)).collect()) };
+    ensure!(topic < count, "there is no topic {topic}: the model's are 0 to {}", count - 1);
+    ensure!(model.topic_of(topic) == topic, "topic {topic} was merged into topic {}", model.topic_of(topic));
+    ensure!(!model.is_hidden(topic), "topic {topic} is hidden: edit --show {topic} brings it back");
+    Ok(vec![topic])
 }
 
 /// Topics with their labels and shares.
@@ -176,16 +240,31 @@ pub fn share_table<'a>(report: &'a Report<'_>, shares: &'a [TopicShare]) -> Tabl
     Table::new(["topic", "label", "share"], shares.iter().map(row))
 }
 
-/// `table` with the sentiments of each row's tally, if the model has any.
-pub fn with_sentiments<'a>(
-    table: Table<'a>,
-    tallies: impl Iterator<Item = Tally> + 'a,
+/// The columns of each row's sentiments, and those of their interval. A model without sentiment has none.
+pub fn sentiment_tables<'a>(
+    rows: impl Iterator<Item = (Tally, Option<Mood>)> + Clone + 'a,
     model: &Model,
-) -> Table<'a> {
-    let rows = tallies.map(|tally| {
+) -> [Table<'a>; 2] {
+    if !model.has_sentiment() {
+        return [(); 2].map(|()| Table::new([], rows.clone().map(|_| [])));
+    }
+    let counts = rows.clone().map(|(tally, mood)| {
         let [negative, neutral, positive] = [tally.negative, tally.neutral, tally.positive].map(Value::Count);
-        [negative, neutral, positive, tally.net_sentiment().into()]
+        let [net, ..] = net_sentiment(mood);
+        [negative, neutral, positive, net]
     });
-    let sentiments = Table::new(["negative", "neutral", "positive", "net_sentiment"], rows);
-    if model.has_sentiment() { table.beside(sentiments) } else { table }
+    let ends = rows.map(|(_, mood)| {
+        let [_, ends @ ..] = net_sentiment(mood);
+        ends
+    });
+    [
+        Table::new(["negative", "neutral", "positive", "net_sentiment"], counts),
+        Table::new(["net_sentiment_low", "net_sentiment_high"], ends),
+    ]
+}
+
+/// The figure, and the ends of its interval.
+pub fn net_sentiment(mood: Option<Mood>) -> [Value<'static>; 3] {
+    let net = mood.map(|mood| mood.net_sentiment);
+    [net.map(|net| net.value), net.map(|net| net.low), net.map(|net| net.high)].map(Value::from)
 }

@@ -131,6 +131,7 @@ impl<'a> Rows<'a> {
             bytes += self.row_bytes
                 + post.text.len()
                 + post.id.len()
+                + post.extra.iter().map(String::len).sum::<usize>()
                 + post.author.as_ref().map_or(0, String::len);
             lock(ends).arrived.push(post);
         }

@@ -120,6 +120,38 @@ impl<'a> Table<'a> {
         Self { names: self.names, rows: Box::new(rows.into_iter()) }.with_columns(kept)
     }
 
+    /// This table with only those of `names` that it has, in that order.
+    pub fn select(self, names: &[&'static str]) -> Self {
+        let kept = names.iter().copied().filter(|name| self.names.contains(name)).collect();
+        self.with_columns(kept)
+    }
+
+    /// This table for people: each `x_low` and `x_high` become one interval, which follows `x`.
+    fn with_intervals_joined(self) -> Self {
+        let place =
+            |name: &str, end: &str| self.names.iter().position(|own| own.strip_suffix(end) == Some(name));
+        let (mut names, mut sources) = (Vec::new(), Vec::new());
+        for (at, &name) in self.names.iter().enumerate() {
+            if !name.ends_with("_low") && !name.ends_with("_high") {
+                let ends = place(name, "_low").zip(place(name, "_high"));
+                names.extend([name].into_iter().chain(ends.map(|_| "95% interval")));
+                sources.push((at, ends));
+            }
+        }
+        let join = move |mut row: Vec<Value<'a>>| {
+            let mut joined = Vec::new();
+            for &(at, ends) in &sources {
+                joined.push(take(&mut row[at]));
+                joined.extend(ends.map(|(low, high)| match [&row[low], &row[high]] {
+                    [Value::Missing, _] => "".into(),
+                    ends => ends.map(Value::for_people).join(" to ").into(),
+                }));
+            }
+            joined
+        };
+        Self { names, rows: Box::new(self.rows.map(join)) }
+    }
+
     /// The same rows under these columns, of which the new ones are empty.
     fn with_columns(self, names: Vec<&'static str>) -> Self {
         let sources: Vec<_> =
@@ -133,7 +165,7 @@ impl<'a> Table<'a> {
     /// Prints aligned columns, an array of objects, or CSV with a header. The last two stream.
     pub fn print(self, format: Format, out: &mut Output) -> Result<()> {
         match format {
-            Format::Text => self.print_text(out)?,
+            Format::Text => self.with_intervals_joined().print_text(out)?,
             Format::Json => out.json_line(&Objects(&self.names, self.rows.into()))?,
             Format::Csv => {
                 let mut writer = csv::Writer::from_writer(out);

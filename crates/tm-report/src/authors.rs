@@ -80,7 +80,7 @@ impl Report<'_> {
         });
         Ok(AuthorProfile {
             author: names.name(id),
-            topics: TopicShare::rank(&own),
+            topics: TopicShare::rank(&own, self.model),
             similar: similar.collect(),
         })
     }

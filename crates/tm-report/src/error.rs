@@ -23,6 +23,21 @@ pub enum Error {
     /// The column of groups has more than 10,000 values.
     #[error("the posts have more than {MAX_GROUPS} different groups: choose a column with fewer values")]
     TooManyGroups,
+    /// The question is about sentiment.
+    #[error("no post has a sentiment: the model has none, or cannot read their language")]
+    NoSentiment,
+    /// The column of checked sentiments has none.
+    #[error("no post has been checked: write negative, neutral or positive in place of each ?")]
+    NoChecks,
+    /// It holds something else.
+    #[error("cannot read the checked sentiment of post {post}")]
+    BadCheck {
+        /// The post's id.
+        post: String,
+        /// What is wrong with its label.
+        #[source]
+        cause: tm_eval::EvaluationError,
+    },
     /// The question is about authors.
     #[error("neither the model nor the posts have authors")]
     NoAuthors,

@@ -31,7 +31,7 @@ pub fn hashtag_topics(model: &Model, hashtag: &str) -> Result<Vec<TopicShare>, E
     let id = id.ok_or_else(|| Error::UnknownHashtag(typed.clone()))?;
     let mut uses = vec![0.0; model.topic_count()];
     each_use(model, id, |topic, count| uses[topic] += count);
-    Ok(TopicShare::rank(&uses))
+    Ok(TopicShare::rank(&uses, model))
 }
 
 /// The `n` hashtags that best suit `text`, without those that it has. There are none if the model knows no token
@@ -72,7 +72,7 @@ fn each_use(model: &Model, hashtag: u32, mut visit: impl FnMut(usize, f64)) {
     estimates.occurrences(hashtags(model).0, hashtag, |component, count| {
         // Twitter-LDA's background comes after the components, and is no topic.
         if component < components {
-            visit(component % model.topic_count(), count);
+            visit(model.topic_of(component), count);
         }
     });
 }

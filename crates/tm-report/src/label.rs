@@ -7,9 +7,12 @@ const TOKENS: usize = 3;
 const STEM: usize = 5;
 const SHORTEST_STEM: usize = 3;
 
-/// The leading words of `topic` that are `allowed`, without two forms of one word. Hashtags come after words,
+/// The name that a person gave, or else the leading words of `topic` that are `allowed`, without two forms of one word. Hashtags come after words,
 /// unless they outnumber them, and emoji come last.
 pub(crate) fn label(topic: &Topic<'_>, allowed: impl Fn(&str) -> bool) -> String {
+    if let Some(name) = topic.name {
+        return name.into();
+    }
     let mut lists = [&topic.words, &topic.hashtags];
     if topic.hashtag_ratio > 1.0 {
         lists.reverse();

@@ -2,14 +2,18 @@
 
 mod authors;
 mod bursts;
+mod checks;
 mod error;
+mod estimate;
 mod groups;
 mod hashtags;
 mod label;
+mod mood;
 mod page;
 mod period;
 mod ranking;
 mod report;
+mod shares;
 mod signature;
 mod spam;
 mod survey;
@@ -19,13 +23,17 @@ mod trends;
 
 pub use authors::{AuthorProfile, SimilarAuthor};
 pub use bursts::Burst;
+pub use checks::{TO_CHECK, draw_posts};
 pub use error::Error;
+pub use estimate::Estimate;
 pub use groups::{Group, GroupTopic};
 pub use hashtags::{Suggestion, hashtag_topics, suggest_hashtags};
+pub use mood::Mood;
 pub use page::PageOptions;
 pub use period::Period;
 pub use ranking::TopicShare;
 pub use report::{Report, ReportBuilder};
+pub use shares::{Shares, TopicEstimate};
 pub use signature::Neighbour;
 pub use spam::{Spam, SpamAccount, SpamTopic};
 pub use survey::Example;

@@ -16,6 +16,12 @@ const MONDAY: i64 = -3 * DAY;
 /// Times from the year 1 to the year 9998, whose periods the calendar can name.
 pub(crate) const TIMES: std::ops::Range<i64> = -62_135_596_800..253_370_764_800;
 
+/// The most periods that an automatic step gives. With few posts it gives fewer, down to `FEWEST_PERIODS`, so that
+/// each has about `POSTS_A_PERIOD`.
+const MOST_PERIODS: usize = 200;
+const FEWEST_PERIODS: usize = 14;
+const POSTS_A_PERIOD: usize = 40;
+
 /// The step of a trend. Periods are those of UTC.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,8 +42,31 @@ pub enum Period {
 }
 
 impl Period {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Minute, Self::Hour, Self::Day, Self::Week, Self::Month, Self::Year];
+    const ALL: [Self; 6] = [Self::Minute, Self::Hour, Self::Day, Self::Week, Self::Month, Self::Year];
+
+    /// The step that suits sorted `times`. The first and the last hundredth of them may lie outside the span, so that
+    /// a stray date does not stretch the step.
+    pub(crate) fn fitting(times: &[i64]) -> Self {
+        let time = |rank: usize| times.get(rank).copied().unwrap_or(0);
+        let (first, last) =
+            (time(times.len() / 100), time(times.len().saturating_sub(times.len() / 100 + 1)));
+        let most = (times.len() / POSTS_A_PERIOD).clamp(FEWEST_PERIODS, MOST_PERIODS);
+        let fits = |period: &Self| {
+            period.number(last) - period.number(first) < most as i64
+                && period.numbers(times).len() <= most + most / 4
+        };
+        Self::ALL.into_iter().find(fits).unwrap_or(Self::Year)
+    }
+
+    /// The numbers of the periods that hold sorted `times`, each once.
+    pub(crate) fn numbers(self, mut times: &[i64]) -> Vec<i64> {
+        let mut numbers = Vec::new();
+        while let Some(number) = times.first().map(|&time| self.number(time)) {
+            numbers.push(number);
+            times = &times[times.partition_point(|&time| self.number(time) == number)..];
+        }
+        numbers
+    }
 
     /// The number of the period that holds `time`. Periods that follow each other have numbers that do.
     pub(crate) fn number(self, time: i64) -> i64 {

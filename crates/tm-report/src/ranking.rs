@@ -1,6 +1,7 @@
 //! The highest of many scores.
 
 use serde::Serialize;
+use tm_models::Model;
 
 /// A topic's part of an author's posts, or of a hashtag's uses.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -13,11 +14,15 @@ pub struct TopicShare {
 }
 
 impl TopicShare {
-    /// The topics that have any of `weights`, largest first.
-    pub(crate) fn rank(weights: &[f64]) -> Vec<Self> {
+    /// The topics that have any of `weights` and are not hidden, largest first.
+    pub(crate) fn rank(weights: &[f64], model: &Model) -> Vec<Self> {
         let sum: f64 = weights.iter().sum();
         let ranked = highest(weights.iter().copied(), usize::MAX);
-        ranked.into_iter().map(|(topic, weight)| Self { topic, share: weight / sum }).collect()
+        ranked
+            .into_iter()
+            .filter(|(topic, _)| !model.is_hidden(*topic))
+            .map(|(topic, weight)| Self { topic, share: weight / sum })
+            .collect()
     }
 }
 

@@ -47,7 +47,7 @@ impl<'m> Signatures<'m> {
     /// For each topic, the `n` with the highest cosines above 0.
     pub fn neighbours(&self, model: &'m Model, n: usize) -> Vec<Vec<Neighbour>> {
         let mut users: HashMap<&str, Vec<(usize, f64)>> = HashMap::new();
-        for topic in &self.topics {
+        for topic in self.topics.iter().filter(|topic| !topic.hidden) {
             for (token, weight) in vector(topic, model) {
                 users.entry(token).or_default().push((topic.topic, weight));
             }
@@ -55,7 +55,11 @@ impl<'m> Signatures<'m> {
         let nearest = |topic: &Topic<'m>| {
             let mut cosines = vec![0.0; self.topics.len()];
             for (token, weight) in vector(topic, model) {
-                users[token].iter().for_each(|&(other, its_weight)| cosines[other] += weight * its_weight);
+                users
+                    .get(token)
+                    .into_iter()
+                    .flatten()
+                    .for_each(|&(other, its_weight)| cosines[other] += weight * its_weight);
             }
             cosines[topic.topic] = 0.0;
             let neighbour = |(topic, cosine): (usize, f64)| Neighbour { topic, similarity: cosine.min(1.0) };

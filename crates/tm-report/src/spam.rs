@@ -21,7 +21,7 @@ pub struct Spam<'a> {
     pub median: f64,
     /// The hashtags per word above which a topic is abnormal.
     pub threshold: f64,
-    /// The abnormal topics, the highest ratio first.
+    /// The abnormal topics that are not hidden, the highest ratio first.
     pub topics: Vec<SpamTopic>,
     /// The accounts with at least half of their posts in them, and at least five; the largest share first. A topic
     /// is also abnormal for an account that mostly repeats, in it, posts with so many hashtags.
@@ -83,7 +83,8 @@ impl Report<'_> {
 
         let with_ratio =
             |topic: usize| SpamTopic { topic, hashtag_ratio: self.signatures.topics[topic].hashtag_ratio };
-        Ok(Spam { median, threshold, topics: topics.into_iter().map(with_ratio).collect(), accounts })
+        let shown = topics.into_iter().filter(|&topic| !self.model.is_hidden(topic));
+        Ok(Spam { median, threshold, topics: shown.map(with_ratio).collect(), accounts })
     }
 
     /// The topics in which most of an author's training posts are repeats with a ratio above `threshold`. An advert

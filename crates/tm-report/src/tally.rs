@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use serde::Serialize;
 use tm_models::Sentiment;
 
-/// A number of posts, and how many have each sentiment. Those three are 0 under a model without sentiment.
+/// A number of posts, and how many the model gives each sentiment. A post to which it gives none is in none of the three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Tally {
@@ -55,10 +55,9 @@ impl Sum for Tally {
     }
 }
 
-/// A tally, or only a count, for each topic that has posts, in the order of their numbers. Most authors and hours
-/// have few topics.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub(crate) struct ByTopic<T = Tally>(Vec<(usize, T)>);
+/// A count for each topic that has posts, in the order of their numbers. Most authors have few topics.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ByTopic<T>(Vec<(usize, T)>);
 
 impl<T: Copy + Default + AddAssign + Sum> ByTopic<T> {
     pub fn add(&mut self, topic: usize, posts: T) {

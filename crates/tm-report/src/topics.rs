@@ -11,7 +11,7 @@ const NEIGHBOURS: usize = 5;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct TopicProfile<'a> {
-    /// Three of its most distinctive words.
+    /// Its name, or else three of its most distinctive words.
     pub label: &'a str,
     /// What the model holds: its number, share, words, hashtags and sentiment.
     #[serde(flatten)]
@@ -22,10 +22,12 @@ pub struct TopicProfile<'a> {
     pub nearest: Vec<Neighbour>,
     /// Its most typical posts, the most typical first. No two of one sentiment are near copies.
     pub examples: Vec<&'a Example>,
+    /// Random posts of it, which show the faults that typical ones hide.
+    pub random_examples: Vec<&'a Example>,
 }
 
 impl Report<'_> {
-    /// Every topic, in the order of their numbers, with words and hashtags as `listing` says.
+    /// Every topic, hidden or not, in the order of their numbers, with words and hashtags as `listing` says.
     ///
     /// ```
     /// # use tm_corpus::{Corpus, sample};
@@ -46,6 +48,7 @@ impl Report<'_> {
                 tally: self.survey.topics[number],
                 nearest,
                 examples: self.survey.examples.of(number),
+                random_examples: self.survey.examples.random(number),
             })
             .collect()
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::output::{Output, note};
-use crate::question::TimeQuestion;
+use crate::question::{Needs, TimeQuestion, over_time};
 use crate::table::{Table, Value};
 
 /// Show when topics rose far above their usual share
@@ -21,7 +21,8 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let (model, format) = args.about.question.open()?;
-    let (report, trends) = args.about.trends(&model)?;
+    let report = args.about.report(&model, Needs::default())?;
+    let trends = over_time(report.trends())?;
     let mut bursts = trends.bursts();
     bursts.retain(|burst| burst.ongoing || !args.ongoing);
     note(format_args!("bursts by {}: {}", trends.period, bursts.len()));

@@ -10,7 +10,7 @@ use crate::output::{Output, printable};
 use crate::question::{ListingArgs, Needs, PostQuestion, chosen_topics};
 use crate::table::{Format, Table, Value};
 
-/// Describe each topic: its label, words, sentiment, nearest topics and typical posts
+/// Describe each topic: its label, words, sentiment, nearest topics, and typical and random posts
 ///
 /// Shares and words are the model's. Typical posts and counts of posts need FILE.
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
     topic: Option<usize>,
     #[command(flatten)]
     listing: ListingArgs,
-    /// The most typical posts to show of each topic
+    /// The most typical posts to show of each topic, and the most random ones
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(..=100))]
     examples: u8,
     #[command(flatten)]
@@ -33,8 +33,12 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     let chosen = chosen_topics(&model, args.topic)?;
     let examples = args.examples.into();
     let report = args.about.posts.report(&model, &Needs { examples, ..Needs::default() })?;
-    let topics = &mut report.topics(args.listing.of(&model))[chosen];
-    topics.iter_mut().for_each(|topic| topic.examples.truncate(examples));
+    let mut topics = report.topics(args.listing.of(&model));
+    topics.retain(|profile| chosen.contains(&profile.topic.topic));
+    for topic in &mut topics {
+        topic.examples.truncate(examples);
+        topic.random_examples.truncate(examples);
+    }
     match format {
         Format::Text => topics.iter().try_for_each(|topic| print_text(topic, &report, out)),
         Format::Json => Ok(out.json_line(&topics)?),
@@ -59,6 +63,9 @@ fn print_text(profile: &TopicProfile<'_>, report: &Report<'_>, out: &mut Output)
     }
     for example in &profile.examples {
         writeln!(out, "  > {}", printable(&example.text))?;
+    }
+    for example in &profile.random_examples {
+        writeln!(out, "  at random: {}", printable(&example.text))?;
     }
     Ok(writeln!(out)?)
 }

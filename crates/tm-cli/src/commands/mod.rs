@@ -6,12 +6,15 @@ mod compare;
 mod completions;
 mod demo;
 mod describe;
+mod edit;
 mod eval;
 mod groups;
 mod hashtag;
 mod infer;
 mod matrices;
 mod report;
+mod sample;
+mod sentiment;
 mod spam;
 mod suggest;
 mod tokenize;
@@ -36,8 +39,11 @@ pub enum Command {
     Eval(eval::Args),
     Compare(compare::Args),
     Update(update::Args),
+    Edit(edit::Args),
     Report(report::Args),
     Describe(describe::Args),
+    Sentiment(sentiment::Args),
+    Sample(sample::Args),
     Trends(trends::Args),
     Bursts(bursts::Args),
     Groups(groups::Args),
@@ -61,8 +67,11 @@ impl Command {
             Self::Eval(args) => eval::run(&args, out),
             Self::Compare(args) => compare::run(&args, out),
             Self::Update(args) => update::run(&args),
+            Self::Edit(args) => edit::run(&args),
             Self::Report(args) => report::run(&args),
             Self::Describe(args) => describe::run(&args, out),
+            Self::Sentiment(args) => sentiment::run(&args, out),
+            Self::Sample(args) => sample::run(&args, out),
             Self::Trends(args) => trends::run(&args, out),
             Self::Bursts(args) => bursts::run(&args, out),
             Self::Groups(args) => groups::run(&args, out),

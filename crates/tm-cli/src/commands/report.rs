@@ -8,11 +8,11 @@ use tm_report::{PageOptions, Report};
 
 use crate::destination;
 use crate::output::note;
-use crate::question::{ModelFile, Needs, PeriodArgs, PostArgs};
+use crate::question::{IntervalArgs, ModelFile, Needs, PeriodArgs, PostArgs};
 
 /// Write one HTML page about a model and its posts
 ///
-/// The page needs no network. It has a map of the topics; each topic's words, sentiment, typical posts and trend;
+/// The page needs no network. It has a map of the topics; each topic's words, sentiment, posts and trend;
 /// bursts, groups, hashtag ratios and the training trace; and search. It has no account name, mention or
 /// link, unless you ask. Without FILE it shows the model alone.
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub struct Args {
     /// Show account names, mentions and links
     #[arg(long)]
     show_names: bool,
-    /// Leave out the typical posts
+    /// Leave out the typical and the random posts
     #[arg(long)]
     no_examples: bool,
     /// Do not read the posts' times, and so leave out trends, bursts and dates
@@ -42,6 +42,8 @@ pub struct Args {
     no_times: bool,
     #[command(flatten)]
     period: PeriodArgs,
+    #[command(flatten)]
+    intervals: IntervalArgs,
     #[command(flatten)]
     posts: PostArgs,
 }
@@ -53,10 +55,14 @@ pub fn run(args: &Args) -> Result<()> {
     let needs = Needs {
         times: (!args.no_times).then_some(&args.period),
         groups: args.group_column.as_ref(),
+        intervals: Some(&args.intervals),
         examples: if args.no_examples { 0 } else { 3 },
     };
-    let options =
+    let mut options =
         PageOptions::default().title(&args.title).names(args.show_names).examples(!args.no_examples);
+    if let Some(Column::Name(name)) = &args.group_column {
+        options = options.group_column(name);
+    }
     let name = args.out.display();
     let report = args.posts.report(&model, &needs)?;
     if args.group_column.is_some() {

@@ -26,6 +26,9 @@ pub struct Args {
     /// Put the largest topics first. They keep their numbers
     #[arg(long)]
     by_size: bool,
+    /// Also show the topics that were hidden
+    #[arg(long)]
+    all: bool,
 }
 
 pub fn run(args: &Args, out: &mut Output) -> Result<()> {
@@ -33,6 +36,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     note_if_all_neutral(&model);
     model.too_few_posts().into_iter().for_each(note);
     let mut topics = model.list_topics(args.listing.of(&model));
+    topics.retain(|topic| !topic.hidden || args.all && model.topic_of(topic.topic) == topic.topic);
     if args.by_size {
         topics.sort_by(|a, b| b.share.total_cmp(&a.share));
     }
@@ -68,9 +72,9 @@ fn print_csv(topics: &[Topic<'_>], has_sentiment: bool, out: &mut Output) -> Res
     writer.serialize((
         ["topic", "share", "words", "hashtags", "hashtag_ratio"],
         of_sentiment.as_slice(),
-        "stability",
+        ["stability", "name"],
     ))?;
-    for Topic { topic, share, words, hashtags, hashtag_ratio, sentiment, stability, .. } in topics {
+    for Topic { topic, share, words, hashtags, hashtag_ratio, sentiment, stability, name, .. } in topics {
         let sentiment = sentiment.as_ref().map(|of| {
             let shares = [&of.negative, &of.neutral, &of.positive].map(|part| part.share);
             (of.polarity, shares, list(&of.negative.words), list(&of.positive.words))
@@ -82,7 +86,7 @@ fn print_csv(topics: &[Topic<'_>], has_sentiment: bool, out: &mut Output) -> Res
             list(hashtags),
             hashtag_ratio,
             sentiment.as_slice(),
-            stability,
+            (stability, name.map(cell)),
         ))?;
     }
     Ok(writer.flush()?)

@@ -68,12 +68,14 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let params = with(args.training.apply(params), args.seed, Params::seed);
     let updated = run.train(&labels.apply(params, &corpus)?, &corpus)?;
-    updated.inspect(|updated| note_changes(&updated.changes_since(&model)));
+    updated.inspect(|updated| note_changes(updated, &model));
     Ok(())
 }
 
 /// Names the new topics, and those that have changed most.
-fn note_changes(changes: &[TopicChange<'_>]) {
+fn note_changes(updated: &Model, earlier: &Model) {
+    let mut changes = updated.changes_since(earlier);
+    changes.retain(|change| !updated.is_hidden(change.topic));
     let (new, old) = changes.split_at(changes.partition_point(|change| change.is_new));
     if new.is_empty() {
         note("no new topics");
@@ -90,8 +92,9 @@ fn note_changes(changes: &[TopicChange<'_>]) {
         note("no topic has changed by as much as 1%");
     }
     for (_, TopicChange { topic, change, share_before, share, words_before, words, .. }) in shown {
+        let name = updated.topic_name(*topic).map(|name| format!(" {name:?}")).unwrap_or_default();
         note(format_args!(
-            "topic {topic} changed by {:.0}%: {} ({:.1}%) is now {} ({:.1}%)",
+            "topic {topic}{name} changed by {:.0}%: {} ({:.1}%) is now {} ({:.1}%)",
             100.0 * change,
             words_before.join(" "),
             100.0 * share_before,

@@ -2,19 +2,23 @@
 
 use rayon::prelude::*;
 use serde::Serialize;
+use serde_json::Number;
 use tm_models::{Entry, Listing, Polarity, Sentiment, Wording};
 
+use super::figures::{self, Figure, figure, rounded};
 use super::privacy::Names;
 use super::{MAX_PERIODS, PageOptions, map};
 use crate::label::label;
 use crate::ranking::highest;
-use crate::{Burst, Error, Example, Group, Moment, Neighbour, Period, Report, Tally, TopicProfile, Trends};
+use crate::{Burst, Error, Example, Group, Moment, Neighbour, Period, Report, Shares, TopicProfile, Trends};
 
 const WORDS: usize = 12;
 const HASHTAGS: usize = 8;
 const WORDS_A_SENTIMENT: usize = 10;
 const HASHTAGS_A_SENTIMENT: usize = 4;
-/// With many topics, each gets fewer examples, so that there are about so many in all.
+/// Search also finds so many of a topic's distinctive words, and a quarter as many hashtags.
+const SEARCHED_WORDS: usize = 48;
+/// With many topics, each gets fewer examples, so that there are about so many typical ones in all, and as many random.
 const EXAMPLES: usize = 3_000;
 const EXAMPLE_CHARS: usize = 400;
 const GROUPS: usize = 12;
@@ -23,10 +27,10 @@ const SPAM_ACCOUNTS: usize = 20;
 const MAPPED_TOPICS: usize = 1_000;
 const TRACE_POINTS: usize = 400;
 
-/// Negative, neutral and positive posts, or only their number where there is no sentiment.
-type Counts = Vec<u64>;
 /// Tokens and their probabilities.
 type Tokens<'a> = Vec<(&'a str, f64)>;
+/// The text, the sentiment, the date and the author.
+type Quote<'a> = (String, Option<usize>, Option<&'a str>, Option<&'a str>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,16 +39,25 @@ pub(super) struct Data<'a> {
     has_sentiment: bool,
     lexicon_missed: bool,
     shows_names: bool,
-    total: Counts,
+    posts: u64,
     unplaced: u64,
+    /// The posts that are left out of sentiment, and those that correct it.
+    unread: u64,
+    checked: u64,
+    mood: Option<[Figure; 4]>,
+    is_clustered: bool,
     author_count: usize,
     topics: Vec<Topic<'a>>,
+    /// How many topics are hidden, and their posts.
+    hidden: (usize, u64),
     period: Option<Period>,
-    /// Each period's name, the empty periods before it, and its posts.
-    moments: Vec<(String, u64, Counts)>,
+    /// Each period's name, the empty periods before it, its posts, their mood, and the most that an absent topic may have.
+    moments: Vec<(String, u64, u64, Option<[Figure; 4]>, f64)>,
     bursts: Vec<Burst>,
+    group_column: Option<String>,
     group_count: usize,
-    groups: Vec<(String, Counts)>,
+    /// Each group's name, its posts and their mood.
+    groups: Vec<(String, u64, Option<[Figure; 4]>)>,
     spam: Option<Spam<'a>>,
     /// A sweep, the share of units that moved, and the log-likelihood.
     trace: Vec<(u64, f64, Option<f64>)>,
@@ -53,24 +66,38 @@ pub(super) struct Data<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Topic<'a> {
+    number: usize,
     label: String,
-    /// Its share, and that of each sentiment in it: of the report's posts, or the model's own if there are none.
-    share: f64,
-    mix: Vec<f64>,
+    /// Its share and its mood in the report's posts. Without any they are the model's own, and have no intervals.
+    share: Vec<f64>,
+    mood: Option<[Vec<f64>; 4]>,
     polarity: Option<Polarity>,
     posts: u64,
     /// Words, then hashtags.
     distinctive: [Tokens<'a>; 2],
     leading: [Tokens<'a>; 2],
+    searched: Tokens<'a>,
     by_sentiment: Vec<Vec<&'a str>>,
     hashtag_ratio: Option<f64>,
     nearest: Vec<(usize, f64)>,
     circle: Option<[f64; 3]>,
-    /// The text, the sentiment, the date and the author.
-    examples: Vec<(String, usize, Option<&'a str>, Option<&'a str>)>,
-    /// The counts of all periods in a row, and likewise of all groups.
-    trend: Vec<u64>,
-    groups: Vec<u64>,
+    examples: Vec<Quote<'a>>,
+    random_examples: Vec<Quote<'a>>,
+    /// Its [part](figures::part) of each period, and its share of the later half of them less that of the earlier.
+    trend: Vec<Vec<Number>>,
+    change: Option<Figure>,
+    groups: Vec<GroupPart>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct GroupPart {
+    posts: u64,
+    share: Figure,
+    elsewhere: Figure,
+    difference: Figure,
+    sets_apart: bool,
+    mood: Option<[Figure; 4]>,
 }
 
 #[derive(Serialize)]
@@ -89,9 +116,9 @@ struct Source<'a, 't> {
     /// The names to hide, unless they were asked for.
     names: Option<Names<'a>>,
     has_sentiment: bool,
-    total: Tally,
-    examples_a_sentiment: usize,
-    moments: &'t [Moment],
+    shares: Shares,
+    examples_a_topic: usize,
+    trends: Option<&'t Trends>,
     groups: Vec<Group<'a>>,
 }
 
@@ -103,76 +130,93 @@ impl<'a> Data<'a> {
         if moments.len() > MAX_PERIODS {
             return Err(Error::TooManyPeriods(moments.len()));
         }
-        let has_sentiment = model.lexicon_matched();
-        let lists = model.topic_count() * if has_sentiment { 3 } else { 1 };
+        let mood = report.mood().ok();
+        let checked = mood.map_or(0, |mood| mood.checked);
+        let has_sentiment =
+            checked > 0 || model.lexicon_matched() && (mood.is_some() || survey.records.is_empty());
         let source = Source {
             report,
             names: (!options.names).then(|| Names::new(model, &survey.authors.names, &survey.mentions)),
             has_sentiment,
-            total: report.total(),
-            examples_a_sentiment: if options.examples { (EXAMPLES / lists).max(1) } else { 0 },
-            moments,
-            groups: report.groups().unwrap_or_default().into_iter().take(GROUPS).collect(),
+            shares: report.shares(),
+            examples_a_topic: if options.examples { (EXAMPLES / model.topic_count()).max(1) } else { 0 },
+            trends: trends.as_ref(),
+            groups: report.largest_groups(GROUPS).unwrap_or_default(),
         };
-        let profiles = report.topics(Listing { tokens: WORDS, ..model.listing() });
+        let mut profiles = report.topics(Listing { tokens: WORDS, ..model.listing() });
+        let hidden = profiles.extract_if(.., |profile| profile.topic.hidden);
+        let hidden: Vec<_> = hidden.filter(|it| model.topic_of(it.topic.topic) == it.topic.topic).collect();
         let mut topics: Vec<_> = profiles.par_iter().map(|profile| source.topic(profile)).collect();
         place(&mut topics, &profiles);
 
-        let moment = |moment: &Moment| (moment.name.clone(), moment.gap, source.counts(moment.total));
+        let moment = |Moment { name, gap, total, shares }: &Moment| {
+            let absent = rounded(shares.topic(usize::MAX).share.high);
+            (name.clone(), *gap, total.posts, source.mood(shares.mood), absent)
+        };
         let group = |(at, group): (usize, &Group<'_>)| {
             let name = if source.allows(group.name) {
                 shortened(group.name, 60)
             } else {
                 format!("Group {}", at + 1)
             };
-            (name, source.counts(group.total))
+            (name, group.total.posts, source.mood(group.mood))
         };
         Ok(Self {
             family: model.definition().name.to_uppercase(),
             has_sentiment,
             lexicon_missed: model.has_sentiment() && !has_sentiment,
             shows_names: options.names,
-            total: source.counts(source.total),
+            posts: source.shares.total.posts,
             unplaced: report.unplaced(),
+            unread: if has_sentiment && checked == 0 { report.without_sentiment() } else { 0 },
+            checked,
+            mood: source.mood(mood),
+            is_clustered: survey.records.iter().any(|record| record.author().is_some()),
             author_count: report.author_names().iter().filter(|name| !name.is_empty()).count(),
             topics,
+            hidden: (hidden.len(), hidden.iter().map(|profile| profile.tally.posts).sum()),
             period: trends.as_ref().map(|trends| trends.period),
-            moments: source.moments.iter().map(moment).collect(),
+            moments: moments.iter().map(moment).collect(),
             bursts: trends.iter().flat_map(Trends::bursts).take(BURSTS).collect(),
-            group_count: survey.groups.rows.len(),
+            group_column: options.group_column.clone(),
+            group_count: survey.groups.len(),
             groups: source.groups.iter().enumerate().map(group).collect(),
             spam: source.spam(),
             trace: trace(model.trace()),
         })
     }
 
-    pub fn labels(&self) -> impl Iterator<Item = &str> {
-        self.topics.iter().map(|topic| topic.label.as_str())
+    /// Each topic's number and label.
+    pub fn labels(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.topics.iter().map(|topic| (topic.number, topic.label.as_str()))
     }
 }
 
 impl<'a> Source<'a, '_> {
     fn topic(&self, profile: &TopicProfile<'a>) -> Topic<'a> {
-        let TopicProfile { topic: leading, tally, .. } = profile;
-        let distinctive = &self.report.signatures.topics[leading.topic];
+        let (leading, number) = (&profile.topic, profile.topic.topic);
+        let distinctive = &self.report.signatures.topics[number];
         let parts = distinctive.sentiment.iter().filter(|_| self.has_sentiment);
         let parts: Vec<_> = parts.flat_map(|of| [&of.negative, &of.neutral, &of.positive]).collect();
-        let (share, mix): (_, Vec<_>) = if self.total.posts > 0 {
-            let mix = self.counts(*tally).into_iter().map(|posts| posts as f64 / tally.posts.max(1) as f64);
-            (tally.share_of(&self.total), mix.collect())
-        } else {
-            (
-                leading.share,
-                if self.has_sentiment { parts.iter().map(|part| part.share).collect() } else { vec![1.0] },
-            )
+        let own = self.shares.topic(number);
+        let (share, mood) = match parts[..] {
+            _ if self.shares.total.posts > 0 => {
+                (figure(own.share).into(), self.mood(own.mood).map(|it| it.map(Vec::from)))
+            }
+            [negative, neutral, positive] => {
+                let mood = [negative.share, neutral.share, positive.share, positive.share - negative.share];
+                (vec![rounded(leading.share)], Some(mood.map(|share| vec![rounded(share)])))
+            }
+            _ => (vec![rounded(leading.share)], None),
         };
-        let lists =
-            [&leading.words, &distinctive.words].into_iter().chain(parts.iter().map(|part| &part.words));
-        let candidates = lists.flat_map(|words| words.iter().take(2 * WORDS)).map(|word| word.token);
+        let lists = [&leading.words].into_iter().chain(parts.iter().map(|part| &part.words));
+        let candidates = lists.flat_map(|words| words.iter().take(2 * WORDS));
+        let candidates =
+            candidates.chain(distinctive.words.iter().take(SEARCHED_WORDS)).map(|word| word.token);
         let name_parts = self.names.as_ref().map(|names| names.spelled_by(candidates)).unwrap_or_default();
         let is_shown = |token: &str| !name_parts.contains(token) && self.allows(token);
         let tokens = |entries: &[Entry<'a>], n: usize| -> Tokens<'a> {
-            let shown = entries.iter().filter(|entry| is_shown(entry.token));
+            let shown = entries.iter().take(SEARCHED_WORDS).filter(|entry| is_shown(entry.token));
             shown.take(n).map(|entry| (entry.token, rounded(entry.probability))).collect()
         };
         let both =
@@ -182,50 +226,76 @@ impl<'a> Source<'a, '_> {
                 [tokens(&part.words, WORDS_A_SENTIMENT), tokens(&part.hashtags, HASHTAGS_A_SENTIMENT)];
             lists.into_iter().flatten().map(|(token, _)| token).collect()
         };
-        let in_group = |group: &Group<'_>| {
-            group
-                .topics
-                .iter()
-                .find(|part| part.topic == leading.topic)
-                .map(|part| part.tally)
-                .unwrap_or_default()
-        };
+        // Where hashtags are a distribution of their own, they weigh as much as they are used.
+        let per_word =
+            if self.report.model.definition().hashtags_apart { leading.hashtag_ratio } else { 1.0 };
+        let hashtags = tokens(&distinctive.hashtags, SEARCHED_WORDS / 4).into_iter();
+        let hashtags = hashtags.map(|(token, probability)| (token, rounded(per_word * probability)));
         // An empty topic's ratio is only its prior's.
         let is_used = !leading.words.is_empty() || !leading.hashtags.is_empty();
+        let moments = self.trends.iter().flat_map(|trends| &trends.moments);
+        // Authors mostly stay, so taking the halves as independent errs on the wide side.
+        let change = |[early, late]: &[Shares; 2]| late.topic(number).share.minus(early.topic(number).share, 0.0);
         Topic {
+            number,
             label: label(distinctive, is_shown),
-            share: rounded(share),
-            polarity: mix.as_slice().try_into().ok().map(Polarity::of),
-            mix: mix.into_iter().map(rounded).collect(),
-            posts: tally.posts,
+            share,
+            polarity: mood.as_ref().map(|mood| Polarity::of([0, 1, 2].map(|at| mood[at][0]))),
+            mood,
+            posts: own.tally.posts,
             distinctive: both(distinctive),
             leading: both(leading),
+            searched: tokens(&distinctive.words, SEARCHED_WORDS).into_iter().chain(hashtags).collect(),
             by_sentiment: parts.iter().map(wording).collect(),
             hashtag_ratio: is_used.then(|| rounded(leading.hashtag_ratio)),
             nearest: profile.nearest.iter().map(|near| (near.topic, rounded(near.similarity))).collect(),
             circle: None,
-            examples: self.examples(&profile.examples),
-            trend: self.moments.iter().flat_map(|moment| self.counts(moment.topic(leading.topic))).collect(),
-            groups: self.groups.iter().flat_map(|group| self.counts(in_group(group))).collect(),
+            examples: self.typical(&profile.examples),
+            random_examples: profile
+                .random_examples
+                .iter()
+                .take(self.examples_a_topic)
+                .map(|it| self.quote(it))
+                .collect(),
+            trend: moments.map(|moment| figures::part(moment.shares.topic(number))).collect(),
+            change: self.trends.map(|trends| figure(change(&trends.halves))),
+            groups: self.groups.iter().filter_map(|group| self.group_part(group, number)).collect(),
         }
     }
 
-    fn examples(&self, examples: &[&'a Example]) -> Vec<(String, usize, Option<&'a str>, Option<&'a str>)> {
-        let (mut shown, mut taken) = (Vec::new(), [0; 3]);
-        for example in examples {
-            let sentiment = example.sentiment.unwrap_or(Sentiment::Neutral) as usize;
-            taken[sentiment] += 1;
-            if taken[sentiment] <= self.examples_a_sentiment {
-                // Names are looked for well past the cut, so that it leaves no part of one.
-                let text = shortened(&example.text, 10 * EXAMPLE_CHARS);
-                let (text, author) = match &self.names {
-                    Some(names) => (names.hide(&text), None),
-                    None => (text, example.author.as_deref()),
-                };
-                shown.push((shortened(&text, EXAMPLE_CHARS), sentiment, example.date.as_deref(), author));
-            }
-        }
-        shown
+    fn group_part(&self, group: &Group<'_>, topic: usize) -> Option<GroupPart> {
+        let part = group.topics.iter().find(|part| part.topic == topic)?;
+        let within = |value, tm_eval::Interval { low, high }| [value, low, high].map(rounded);
+        Some(GroupPart {
+            posts: part.tally.posts,
+            share: within(part.share, part.share_interval),
+            elsewhere: within(part.share_elsewhere, part.share_elsewhere_interval),
+            difference: figure(part.difference),
+            sets_apart: part.sets_apart,
+            mood: self.mood(part.mood),
+        })
+    }
+
+    fn typical(&self, examples: &[&'a Example]) -> Vec<Quote<'a>> {
+        let (most, mut taken) =
+            (self.examples_a_topic.div_ceil(if self.has_sentiment { 3 } else { 1 }), [0; 3]);
+        let has_room = |example: &&&Example| {
+            let taken = &mut taken[example.sentiment.unwrap_or(Sentiment::Neutral) as usize];
+            *taken += 1;
+            *taken <= most
+        };
+        examples.iter().filter(has_room).map(|example| self.quote(example)).collect()
+    }
+
+    fn quote(&self, example: &'a Example) -> Quote<'a> {
+        // Names are looked for well past the cut, so that it leaves no part of one.
+        let text = shortened(&example.text, 10 * EXAMPLE_CHARS);
+        let (text, author) = match &self.names {
+            Some(names) => (names.hide(&text), None),
+            None => (text, example.author.as_deref()),
+        };
+        let sentiment = example.sentiment.filter(|_| self.has_sentiment).map(|sentiment| sentiment as usize);
+        (shortened(&text, EXAMPLE_CHARS), sentiment, example.date.as_deref(), author)
     }
 
     fn spam(&self) -> Option<Spam<'a>> {
@@ -244,26 +314,25 @@ impl<'a> Source<'a, '_> {
         self.names.as_ref().is_none_or(|names| names.allow(text))
     }
 
-    fn counts(&self, tally: Tally) -> Counts {
-        if self.has_sentiment {
-            vec![tally.negative, tally.neutral, tally.positive]
-        } else {
-            vec![tally.posts]
-        }
+    fn mood(&self, mood: Option<crate::Mood>) -> Option<[Figure; 4]> {
+        mood.filter(|_| self.has_sentiment).map(figures::mood)
     }
 }
 
 /// Gives the largest topics that are in use their circles.
 fn place(topics: &mut [Topic<'_>], profiles: &[TopicProfile<'_>]) {
-    let sizes = topics.iter().map(|topic| if topic.hashtag_ratio.is_some() { topic.share } else { 0.0 });
+    let sizes = topics.iter().map(|topic| if topic.hashtag_ratio.is_some() { topic.share[0] } else { 0.0 });
     let (mapped, shares): (Vec<_>, Vec<_>) = highest(sizes, MAPPED_TOPICS).into_iter().unzip();
     let on_map = |near: &Neighbour| {
-        mapped.iter().position(|&topic| topic == near.topic).map(|topic| Neighbour { topic, ..*near })
+        mapped
+            .iter()
+            .position(|&at| topics[at].number == near.topic)
+            .map(|topic| Neighbour { topic, ..*near })
     };
     let neighbours: Vec<Vec<_>> =
-        mapped.iter().map(|&topic| profiles[topic].nearest.iter().filter_map(on_map).collect()).collect();
-    for (&topic, circle) in mapped.iter().zip(map::lay_out(&shares, &neighbours)) {
-        topics[topic].circle = Some(circle.map(rounded));
+        mapped.iter().map(|&at| profiles[at].nearest.iter().filter_map(on_map).collect()).collect();
+    for (&at, circle) in mapped.iter().zip(map::lay_out(&shares, &neighbours)) {
+        topics[at].circle = Some(circle.map(rounded));
     }
 }
 
@@ -279,11 +348,6 @@ fn trace(sweeps: &[tm_models::Progress]) -> Vec<(u64, f64, Option<f64>)> {
     points.sort_by_key(|point| point.0);
     points.dedup_by_key(|point| point.0);
     points
-}
-
-/// To four significant digits.
-fn rounded(value: f64) -> f64 {
-    format!("{value:.3e}").parse().unwrap_or(value)
 }
 
 fn shortened(text: &str, chars: usize) -> String {

@@ -4,6 +4,7 @@
 
 mod data;
 mod escape;
+mod figures;
 mod map;
 pub(crate) mod privacy;
 
@@ -21,10 +22,15 @@ pub(crate) const MAX_PERIODS: usize = 2_000;
 const PAGE: Kind<'_> = Kind { name: "page", start: include_bytes!("assets/head.html") };
 
 const SCRIPT: &str = concat!(
+    include_str!("assets/data.js"),
     include_str!("assets/parts.js"),
+    include_str!("assets/saving.js"),
     include_str!("assets/charts.js"),
+    include_str!("assets/map.js"),
     include_str!("assets/overview.js"),
     include_str!("assets/topic.js"),
+    include_str!("assets/search.js"),
+    include_str!("assets/list.js"),
     include_str!("assets/main.js"),
 );
 
@@ -47,11 +53,12 @@ pub struct PageOptions {
     title: String,
     names: bool,
     examples: bool,
+    group_column: Option<String>,
 }
 
 impl Default for PageOptions {
     fn default() -> Self {
-        Self { title: "Topic report".into(), names: false, examples: true }
+        Self { title: "Topic report".into(), names: false, examples: true, group_column: None }
     }
 }
 
@@ -61,12 +68,17 @@ impl PageOptions {
         Self { title: title.into(), ..self }
     }
 
+    /// What the groups are, such as "party".
+    pub fn group_column(self, name: impl Into<String>) -> Self {
+        Self { group_column: Some(name.into()), ..self }
+    }
+
     /// Whether to show authors' account names, mentions and links. Off by default.
     pub fn names(self, names: bool) -> Self {
         Self { names, ..self }
     }
 
-    /// Whether to show the typical posts. On by default. Anyone can search the web for a public post's text.
+    /// Whether to show typical and random posts. On by default. Anyone can search the web for a public post's text.
     pub fn examples(self, examples: bool) -> Self {
         Self { examples, ..self }
     }
@@ -80,8 +92,10 @@ impl Report<'_> {
     /// The period that was chosen gives more than 2,000.
     pub fn page(&self, options: &PageOptions) -> Result<String, Error> {
         let data = Data::new(self, options)?;
-        let plain_list: String =
-            data.labels().map(|label| format!("<li>{}</li>", escape::html(label))).collect();
+        let plain_list: String = data
+            .labels()
+            .map(|(topic, label)| format!("<li value={topic}>{}</li>", escape::html(label)))
+            .collect();
         Ok(format!(
             concat!(include_str!("assets/head.html"), include_str!("assets/frame.html")),
             title = escape::html(&options.title),

@@ -1,5 +1,7 @@
-//! The most typical posts of each topic and sentiment, without near copies.
+//! The most typical posts of each topic and sentiment, without near copies; and random posts of each topic.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Serialize;
 use tm_corpus::{Cleaner, Post, Scratch, TermKind, Terms, decode_entities};
 use tm_models::Sentiment;
@@ -8,7 +10,7 @@ use super::Verdict;
 use crate::Period;
 use crate::period::TIMES;
 
-/// A post that is typical of its topic.
+/// A post that shows what its topic is.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Example {
@@ -32,6 +34,9 @@ pub(crate) struct Examples {
     wanted: usize,
     /// By topic and sentiment, the most typical first.
     kept: Vec<[Vec<Kept>; 3]>,
+    /// By topic: the posts seen so far, and a reservoir of them.
+    random: Vec<(u64, Vec<Example>)>,
+    rng: Xoshiro256PlusPlus,
     scratch: Scratch,
 }
 
@@ -43,11 +48,13 @@ struct Kept {
 
 impl Examples {
     pub(super) fn new(topics: usize, wanted: usize) -> Self {
-        Self { wanted, kept: (0..topics).map(|_| Default::default()).collect(), scratch: Scratch::default() }
+        let (kept, random) = (vec![Default::default(); topics], vec![Default::default(); topics]);
+        Self { wanted, kept, random, rng: Xoshiro256PlusPlus::seed_from_u64(0), scratch: Scratch::default() }
     }
 
-    pub(super) fn offer(&mut self, post: Post, verdict: Verdict, cleaner: &Cleaner) {
-        let Verdict { topic, sentiment, typicality } = verdict;
+    pub(super) fn offer(&mut self, post: &Post, verdict: Verdict, cleaner: &Cleaner) {
+        self.draw(post, verdict);
+        let Verdict { topic, sentiment, typicality, .. } = verdict;
         let kept = &mut self.kept[topic][sentiment.map_or(0, |sentiment| sentiment as usize)];
         let place = kept.partition_point(|other| other.example.typicality >= typicality);
         if place >= self.wanted || typicality <= 0.0 {
@@ -58,11 +65,24 @@ impl Examples {
             return;
         }
         kept.retain(|worse| !worse.resembles(&terms));
-        let date = post.time.filter(|time| TIMES.contains(time)).map(|time| Period::Day.name(time));
-        let text = decode_entities(&post.text).into_owned();
-        let example = Example { id: post.id, author: post.author, date, text, sentiment, typicality };
+        let example = Example::new(post, verdict);
         kept.insert(place, Kept { example, terms: terms.into_iter().map(String::from).collect() });
         kept.truncate(self.wanted);
+    }
+
+    /// Every post of a topic ends up among its random ones with the same probability, and in any place.
+    fn draw(&mut self, post: &Post, verdict: Verdict) {
+        let ((seen, drawn), room) = (&mut self.random[verdict.topic], 2 * self.wanted);
+        *seen += 1;
+        let place = self.rng.random_range(0..*seen) as usize;
+        if place < room {
+            drawn.insert(place, Example::new(post, verdict));
+            drawn.truncate(room);
+        }
+    }
+
+    pub fn random(&self, topic: usize) -> Vec<&Example> {
+        self.random[topic].1.iter().collect()
     }
 
     /// A topic's examples, the most typical first.
@@ -70,6 +90,14 @@ impl Examples {
         let mut examples: Vec<_> = self.kept[topic].iter().flatten().map(|kept| &kept.example).collect();
         examples.sort_by(|a, b| b.typicality.total_cmp(&a.typicality));
         examples
+    }
+}
+
+impl Example {
+    fn new(post: &Post, Verdict { sentiment, typicality, .. }: Verdict) -> Self {
+        let date = post.time.filter(|time| TIMES.contains(time)).map(|time| Period::Day.name(time));
+        let text = decode_entities(&post.text).into_owned();
+        Self { id: post.id.clone(), author: post.author.clone(), date, text, sentiment, typicality }
     }
 }
 

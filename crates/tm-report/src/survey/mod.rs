@@ -2,18 +2,21 @@
 //! order, so that nothing depends on the threads.
 
 mod examples;
-mod timeline;
+mod record;
 
+use rayon::prelude::*;
 use tm_corpus::{Cleaner, Post, Scratch, Vocabulary, pipeline};
 use tm_models::{Inferencer, Model, Sentiment};
 
+use crate::checks::{Calibration, CheckedColumn, TO_CHECK};
 use crate::page::privacy::Mentions;
 use crate::signature::Signatures;
 use crate::tally::ByTopic;
 use crate::{Error, Period, Tally};
 pub use examples::Example;
 use examples::{Examples, distinct_terms};
-use timeline::Timeline;
+use record::ALONE;
+pub(crate) use record::{Record, by_author};
 
 /// The most groups that a report compares.
 pub(crate) const MAX_GROUPS: usize = 10_000;
@@ -29,11 +32,20 @@ pub(crate) struct Plan {
     pub group: Option<usize>,
     pub period: Option<Period>,
     pub examples: usize,
+    pub checked: Option<CheckedColumn>,
+    pub clusters: bool,
 }
 
 impl Plan {
     pub fn new(model: &Model) -> Self {
-        Self { cleaner: model.cleaner().clone(), group: None, period: None, examples: 3 }
+        Self {
+            cleaner: model.cleaner().clone(),
+            group: None,
+            period: None,
+            examples: 3,
+            checked: None,
+            clusters: true,
+        }
     }
 }
 
@@ -42,25 +54,31 @@ impl Plan {
 pub(crate) struct Survey {
     pub topics: Vec<Tally>,
     pub unplaced: u64,
-    pub authors: Named<u64>,
-    pub groups: Named<Tally>,
-    pub timeline: Timeline,
+    /// The posts that are marked to be checked, and have not been.
+    pub unchecked: u64,
+    /// Every post, in the order of their authors once all are read.
+    pub records: Vec<Record>,
+    pub calibration: Option<Calibration>,
+    pub authors: Authors,
+    pub groups: Vocabulary,
+    pub period: Option<Period>,
     pub examples: Examples,
     pub mentions: Mentions,
 }
 
-/// Posts by name, in the order in which the names first came.
+/// Each author's posts, in the order in which their names first came.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Named<T> {
+pub(crate) struct Authors {
     pub names: Vocabulary,
-    pub rows: Vec<ByTopic<T>>,
+    pub rows: Vec<ByTopic<u64>>,
 }
 
-impl<T: Default> Named<T> {
-    fn row(&mut self, name: &str) -> &mut ByTopic<T> {
-        let id = self.names.intern(name) as usize;
+impl Authors {
+    fn count(&mut self, name: &str, topic: Option<usize>) -> u32 {
+        let id = self.names.intern(name);
         self.rows.resize_with(self.names.len(), ByTopic::default);
-        &mut self.rows[id]
+        topic.into_iter().for_each(|topic| self.rows[id as usize].add(topic, 1));
+        id
     }
 }
 
@@ -69,7 +87,10 @@ impl<T: Default> Named<T> {
 struct Verdict {
     topic: usize,
     sentiment: Option<Sentiment>,
+    is_confident: bool,
     typicality: f64,
+    /// Whether the model knows any of its tokens, without which it has no topic.
+    is_placed: bool,
 }
 
 impl Survey {
@@ -77,9 +98,12 @@ impl Survey {
         Self {
             topics: vec![Tally::default(); topics],
             unplaced: 0,
-            authors: Named::default(),
-            groups: Named::default(),
-            timeline: Timeline::new(plan.period),
+            unchecked: 0,
+            records: Vec::new(),
+            calibration: None,
+            authors: Authors::default(),
+            groups: Vocabulary::new(),
+            period: plan.period,
             examples: Examples::new(topics, plan.examples),
             mentions: Mentions::default(),
         }
@@ -98,30 +122,49 @@ impl Survey {
             || (model.inferencer(), Scratch::default()),
             |memory, post| judge(post, &plan.cleaner, signatures, memory),
             |post, verdict| self.count(plan, post, verdict),
-        )
+        )?;
+        // The posts of one account can only be a sample of that account's.
+        if !plan.clusters || self.authors.rows.len() == 1 {
+            self.records.iter_mut().for_each(|record| record.author = ALONE);
+        }
+        self.records.par_sort_unstable_by_key(|record| record.author);
+        self.calibration = Calibration::fit(&self.records);
+        Ok(())
     }
 
-    fn count(&mut self, plan: &Plan, post: Post, verdict: Option<Verdict>) -> Result<(), Error> {
+    /// The posts that have a topic.
+    pub fn placed(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().filter(|record| record.topic.is_some())
+    }
+
+    fn count(&mut self, plan: &Plan, post: Post, verdict: Verdict) -> Result<(), Error> {
+        let Verdict { sentiment, is_confident, is_placed, .. } = verdict;
+        let topic = is_placed.then_some(verdict.topic);
         // The page must know every name, also those of posts that have no topic.
         self.mentions.count(&post.text);
-        let author =
-            post.author.as_deref().filter(|name| !name.is_empty()).map(|name| self.authors.row(name));
-        let Some(verdict @ Verdict { topic, sentiment, .. }) = verdict else {
-            self.unplaced += 1;
-            return Ok(());
-        };
-        let one = Tally::one(sentiment);
-        self.topics[topic] += one;
-        author.into_iter().for_each(|author| author.add(topic, 1));
-        post.time.into_iter().for_each(|time| self.timeline.add(time, topic, one));
-        let group = plan.group.and_then(|at| post.extra.get(at)).map_or("", |name| name.trim());
-        if !group.is_empty() {
-            self.groups.row(group).add(topic, one);
-            if self.groups.rows.len() > MAX_GROUPS {
-                return Err(Error::TooManyGroups);
-            }
+        let author = post.author.as_deref().filter(|name| !name.is_empty());
+        let group = plan.group.and_then(|at| post.extra.get(at)).map(|name| name.trim());
+        let group = group.filter(|name| is_placed && !name.is_empty()).map(|name| self.groups.intern(name));
+        if self.groups.len() > MAX_GROUPS {
+            return Err(Error::TooManyGroups);
         }
-        self.examples.offer(post, verdict, &plan.cleaner);
+        self.unchecked +=
+            u64::from(plan.checked.as_ref().is_some_and(|column| column.cell(&post) == TO_CHECK));
+        self.records.push(Record {
+            time: post.time.unwrap_or(i64::MIN),
+            author: author.map_or(ALONE, |name| self.authors.count(name, topic)),
+            topic: topic.map(|topic| topic as u16),
+            group: group.map(|id| id as u16),
+            sentiment,
+            is_confident,
+            checked: plan.checked.as_ref().map_or(Ok(None), |column| column.read(&post))?,
+        });
+        if let Some(topic) = topic {
+            self.topics[topic] += Tally::one(sentiment);
+            self.examples.offer(&post, verdict, &plan.cleaner);
+        } else {
+            self.unplaced += 1;
+        }
         Ok(())
     }
 }
@@ -132,7 +175,7 @@ fn judge(
     cleaner: &Cleaner,
     signatures: Option<&Signatures<'_>>,
     (inferencer, scratch): &mut (Inferencer<'_>, Scratch),
-) -> Option<Verdict> {
+) -> Verdict {
     let terms = cleaner.clean(&post.text, scratch);
     let inference = inferencer.infer_terms(terms.clone(), post.author.as_deref());
     let (topic, sentiment) = (inference.topic, inference.sentiment);
@@ -140,7 +183,11 @@ fn judge(
     let is_doubtful = sureness < SURE && sentiment.is_some_and(|it| it.label != Sentiment::Neutral);
     let certainty = if is_doubtful { 0.0 } else { inference.topic_probability * sureness };
     let fit = signatures.map_or(0.0, |signatures| signatures.fit(topic, &distinct_terms(terms)));
-    let verdict =
-        Verdict { topic, sentiment: sentiment.map(|it| it.label), typicality: fit * f64::from(certainty) };
-    (inference.known_tokens > 0).then_some(verdict)
+    Verdict {
+        topic,
+        sentiment: sentiment.map(|it| it.label),
+        is_confident: sureness >= 2.0 / 3.0,
+        typicality: fit * f64::from(certainty),
+        is_placed: inference.known_tokens > 0,
+    }
 }

@@ -1,7 +1,9 @@
-// Charts stretch with their boxes: marks are SVG in a unit square or boxes placed by CSS, and all text is HTML.
+// Charts stretch with their boxes: marks are SVG in a unit square, and all text is HTML.
 
 const plot = (width, ...marks) =>
   svg("svg", { viewBox: `0 0 ${width} 1`, preserveAspectRatio: "none", "aria-hidden": true }, marks);
+
+const grid = (width) => svg("path", { class: "grid", d: [0, 0.5, 1].map((y) => `M0 ${y}H${width}`).join("") });
 
 // A round number at or above `value`, whose half is round too.
 function roundUp(value) {
@@ -16,22 +18,24 @@ const axes = (area, levels, ends) => [
 ];
 
 // Stacked columns that are read with the pointer or the arrow keys. A column has a `name`, a height in `parts` for
-// each of `classes`, and a `text`. It may be `shaded`, come after a `gap`, or have an `href`.
+// each of `classes`, and a `text`. It may be `shaded`, come after a `gap`, or have an `interval` or an `href`.
 function columnChart({ title, columns, classes, format, top, line }) {
   let slots = 0;
   // A long gap is drawn short, so that a stray date does not squeeze the rest.
   const lefts = columns.map((column) => (slots += 1 + Math.min(column.gap ?? 0, 3)) - 1);
   const ceiling = roundUp(top ?? largest(columns.map((column) => sum(column.parts))));
-  const height = (parts, count) => Math.min(1, sum(parts.slice(0, count)) / ceiling);
+  const y = (value) => rounded(1 - Math.min(1, value / ceiling));
   const inset = slots > 250 ? 0 : 0.1;
-  const layer = (name, at) => {
-    const box = ({ parts }, index) =>
-      `M${lefts[index] + inset} ${1 - height(parts, at)}h${1 - 2 * inset}V${1 - height(parts, at + 1)}h${2 * inset - 1}z`;
-    return svg("path", { class: name, d: columns.map(box).join("") });
-  };
-  const shades = columns.map((column, at) => (column.shaded ? `M${lefts[at]} 0h1v1h-1z` : "")).join("");
+  const marks = (name, mark) => svg("path", { class: name, d: columns.map((column, at) => mark(column, lefts[at]) || "").join("") });
+  const layer = (name, at) =>
+    marks(name, ({ parts }, left) => {
+      const [bottom, top] = [at, at + 1].map((count) => y(sum(parts.slice(0, count))));
+      return top < bottom && `M${left + inset} ${bottom}h${1 - 2 * inset}V${top}h${2 * inset - 1}z`;
+    });
+  const shades = marks("shade", ({ shaded }, left) => shaded && `M${left} 0h1v1h-1z`);
+  const whiskers = marks("whisker", ({ interval }, left) => interval && `M${left + 0.5} ${y(interval[0])}V${y(interval[1])}`);
   const cursor = svg("rect", { class: "cursor", width: 0, height: 1 });
-  const rule = line && svg("path", { class: "rule", d: `M0 ${1 - line / ceiling}H${slots}` });
+  const rule = line && svg("path", { class: "rule", d: `M0 ${y(line)}H${slots}` });
   const readout = html("p.readout", { "aria-live": "polite" });
 
   let current = 0;
@@ -55,52 +59,33 @@ function columnChart({ title, columns, classes, format, top, line }) {
   const area = html(
     "div.area",
     { tabindex: 0, role: "group", "aria-label": `${title}. The arrow keys read it.`, onkeydown, onclick: open },
-    plot(slots, svg("path", { class: "shade", d: shades }), cursor, classes.map(layer), rule),
+    plot(slots, shades, grid(slots), cursor, classes.map(layer), whiskers, rule),
   );
-  fill(area, { onpointermove: point, onpointerdown: point, onfocus: () => read(current) }, []);
+  const hideCursor = () => cursor.setAttribute("width", 0);
+  fill(area, { onpointermove: point, onpointerdown: point, onpointerleave: hideCursor, onfocus: () => read(current), onblur: hideCursor }, []);
   const levels = [ceiling, ceiling / 2, 0].map(format);
   const middle = columns.length > 20 ? [columns[lefts.findIndex((slot) => slot + 1 >= slots / 2)]] : [];
   const ends = [...new Set([columns[0], ...middle, columns.at(-1)])].map((column) => column.tick);
   return html("div.chart", {}, axes(area, levels, ends), readout);
 }
 
-// One column a period, of all posts or of a topic's share of them.
-function timeChart(topic) {
-  const bursts = data.bursts.filter((burst) => burst.topic === topic?.number);
-  const columns = moments.map(([name, gap, all], at) => {
-    const counts = topic ? countsAt(topic.trend, at) : all;
-    const share = topic ? `, ${percent(sum(counts) / sum(all))} of all` : "";
-    return {
-      name: periodName(name),
-      tick: date(name),
-      gap,
-      parts: counts.map((count) => count / (topic ? sum(all) : 1)),
-      text: counted(sum(counts), "post") + share + (data.hasSentiment && sum(counts) ? `; ${moodShares(counts)}` : ""),
-      shaded: bursts.some((burst) => burst.first <= name && name <= burst.last),
-    };
-  });
-  const [title, format, top] = topic ? ["Share of posts", percent, peakShare(topic)] : ["Posts", number];
-  return columnChart({ title: `${title} by ${data.period}`, columns, classes: MOODS, format, top });
-}
+// A period's column, of that `height` and split by `mood`.
+const periodColumn = ({ name, gap }, height, mood, text) => ({
+  name: periodName(name),
+  tick: date(name),
+  gap,
+  parts: hueShares(mood).map((share) => share * height),
+  text: text + netText(mood),
+});
 
-const periodSizes = moments.map(([, , all]) => sum(all));
-const smallPeriod = sum(periodSizes) / periodSizes.length / 10;
-
-// A topic's posts and all posts in a run of periods.
-const postsBetween = (topic, from, to) =>
-  [topic.trend.slice(from * MOODS.length, to * MOODS.length), periodSizes.slice(from, to)].map(sum);
-
-// The share of a nearly empty period is noise, and is not allowed to set the scale.
-function peakShare(topic) {
-  const shares = periodSizes.map((size, at) => sum(countsAt(topic.trend, at)) / size);
-  return largest(shares.filter((_, at) => periodSizes[at] >= smallPeriod)) || largest(shares);
-}
+const smallPeriod = sum(moments.map((moment) => moment.posts)) / moments.length / 10;
 
 function sparkline(topic) {
   const step = Math.ceil(moments.length / 40);
   const shares = Array.from({ length: Math.ceil(moments.length / step) }, (_, at) => {
-    const [posts, all] = postsBetween(topic, at * step, (at + 1) * step);
-    return posts / Math.max(all, smallPeriod);
+    const run = (periods) => periods.slice(at * step, (at + 1) * step);
+    const posts = sum(run(topic.trend).map(([posts = 0]) => posts));
+    return posts / Math.max(sum(run(moments).map((moment) => moment.posts)), smallPeriod);
   });
   const peak = largest(shares) || 1;
   const points = shares.map((share, at) => `${at} ${(1 - share / peak).toFixed(2)}`);
@@ -118,32 +103,9 @@ function lineChart(title, points, format) {
   const area = html(
     "div.area",
     { role: "img", "aria-label": `${title}: from ${format(values[0])} to ${format(values.at(-1))}` },
-    plot(last - first, svg("path", { class: "line", d: `M${path.join("L")}` })),
+    plot(last - first, grid(last - first), svg("path", { class: "line", d: `M${path.join("L")}` })),
   );
   const chart = html("div.chart", {}, axes(area, [high, (high + low) / 2, low].map(format), [`sweep ${first}`, number(last)]));
   return html("div", {}, html("h4", {}, title), chart);
-}
-
-// The list of topics is the map's equal for the keyboard and for screen readers.
-function topicMap() {
-  const bubble = (topic) => {
-    const [x, y, radius] = topic.circle;
-    const net = netSentiment(topic);
-    const words = topic.label.split(", ");
-    const attributes = {
-      href: address(topic),
-      tabindex: -1,
-      title: `${topic.number}: ${topic.label}\n${percent(topic.share)}${data.hasSentiment ? `; ${moodShares(topic.mix)}` : ""}`,
-      "data-topic": topic.number,
-      "--x": x,
-      "--y": y,
-      "--radius": radius,
-      "--letters": Math.max(6, words[0].length),
-      "--hue": data.hasSentiment ? `var(--${net < 0 ? "negative" : "positive"})` : "var(--plain)",
-      "--strength": data.hasSentiment ? Math.abs(net) : 0.5,
-    };
-    return html("a", attributes, html("small", {}, String(topic.number)), words.map(quoted));
-  };
-  return html("div.map", { "aria-hidden": true }, topics.filter((topic) => topic.circle).map(bubble));
 }
 

@@ -1,36 +1,4 @@
-// The data, and the small parts that all views use. Text from the data is only ever set as text.
-
-const data = JSON.parse(document.getElementById("data").textContent);
-const { topics, moments } = data;
-topics.forEach((topic, number) => (topic.number = number));
-
-// Every list of counts has one item for each of these.
-const MOODS = data.hasSentiment ? ["negative", "neutral", "positive"] : ["plain"];
-
-const sum = (values) => values.reduce((a, b) => a + b, 0);
-const largest = (values) => values.reduce((a, b) => Math.max(a, b), 0);
-const countsAt = (row, at) => row.slice(at * MOODS.length, (at + 1) * MOODS.length);
-const netSentiment = (topic) => (data.hasSentiment ? topic.mix[2] - topic.mix[0] : 0);
-const totalPosts = sum(data.total);
-
-const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: value < 1000 ? 3 : 21 });
-const counted = (count, noun) => `${number(count)}\u00a0${noun}${count === 1 ? "" : "s"}`;
-const percent = (share) => `${(100 * share).toLocaleString("en", { maximumSignificantDigits: share > 0.995 ? 3 : 2 })}%`;
-const moodShares = (counts) => MOODS.map((mood, at) => `${percent(counts[at] / (sum(counts) || 1))} ${mood}`).join(", ");
-
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-
-// "2024-03-11T09:00" becomes "11 Mar 2024, 09:00".
-function date(name) {
-  const [year, month, day, time] = name.split(/[-T]/);
-  return [day && Number(day), MONTHS[month - 1], year].filter(Boolean).join(" ") + (time ? `, ${time}` : "");
-}
-const periodName = (name) => (data.period === "week" ? "Week of " : "") + date(name);
-
-function periodSpan(first, last) {
-  if (first === last) return periodName(first);
-  return `${data.period === "week" ? "Weeks of " : ""}${date(first)} to ${date(last)}`;
-}
+// The small parts that all views use. Text from the data is only ever set as text.
 
 // Attributes that start with -- are CSS variables, and those that start with "on" are listeners.
 function fill(element, attributes, children) {
@@ -57,29 +25,48 @@ const svg = (tag, attributes, ...children) =>
 // Users' text may run from right to left, and must not turn its neighbours round.
 const quoted = (text) => html("bdi", {}, text);
 const note = (...text) => html("p.note", {}, text);
-const card = (classes, heading, ...content) => html(`section.card${classes}`, {}, html("h3", {}, heading), content);
+const warning = (...text) => html("p.warning.wide", {}, text);
 const badge = (topic) => html("span.badge", {}, String(topic.number));
 const address = (topic) => `#topic-${topic.number}`;
 
 const topicLink = (topic) => html("a.topic-link", { href: address(topic) }, badge(topic), quoted(topic.label));
 
+// A card has a `title`, and may be `wide` and have something `beside` that. One whose numbers are in a `table` can be saved.
+function card({ title, wide, beside, table }, ...content) {
+  const section = html(wide ? "section.card.wide" : "section.card");
+  return fill(section, {}, [html("div.top", {}, html("h3", {}, title), beside, table && saveButtons(section, table)), ...content]);
+}
+
 // A list of things with a figure at the right of each.
 const rows = (items) =>
   html("ul.rows", {}, items.map(([thing, figure]) => html("li", {}, thing, html("span.figure", {}, figure))));
 
-const tiles = (items) =>
-  html("dl.tiles", {}, items.filter(Boolean).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));
+const tile = ([name, value, detail]) => html("div", {}, html("dt", {}, name), html("dd", {}, value, html("small", {}, detail)));
+const tiles = (items) => html("dl.tiles", {}, items.filter(Boolean).map(tile));
+const figureTile = (name, figure, format = percent) => [name, format(figure[0]), range(figure, format)];
+
+// The figures of a mood, and what they rest on.
+function moodTiles(mood) {
+  const basis = data.checked ? "corrected" : "estimate";
+  const shares = MOODS.map((name, at) => figureTile(`${name[0].toUpperCase()}${name.slice(1)} (${basis})`, mood[at]));
+  const caveat = data.checked
+    ? `Sentiment is corrected by the ${counted(data.checked, "post")} that people checked, and its intervals allow for the model's mistakes.`
+    : "Sentiment is the model's estimate, and people may read these posts quite differently. No interval allows for that until a sample is checked.";
+  return html("div.wide.moods", {}, tiles([...shares, figureTile(`Net (${basis})`, mood[NET], signed)]), note(caveat));
+}
 
 const legend = () =>
   data.hasSentiment && html("p.legend", {}, MOODS.map((mood) => html("span", {}, html(`i.${mood}`), mood)));
 
 // A bar that is `length` of its track long, and split by sentiment.
-function bar(length, counts) {
-  const parts = MOODS.map((mood, at) => html(`i.${mood}`, { "--part": counts[at] / (sum(counts) || 1) }));
+function bar(length, mood) {
+  const parts = hueShares(mood).map((share, at) => share > 0 && html(`i.${HUES[at]}`, { "--part": share }));
   return html("span.bar", { "--length": length, "aria-hidden": true }, parts);
 }
 
 const burstText = (burst) =>
   `${periodSpan(burst.first, burst.last)}: ${counted(burst.posts, "post")}${burst.ongoing ? ", ongoing" : ""}`;
 const burstSize = (burst) => `${number(Number((burst.posts / burst.expected).toPrecision(2)))}× usual`;
+
+const groupNoun = () => (data.groupColumn ? quoted(data.groupColumn) : "group");
 

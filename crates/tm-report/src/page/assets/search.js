@@ -1,0 +1,52 @@
+// Finding topics by whole words, whatever their case, accents or leading #.
+
+const segmenter = new Intl.Segmenter("en", { granularity: "word" });
+// Any topic's posts have words from other subjects, so a post weighs as much as a word that is rare in the topic.
+const POST_WEIGHT = 0.0002;
+const LABEL_WEIGHT = 0.02;
+
+function wordsOf(text) {
+  const folded = text.normalize("NFKD").replace(/[\u0300-\u036f\ufe0f]/g, "").toLowerCase().replace(/[_'’.]/g, " ");
+  return [...segmenter.segment(folded)].map(({ segment }) => segment).filter((word) => /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(word));
+}
+
+// For each of a topic's words: its weight, where it was first found, and the typical posts that have it.
+function indexOf(topic) {
+  const index = new Map();
+  const add = (text, weight, source) => {
+    for (const word of new Set(wordsOf(text))) {
+      const entry = index.get(word) ?? { weight: 0, posts: 0, source };
+      index.set(word, { ...entry, weight: entry.weight + weight, posts: entry.posts + (source ? 0 : 1) });
+    }
+  };
+  add(topic.label, LABEL_WEIGHT, "label");
+  // A word weighs as much as it is probable in the topic.
+  for (const [token, probability] of new Map([...topic.leading[0], ...topic.searched])) add(token, probability, token[0] === "#" ? "hashtags" : "words");
+  for (const token of [...topic.leading[1].map(([token]) => token), ...topic.bySentiment.flat()]) add(token, POST_WEIGHT, token[0] === "#" ? "hashtags" : "words");
+  for (const [text] of topic.examples) add(text.replace(/\[(link|name)\]/g, " "), POST_WEIGHT);
+  return index;
+}
+
+let indexes;
+
+// The topics that match `query`, each with its score and the reasons. A topic must have one of the query's words as
+// its own, or all of them in its typical posts.
+function matches(query) {
+  indexes ??= new Map(topics.map((topic) => [topic, indexOf(topic)]));
+  const wanted = [...new Set(wordsOf(query))];
+  // The last word may be half typed, unless some topic has it as it stands.
+  const isBegun = (word) => word === wanted.at(-1) && ![...indexes.values()].some((index) => index.has(word));
+  const finders = wanted.map((word) => (isBegun(word) ? (index) => [...index.keys()].find((whole) => whole.startsWith(word)) : () => word));
+  const found = new Map();
+  for (const [topic, index] of indexes) {
+    const hits = finders.map((find) => find(index)).filter((word) => index.has(word)).map((word) => ({ word, ...index.get(word) }));
+    const reason = ({ word, source, posts }) => `“${word}” in ${source ? `its ${source}` : counted(posts, "typical post")}`;
+    if (String(topic.number) === query.trim()) found.set(topic, { score: Number.MAX_VALUE, why: "its number" });
+    else if (hits.some((hit) => hit.source) || (hits.length && hits.length === wanted.length)) {
+      // Square roots favour a topic that has all the words over one that has much of one.
+      found.set(topic, { score: sum(hits.map((hit) => Math.sqrt(hit.weight))), why: hits.map(reason).join(", ") });
+    }
+  }
+  return found;
+}
+
