@@ -2,6 +2,7 @@
 
 mod compare;
 mod eval;
+mod findings;
 mod infer;
 mod live;
 mod matrices;

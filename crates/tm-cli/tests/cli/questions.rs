@@ -9,10 +9,12 @@ use tm_corpus::sample;
 use crate::Folder;
 
 /// Every command that prints an answer.
-const QUESTIONS: [&str; 9] = [
+const QUESTIONS: [&str; 11] = [
     "describe m posts.tsv",
     "trends m posts.tsv",
     "trends m posts.tsv --topic 0",
+    "trends m posts.tsv --group-column side --period month",
+    "sentiment m posts.tsv",
     "bursts m posts.tsv",
     "groups m posts.tsv --group-column side",
     "author m user001 posts.tsv",
@@ -69,6 +71,22 @@ fn the_answers_find_what_was_planted() {
     assert_eq!(
         months.as_array().unwrap().iter().map(|row| row["posts"].as_u64().unwrap()).sum::<u64>(),
         5_060
+    );
+    let is_within = |row: &Value, name: &str| {
+        ["_low", "", "_high"].map(|end| row[format!("{name}{end}")].as_f64().unwrap()).is_sorted()
+    };
+    assert!(["share", "net_sentiment", "difference"].iter().all(|name| is_within(&groups[1], name)));
+    assert!(
+        is_within(&months[0], "share")
+            && is_within(&months[0], "net_sentiment")
+            && groups[1]["sets_apart"] == true
+    );
+    let sides =
+        json(&folder, &format!("trends m posts.tsv --period month --group-column side --topic {coffee}"));
+    assert!(
+        sides[4]["group"] == "cafe"
+            && sides[4]["share_low"].as_f64() > Some(0.8)
+            && sides[0]["posts"].as_u64() < Some(20)
     );
     let bursts = json(&folder, "bursts m posts.tsv --period week");
     let weather = topic_of("rain wind weather coast");

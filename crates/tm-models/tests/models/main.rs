@@ -3,6 +3,7 @@
 mod cases;
 mod consensus;
 mod disk;
+mod edits;
 mod files;
 mod limits;
 mod living;

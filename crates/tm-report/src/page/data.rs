@@ -235,7 +235,8 @@ impl<'a> Source<'a, '_> {
         let is_used = !leading.words.is_empty() || !leading.hashtags.is_empty();
         let moments = self.trends.iter().flat_map(|trends| &trends.moments);
         // Authors mostly stay, so taking the halves as independent errs on the wide side.
-        let change = |[early, late]: &[Shares; 2]| late.topic(number).share.minus(early.topic(number).share, 0.0);
+        let change =
+            |[early, late]: &[Shares; 2]| late.topic(number).share.minus(early.topic(number).share, 0.0);
         Topic {
             number,
             label: label(distinctive, is_shown),

@@ -51,6 +51,20 @@ fn examples_have_no_near_copies() {
 }
 
 #[test]
+fn random_examples_are_drawn_evenly_from_all_of_a_topics_posts() {
+    let report = Report::builder(&MODEL).examples(100).read(POSTS.clone()).unwrap();
+    let topics = report.topics(Listing::default());
+    let places = |profile: &tm_report::TopicProfile<'_>| {
+        let places = profile.random_examples.iter().map(|example| example.id.parse::<usize>().unwrap() - 1);
+        Vec::from_iter(
+            places.inspect(|&at| assert_eq!(MODEL.infer_post(&POSTS[at]).topic, profile.topic.topic)),
+        )
+    };
+    let places: Vec<_> = topics.iter().flat_map(places).collect();
+    assert!(places.len() == 9 * 200 && (places.iter().sum::<usize>() / places.len()).abs_diff(5_000) < 300);
+}
+
+#[test]
 fn the_nearest_topic_is_the_one_with_shared_words() {
     let [cats, dogs, bonds] = [
         "cat kitten purr whiskers pet vet",

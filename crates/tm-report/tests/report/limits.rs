@@ -77,6 +77,7 @@ proptest! {
                 (
                     report.topics(Listing::default()),
                     (report.trends().map(|trends| trends.bursts()), report.groups(), report.spam()),
+(report.shares(), report.mood(), report.group_trends()),
                     report.author(posts[0].author.as_deref().unwrap_or_default(), 3),
                     suggest_hashtags(&model, &posts[0].text, 3),
                 )
@@ -84,8 +85,8 @@ proptest! {
             prop_assert!(!answers.contains(": NaN") && !answers.contains(": inf"), "{answers}");
             // JSON has null for a number that is not finite.
             for topic in data_of(&default_page(&report))["topics"].as_array().unwrap() {
-                let lists = [&topic["mix"], &topic["circle"]].map(|list| list.as_array().cloned().unwrap_or_default());
-                prop_assert!(topic["share"].is_f64() && lists.concat().iter().all(|value| value.is_f64()));
+                let lists = [&topic["share"], &topic["mood"][3], &topic["change"], &topic["circle"]].map(|list| list.as_array().cloned().unwrap_or_default());
+                prop_assert!(lists.concat().iter().all(|value| value.is_f64()));
             }
         }
     }

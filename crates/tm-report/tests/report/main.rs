@@ -2,9 +2,12 @@
 
 mod answers;
 mod browser;
+mod edits;
+mod intervals;
 mod limits;
 mod linear;
 mod page;
+mod real;
 mod time;
 
 use std::sync::LazyLock;

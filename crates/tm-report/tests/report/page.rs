@@ -145,7 +145,9 @@ fn a_common_word_is_no_name_because_somebody_mentioned_it() {
 fn examples_can_be_left_out() {
     let data = data_of(&REPORT.page(&PageOptions::default().examples(false)).unwrap());
     assert!(
-        data["topics"].as_array().unwrap().iter().all(|topic| topic["examples"] == serde_json::json!([]))
+        data["topics"].as_array().unwrap().iter().all(|topic| ["examples", "randomExamples"]
+            .iter()
+            .all(|list| topic[list] == serde_json::json!([])))
     );
 }
 

@@ -18,7 +18,12 @@ function textWidth(text, weight) {
 // As many lines as can be read in a circle: the topic's number, and its first words.
 function circleLabel(topic, radius) {
   const [first, ...others] = topic.label.split(/,? /);
-  const line = (text, weight, size) => ({ text, weight, size: Math.min(size, (1.6 * radius) / textWidth(text, weight)) });
+  // A word that is too long is made smaller, and then cut.
+  const line = (text, weight, largest) => {
+    const size = Math.min(largest, (1.6 * radius) / textWidth(text, weight));
+    const letters = [...text].slice(0, 40);
+    return size < LEAST_FONT && letters.length > 5 ? line(`${letters.slice(0, -2).join("")}…`, weight, largest) : { text, weight, size };
+  };
   const small = Math.min(13, Math.max(LEAST_FONT, radius / 4));
   const wanted = [line(String(topic.number), 400, small), line(first, 620, 1.5 * small), ...others.slice(0, 2).map((word) => line(word, 400, small))];
   const height = (lines) => sum(lines.map(({ size }) => 1.2 * size));

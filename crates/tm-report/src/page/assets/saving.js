@@ -33,7 +33,7 @@ function drawing(section) {
     if (node instanceof Text) return tracedText(node, place);
     if (!node.checkVisibility() || node.matches(".actions, .switch, .readout, .hint")) return [];
     const box = place(node.getBoundingClientRect());
-    if (node instanceof SVGElement) return [fill(tracedMarks(node), { ...box, overflow: "visible" }, [])];
+    if (node instanceof SVGElement) return [tracedSvg(node, box)];
     const style = getComputedStyle(node);
     const colour = plainColour(style.backgroundColor);
     const ground = colour === "none" ? [] : [svg("rect", { ...box, rx: parseFloat(style.borderRadius), fill: colour })];
@@ -44,14 +44,24 @@ function drawing(section) {
   return new XMLSerializer().serializeToString(svg("svg", { width, height, viewBox: `0 0 ${width} ${height}`, "font-family": font }, trace(section)));
 }
 
-// A copy of some SVG that needs no style sheet, and has no links.
-function tracedMarks(node) {
+// A copy of some SVG that needs no style sheet and has no links. Paths are stretched here, since many programs would
+// stretch their strokes with them.
+function tracedMarks(node, stretch) {
   if (node instanceof Text) return node.cloneNode();
-  const [copy, style] = [node.matches("a") ? svg("g", {}) : node.cloneNode(), getComputedStyle(node)];
-  ["class", "style"].forEach((name) => copy.removeAttribute(name));
-  ["fill", "stroke"].forEach((name) => copy.setAttribute(name, plainColour(style[name])));
-  const names = ["opacity", "stroke-width", "stroke-dasharray", "vector-effect", "font-weight", "text-anchor"];
-  return fill(copy, Object.fromEntries(names.map((name) => [name, style.getPropertyValue(name)])), [...node.childNodes].map(tracedMarks));
+  const [copy, style] = [svg(node.matches("a, svg") ? "g" : node.tagName, {}), getComputedStyle(node)];
+  for (const name of ["transform", "r", "y", "font-size"].filter((name) => node.hasAttribute(name))) copy.setAttribute(name, node.getAttribute(name));
+  for (const name of ["fill", "stroke"]) copy.setAttribute(name, plainColour(style[name]));
+  for (const name of ["opacity", "stroke-width", "stroke-dasharray", "font-weight", "text-anchor"]) copy.setAttribute(name, style.getPropertyValue(name));
+  const stretched = (_, command, numbers) =>
+    command + numbers.split(" ").map((value, at) => (value * stretch[/v/i.test(command) ? 1 : at]).toFixed(2)).join(" ");
+  if (node.matches("path")) copy.setAttribute("d", node.getAttribute("d").replace(/([MLHV])([-\d.e ]+)/gi, stretched));
+  return fill(copy, {}, [...node.childNodes].map((child) => tracedMarks(child, stretch)));
+}
+
+function tracedSvg(node, { x, y, width, height }) {
+  const stretch = [width / node.viewBox.baseVal.width, height / node.viewBox.baseVal.height];
+  const scale = node.hasAttribute("preserveAspectRatio") ? 1 : stretch[0];
+  return fill(tracedMarks(node, stretch), { transform: `translate(${x} ${y}) scale(${scale})` }, []);
 }
 
 // SVG does not wrap text, so each line is placed by itself.

@@ -29,24 +29,24 @@ function indexOf(topic) {
 
 let indexes;
 
-// The topics that match `query`, each with its score and the reasons. A topic must have one of the query's words as
-// its own, or all of them in its typical posts.
+// The topics that have every word of `query`, and those with fewer that still match better than any of them. Each has
+// its score and the reasons.
 function matches(query) {
   indexes ??= new Map(topics.map((topic) => [topic, indexOf(topic)]));
   const wanted = [...new Set(wordsOf(query))];
   // The last word may be half typed, unless some topic has it as it stands.
   const isBegun = (word) => word === wanted.at(-1) && ![...indexes.values()].some((index) => index.has(word));
   const finders = wanted.map((word) => (isBegun(word) ? (index) => [...index.keys()].find((whole) => whole.startsWith(word)) : () => word));
-  const found = new Map();
-  for (const [topic, index] of indexes) {
+  const reason = ({ word, source, posts }) => `“${word}” in ${source ? `its ${source}` : counted(posts, "typical post")}`;
+  const match = ([topic, index]) => {
+    if (String(topic.number) === query.trim()) return { topic, isWhole: true, score: Number.MAX_VALUE, why: "its number" };
     const hits = finders.map((find) => find(index)).filter((word) => index.has(word)).map((word) => ({ word, ...index.get(word) }));
-    const reason = ({ word, source, posts }) => `“${word}” in ${source ? `its ${source}` : counted(posts, "typical post")}`;
-    if (String(topic.number) === query.trim()) found.set(topic, { score: Number.MAX_VALUE, why: "its number" });
-    else if (hits.some((hit) => hit.source) || (hits.length && hits.length === wanted.length)) {
-      // Square roots favour a topic that has all the words over one that has much of one.
-      found.set(topic, { score: sum(hits.map((hit) => Math.sqrt(hit.weight))), why: hits.map(reason).join(", ") });
-    }
-  }
-  return found;
+    // Square roots favour a topic that has all the words over one that has much of one.
+    const score = sum(hits.map((hit) => Math.sqrt(hit.weight)));
+    return { topic, isWhole: hits.length === wanted.length, score, why: hits.map(reason).join(", ") };
+  };
+  const found = [...indexes].map(match).filter(({ score }) => score > 0);
+  const bar = largest(found.filter(({ isWhole }) => isWhole).map(({ score }) => score));
+  return new Map(found.filter(({ isWhole, score }) => isWhole || score > bar).map((hit) => [hit.topic, hit]));
 }
 

@@ -2,9 +2,12 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Chromium {
     process: Child,
@@ -43,10 +46,57 @@ impl Chromium {
     pub fn open(&mut self, page: &str, width: u32) {
         let path = self.folder.path().join(format!("{}.html", self.calls));
         std::fs::write(&path, page).unwrap();
+        self.resize(width);
+        self.go_to(&format!("file://{}", path.display()));
+    }
+
+    pub fn resize(&mut self, width: u32) {
         let screen = json!({ "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
-        self.call("Page.navigate", json!({ "url": format!("file://{}", path.display()) }));
-        while self.evaluate("document.readyState") != "complete" {}
+    }
+
+    pub fn go_to(&mut self, url: &str) {
+        self.call("Page.navigate", json!({ "url": url }));
+        self.wait_for("document.readyState === 'complete'");
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, condition: &str) {
+        let start = Instant::now();
+        while self.evaluate(condition) != true {
+            assert!(start.elapsed() < PATIENCE, "{condition}");
+        }
+    }
+
+    /// The text of each element that matches.
+    pub fn texts(&mut self, selector: &str) -> Vec<String> {
+        let texts = self
+            .evaluate(&format!("[...document.querySelectorAll({selector:?})].map((it) => it.textContent)"));
+        serde_json::from_value(texts).unwrap()
+    }
+
+    /// The page printed on A4, in Base64.
+    pub fn pdf(&mut self) -> String {
+        self.call("Page.printToPDF", json!({ "paperWidth": 8.27, "paperHeight": 11.69 }))["data"]
+            .as_str()
+            .unwrap()
+            .into()
+    }
+
+    /// Clicks a `button`, and reads the file that it saves under `name`.
+    pub fn download(&mut self, button: &str, name: &str) -> String {
+        self.call(
+            "Page.setDownloadBehavior",
+            json!({ "behavior": "allow", "downloadPath": self.folder.path() }),
+        );
+        let click = format!("document.querySelector({button:?}).click()");
+        self.call("Runtime.evaluate", json!({ "expression": click, "userGesture": true }));
+        let (start, path) = (Instant::now(), self.folder.path().join(name));
+        while !path.metadata().is_ok_and(|file| file.len() > 0) {
+            assert!(start.elapsed() < PATIENCE, "{name}: {:?}", self.complaints);
+            self.evaluate("0");
+        }
+        std::fs::read_to_string(path).unwrap()
     }
 
     /// The value of a JavaScript expression, once the page has drawn what came before.

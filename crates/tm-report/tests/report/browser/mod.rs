@@ -2,6 +2,8 @@
 #![cfg(unix)]
 
 mod chromium;
+mod paper;
+mod reading;
 
 use serde_json::json;
 use tm_corpus::{Cleanup, Corpus, Post};
@@ -48,6 +50,27 @@ fn every_kind_of_page_draws_on_a_desktop_and_a_phone() {
 
 #[test]
 #[ignore = "needs chromium on PATH"]
+fn in_a_wide_font_nothing_overlaps_or_scrolls_sideways() {
+    const OVERLAPS: &str = "[...document.querySelectorAll('.top, .entry, .ends, .rows li')].filter((row) => {
+        const boxes = [...row.children].filter((it) => !it.matches('.unseen')).map((it) => it.getBoundingClientRect());
+        const meet = (a, b) => a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+        return row.scrollWidth > row.clientWidth + 1 || boxes.some((a, at) => boxes.slice(0, at).some((b) => meet(a, b)));
+    }).map((row) => row.textContent)";
+    let mut browser = Chromium::start();
+    browser.open(&default_page(&REPORT).replace("Inter,", "'DejaVu Sans',"), DESKTOP);
+    for view in ["overview", "topic-0"] {
+        browser.evaluate(&format!("location.hash = '{view}'"));
+        for width in [320, 480, 600, 768, 920, 1024, DESKTOP] {
+            browser.resize(width);
+            let faults =
+                browser.evaluate(&format!("[document.documentElement.scrollWidth > innerWidth, {OVERLAPS}]"));
+            assert_eq!(faults, json!([false, []]), "{view} at {width}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs chromium on PATH"]
 fn the_keyboard_searches_opens_reads_and_goes_back() {
     let mut browser = Chromium::start();
     let address = format!("#topic-{}", topic_of("espresso"));
@@ -59,20 +82,20 @@ fn the_keyboard_searches_opens_reads_and_goes_back() {
             true
         );
 
-        browser.press("Tab");
-        browser.press("ArrowRight");
+        // Two cards' buttons come before the first chart.
+        ["Tab", "Tab", "Tab", "Tab", "Tab", "ArrowRight"].iter().for_each(|key| browser.press(key));
         let readout = browser.evaluate("document.querySelector('.readout').textContent");
         assert!(readout.as_str().unwrap().starts_with("2 Jan 2024"), "{readout}");
 
         "/Espresso".chars().for_each(|key| browser.press(&key.to_string()));
-        assert_eq!(browser.evaluate("document.querySelector('#found').textContent"), "1 of 9\u{a0}topics");
-        assert_eq!(browser.evaluate("document.querySelectorAll('.map a:not(.faint)').length"), 1);
+        assert!(browser.texts("#found")[0].starts_with("1 of 9\u{a0}topics"));
+        assert_eq!(browser.evaluate("document.querySelectorAll('.map.lying a:not(.faint)').length"), 1);
         browser.press("Enter");
         assert_eq!(browser.evaluate("location.hash"), address);
         assert_eq!(browser.evaluate("document.querySelector('main').innerText.includes('coffee')"), true);
 
         browser.press("Escape");
-        assert_eq!(browser.evaluate("document.querySelector('.map').checkVisibility()"), true);
+        assert_eq!(browser.evaluate("document.querySelector('.card:has(.map)').checkVisibility()"), true);
         assert_eq!(browser.evaluate("document.activeElement.hash"), address);
     }
     assert!(browser.complaints.is_empty(), "{:?}", browser.complaints);
