@@ -17,7 +17,8 @@ fn answers_have_the_names_and_lack_what_was_hidden_or_merged() {
     let posts = before.topic(flights).tally.posts + before.topic(trains).tally.posts;
     assert!(after.topic(flights).tally.posts.abs_diff(posts) < 5);
     assert!((after.topic(coffee).share.value - before.topic(coffee).share.value).abs() < 1e-3);
-    assert_eq!(hashtag_topics(&model, "train").unwrap()[0].topic, flights);
+    let of_trains = MODEL.topics()[trains].hashtags[0].token;
+    assert_eq!(hashtag_topics(&model, of_trains).unwrap()[0].topic, flights);
 
     let mut listed = Vec::from_iter(after.topics().iter().map(|it| it.topic));
     listed.extend(report.trends().unwrap().bursts().iter().map(|it| it.topic));

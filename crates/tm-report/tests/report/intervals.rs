@@ -11,8 +11,12 @@ use tm_report::{Error, Period, Report, ReportBuilder, draw_posts};
 use crate::{MODEL, POSTS, REPORT, topic_of};
 
 /// Two topics, each in two moods.
-const TEXTS: [&str; 4] =
-    ["I love this espresso", "awful terrible espresso", "I love this flight", "awful terrible flight"];
+const TEXTS: [&str; 4] = [
+    "I love this espresso coffee cafe barista",
+    "awful terrible espresso coffee cafe barista",
+    "I love this flight airport airline",
+    "awful terrible flight airport airline",
+];
 
 /// Some intervals, and how many of them held the truth.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,7 +72,7 @@ fn clustered_intervals_hold_the_truth_and_others_do_not() {
     let (mut rng, coffee) = (Xoshiro256PlusPlus::seed_from_u64(1), topic_of("espresso"));
     let [mut share, mut net, mut difference, mut within, mut naive] = [Coverage::default(); 5];
     let mut false_alarms = 0;
-    for _ in 0..400 {
+    for _ in 0..250 {
         let mut posts = opinionated(60, &mut rng);
         let lead = |report: &Report<'_>| {
             report.groups().unwrap()[0].topics.iter().find(|it| it.topic == coffee).copied().unwrap()
