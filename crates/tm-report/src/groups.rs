@@ -44,7 +44,7 @@ pub struct GroupTopic {
     /// `share` less `share_elsewhere`.
     pub difference: Estimate,
     /// Whether that difference, up or down, is more than chance. One interval in twenty misses, so this asks for
-    /// more: by Bonferroni's rule, only one report in twenty has any topic that sets any group apart by chance.
+    /// more, by Bonferroni's correction for all topics and groups.
     pub sets_apart: bool,
     /// The sentiment of the posts, if any has one.
     pub mood: Option<Mood>,

@@ -20,7 +20,7 @@ pub struct Shares {
     /// Those that have posts and are not hidden, in the order of their numbers.
     topics: Vec<TopicEstimate>,
     /// The share of a topic that has none.
-    absent: Estimate,
+    pub(crate) absent: Estimate,
 }
 
 /// One topic's part of some posts.

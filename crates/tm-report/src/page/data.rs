@@ -51,13 +51,11 @@ pub(super) struct Data<'a> {
     /// How many topics are hidden, and their posts.
     hidden: (usize, u64),
     period: Option<Period>,
-    /// Each period's name, the empty periods before it, its posts, their mood, and the most that an absent topic may have.
-    moments: Vec<(String, u64, u64, Option<[Figure; 4]>, f64)>,
+    moments: Vec<PeriodPosts>,
     bursts: Vec<Burst>,
     group_column: Option<String>,
     group_count: usize,
-    /// Each group's name, its posts and their mood.
-    groups: Vec<(String, u64, Option<[Figure; 4]>)>,
+    groups: Vec<GroupPosts>,
     spam: Option<Spam<'a>>,
     /// A sweep, the share of units that moved, and the log-likelihood.
     trace: Vec<(u64, f64, Option<f64>)>,
@@ -87,6 +85,24 @@ struct Topic<'a> {
     trend: Vec<Vec<Number>>,
     change: Option<Figure>,
     groups: Vec<GroupPart>,
+}
+
+#[derive(Serialize)]
+struct PeriodPosts {
+    name: String,
+    /// The empty periods before it.
+    gap: u64,
+    posts: u64,
+    mood: Option<[Figure; 4]>,
+    /// The upper end of the share of a topic that has no posts in it.
+    absent: f64,
+}
+
+#[derive(Serialize)]
+struct GroupPosts {
+    name: String,
+    posts: u64,
+    mood: Option<[Figure; 4]>,
 }
 
 #[derive(Serialize)]
@@ -150,8 +166,14 @@ impl<'a> Data<'a> {
         place(&mut topics, &profiles);
 
         let moment = |Moment { name, gap, total, shares }: &Moment| {
-            let absent = rounded(shares.topic(usize::MAX).share.high);
-            (name.clone(), *gap, total.posts, source.mood(shares.mood), absent)
+            let absent = rounded(shares.absent.high);
+            PeriodPosts {
+                name: name.clone(),
+                gap: *gap,
+                posts: total.posts,
+                mood: source.mood(shares.mood),
+                absent,
+            }
         };
         let group = |(at, group): (usize, &Group<'_>)| {
             let name = if source.allows(group.name) {
@@ -159,7 +181,7 @@ impl<'a> Data<'a> {
             } else {
                 format!("Group {}", at + 1)
             };
-            (name, group.total.posts, source.mood(group.mood))
+            GroupPosts { name, posts: group.total.posts, mood: source.mood(group.mood) }
         };
         Ok(Self {
             family: model.definition().name.to_uppercase(),

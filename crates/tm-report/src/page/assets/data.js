@@ -4,9 +4,7 @@
 // positive shares, and net sentiment.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const { topics } = data;
-const moments = data.moments.map(([name, gap, posts, mood, absent]) => ({ name, gap, posts, mood, absent }));
-const groups = data.groups.map(([name, posts, mood]) => ({ name, posts, mood }));
+const { topics, moments, groups } = data;
 const numbered = new Map(topics.map((topic) => [topic.number, topic]));
 
 const MOODS = ["negative", "neutral", "positive"];
