@@ -5,7 +5,8 @@ const TOPICS_A_GROUP = 5;
 
 function overview() {
   // Without posts, the mood is that of the model's topics.
-  const mean = (at) => sum(topics.map((topic) => topic.share[0] * topic.mood[at][0])) / sum(topics.map((topic) => topic.share[0]));
+  const read = topics.filter((topic) => topic.mood);
+  const mean = (at) => sum(read.map((topic) => topic.share[0] * topic.mood[at][0])) / sum(read.map((topic) => topic.share[0]));
   return html(
     "div.view",
     {},
@@ -16,7 +17,7 @@ function overview() {
       ["Topics", number(topics.length)],
       data.authorCount && ["Authors", number(data.authorCount)],
     ]),
-    data.hasSentiment && topics.length && moodTiles(data.mood ?? [0, 1, 2, NET].map((at) => [mean(at)])),
+    (data.mood || read.length) && moodTiles(data.mood ?? [0, 1, 2, NET].map((at) => [mean(at)])),
     mapCard(),
     moments.length > 1 && [postsCard(), burstsCard()],
     groups.length > 1 && groupsCard(),
@@ -150,7 +151,6 @@ function footer() {
     data.posts && `Ranges are 95% intervals, ${data.isClustered ? "clustered by author" : "which take the posts as independent"}.`,
     hiddenTopics && `Hidden, but still in the totals: ${counted(hiddenTopics, "topic")}${data.posts ? ` with ${counted(hiddenPosts, "post")}` : ""}.`,
     data.unplaced && `In no topic, for having no word that the model knows: ${counted(data.unplaced, "post")}.`,
-    data.unread && `Left out of sentiment, which the model cannot read in them: ${counted(data.unread, "post")}.`,
     moments.length && "Times are in UTC.",
     moments.length && undated && `Left out of the trends for having no time: ${counted(undated, "post")}.`,
     data.lexiconMissed && "There is no sentiment, because the model cannot read it in these posts.",

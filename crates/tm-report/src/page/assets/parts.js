@@ -51,8 +51,9 @@ function moodTiles(mood) {
   const shares = MOODS.map((name, at) => figureTile(`${name[0].toUpperCase()}${name.slice(1)} (${basis})`, mood[at]));
   const caveat = data.checked
     ? `Sentiment is corrected by the ${counted(data.checked, "post")} that people checked, and its intervals allow for the model's mistakes.`
-    : "Sentiment is the model's estimate, and people may read these posts quite differently. No interval allows for that until a sample is checked.";
-  return html("div.wide.moods", {}, tiles([...shares, figureTile(`Net (${basis})`, mood[NET], signed)]), note(caveat));
+    : "Sentiment is the model's estimate. People may read these posts quite differently, which the intervals allow for only once a sample is checked.";
+  const unread = data.unread && ` Posts in a language that the model cannot read are left out: ${number(data.unread)} in all.`;
+  return html("div.wide.moods", {}, tiles([...shares, figureTile(`Net (${basis})`, mood[NET], signed)]), note(caveat, unread));
 }
 
 const legend = () =>

@@ -98,7 +98,7 @@ const postsOf = (title, examples, advice) =>
 function sentimentCard(topic) {
   const column = (mood, at) => {
     const examples = topic.examples.filter(([, sentiment]) => sentiment === at);
-    const chips = topic.bySentiment[at].map((token) => html("li", {}, quoted(token)));
+    const chips = (topic.bySentiment[at] ?? []).map((token) => html("li", {}, quoted(token)));
     const heading = html("h4", {}, `${within(topic.mood[at])} ${mood}`);
     // The model may have words for a sentiment that none of these posts has.
     return topic.mood[at][0] >= 0.005 && html(`div.mood.${mood}`, {}, heading, html("ul.chips", {}, chips), examples.map(example));
