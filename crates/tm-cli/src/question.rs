@@ -227,7 +227,7 @@ pub fn over_time<T>(answer: Result<T, Error>) -> Result<T> {
 /// The topic that `--topic` names, or all that are not hidden.
 pub fn chosen_topics(model: &Model, topic: Option<usize>) -> Result<Vec<usize>> {
     let count = model.topic_count();
-    let Some(topic) = topic else { return Ok((0..count).filter(|&topic| !model.is_hidden(topic)).collect()) };
+    let Some(topic) = topic else { return Ok(model.shown_topics().collect()) };
     ensure!(topic < count, "there is no topic {topic}: the model's are 0 to {}", count - 1);
     ensure!(model.topic_of(topic) == topic, "topic {topic} was merged into topic {}", model.topic_of(topic));
     ensure!(!model.is_hidden(topic), "topic {topic} is hidden: edit --show {topic} brings it back");

@@ -71,7 +71,7 @@ impl Report<'_> {
         for (author, posts) in by_author(&grouped).filter_map(|posts| Some((posts[0].author()?, posts))) {
             authors[author] = topic_counts(posts);
         }
-        let (all, topics) = (Clusters::of(&grouped), Vec::from_iter(self.shown_topics()));
+        let (all, topics) = (Clusters::of(&grouped), Vec::from_iter(self.model.shown_topics()));
         // Two groups make one comparison.
         let comparisons = topics.len().max(1) * if groups.len() == 2 { 1 } else { groups.len() };
 

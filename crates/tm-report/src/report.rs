@@ -51,11 +51,6 @@ impl<'m> Report<'m> {
         self.labels.get(topic).map_or("", String::as_str)
     }
 
-    /// The numbers of the topics that are not [hidden](Model::is_hidden).
-    pub fn shown_topics(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.model.topic_count()).filter(|&topic| !self.model.is_hidden(topic))
-    }
-
     /// The posts that have a topic.
     pub fn total(&self) -> Tally {
         self.survey.topics.iter().copied().sum()

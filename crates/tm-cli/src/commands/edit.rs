@@ -77,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
     let model =
         args.hide.iter().copied().try_fold(model.context("--name")?, Model::hide_topic).context("--hide")?;
     let model = args.show.iter().copied().try_fold(model, Model::show_topic).context("--show")?;
-    let shown = (0..model.topic_count()).filter(|&topic| !model.is_hidden(topic)).count();
+    let shown = model.shown_topics().count();
     ensure!(shown > 0, "--hide would leave no topic to show");
     model.save(&args.out)?;
     note(format_args!("{}: {shown} topics to show", args.out.display()));

@@ -200,6 +200,19 @@ impl Model {
         &self.0.metadata.trace
     }
 
+    /// The part of that trace whose likelihoods can be compared. A run that samples sentiments only once it has found
+    /// its topics has a lower likelihood from then on, and this leaves out as many sweeps as that can have taken.
+    pub fn search_trace(&self) -> &[Progress] {
+        let (trace, training) = (self.trace(), &self.0.metadata.training);
+        let adds_labels = matches!(self.config().sentiment, SentimentPrior::Evidence { .. });
+        let labelled = if adds_labels {
+            crate::train::most_averaging(training, self.annex().consensus.is_some())
+        } else {
+            0
+        };
+        &trace[..trace.len().saturating_sub(labelled as usize)]
+    }
+
     /// Where the last sweep left each post of its last training corpus. A duplicate is where its original is, a
     /// repeat where inference puts it, and a post with nothing to train on, or whose topic was split, is nowhere.
     pub fn placements(&self) -> impl ExactSizeIterator<Item = Option<Placement>> {

@@ -23,6 +23,7 @@ use tm_gibbs::{Assignment, Counts, Options, Sampler, Spec, Statistics, Unit, Uni
 
 use crate::{Document, Error, Params};
 pub use checkpoint::Checkpoint;
+pub(crate) use plan::most_averaging;
 pub use plan::{Phase, Progress};
 use setup::Setup;
 pub(crate) use update::Unlearned;

@@ -56,6 +56,12 @@ pub(super) fn explored_topics(topics: usize) -> usize {
     (4 * topics).min(MOST_EXPLORED).max(topics)
 }
 
+/// The most sweeps that a run has averaged over.
+pub(crate) fn most_averaging(training: &TrainingConfig, is_consensus: bool) -> u64 {
+    if is_consensus { Plan::of_refinement(training, false, false) } else { Plan::of_chain(training) }
+        .averaging
+}
+
 struct Level {
     window: usize,
     change: f64,

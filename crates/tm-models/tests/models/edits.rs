@@ -58,6 +58,23 @@ fn a_split_parts_two_subjects_and_leaves_the_others_alone() {
 }
 
 #[test]
+fn stability_and_calibrated_probabilities_follow_the_edits() {
+    let posts: Vec<_> = sample::generate(600, 1).map(Post::from).collect();
+    let model = Mtm::params(5).fit(&corpus(&posts)).unwrap();
+    let edited = model.clone().merge_topics(&[0, 1]).unwrap().split_topic(2, &posts).unwrap();
+    let [a, b] = [0, 1].map(|topic| model.stability(topic).unwrap());
+    assert!((a.min(b)..=a.max(b)).contains(&edited.stability(0).unwrap()));
+    assert_eq!([1, 2, 3, 5].map(|topic| edited.stability(topic)), [None, None, model.stability(3), None]);
+    for inference in edited.infer_all(&posts) {
+        assert!(
+            inference.distribution[1] == 0.0
+                && (inference.distribution.iter().sum::<f32>() - 1.0).abs() < 1e-4
+        );
+        assert!(inference.distribution.iter().all(|&other| other <= inference.topic_probability));
+    }
+}
+
+#[test]
 fn updates_keep_the_edits() {
     let corpus = generated(500);
     let model = Mstm::params(5).sweeps(8).fit(&corpus).unwrap();

@@ -36,6 +36,8 @@ type Quote<'a> = (String, Option<usize>, Option<&'a str>, Option<&'a str>);
 #[serde(rename_all = "camelCase")]
 pub(super) struct Data<'a> {
     family: String,
+    /// Why the topics should not be relied on.
+    caution: Option<String>,
     has_sentiment: bool,
     lexicon_missed: bool,
     shows_names: bool,
@@ -70,6 +72,8 @@ struct Topic<'a> {
     share: Vec<f64>,
     mood: Option<[Vec<f64>; 4]>,
     polarity: Option<Polarity>,
+    stability: Option<f32>,
+    is_unstable: bool,
     posts: u64,
     /// Words, then hashtags.
     distinctive: [Tokens<'a>; 2],
@@ -185,6 +189,7 @@ impl<'a> Data<'a> {
         };
         Ok(Self {
             family: model.definition().name.to_uppercase(),
+            caution: model.too_few_posts().map(|reason| reason.to_string()),
             has_sentiment,
             lexicon_missed: model.has_sentiment() && !has_sentiment,
             shows_names: options.names,
@@ -204,7 +209,7 @@ impl<'a> Data<'a> {
             group_count: survey.groups.len(),
             groups: source.groups.iter().enumerate().map(group).collect(),
             spam: source.spam(),
-            trace: trace(model.trace()),
+            trace: trace(model.search_trace()),
         })
     }
 
@@ -265,6 +270,8 @@ impl<'a> Source<'a, '_> {
             share,
             polarity: mood.as_ref().map(|mood| Polarity::of([0, 1, 2].map(|at| mood[at][0]))),
             mood,
+            stability: leading.stability,
+            is_unstable: self.report.model.is_unstable(number),
             posts: own.tally.posts,
             distinctive: both(distinctive),
             leading: both(leading),

@@ -166,6 +166,17 @@ fn markup_stays_text() {
 }
 
 #[test]
+fn the_training_chart_ends_before_sentiments_join_the_run() {
+    let model = fit(tm_models::Mstm::params(9).evidence_strength(16.0), &crate::POSTS[..1_500]);
+    let data = data_of(&default_page(&Report::new(&model)));
+    let drawn: Vec<_> =
+        data["trace"].as_array().unwrap().iter().filter_map(|point| point[2].as_f64()).collect();
+    let (last, best) = (drawn[drawn.len() - 1], drawn.iter().copied().fold(f64::MIN, f64::max));
+    let at_the_end = model.trace().last().unwrap().log_likelihood.unwrap();
+    assert!(best - last < 0.01 && (at_the_end - last).abs() > 0.01, "{drawn:?} {at_the_end}");
+}
+
+#[test]
 fn topics_keep_the_models_numbers() {
     let data = data_of(&default_page(&REPORT));
     assert!(data["topics"][topic_of("flight")]["label"].as_str().unwrap().contains("flight"));

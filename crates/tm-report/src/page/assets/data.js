@@ -25,6 +25,7 @@ function partOf(topic, at) {
 }
 
 const number = (value) => value.toLocaleString("en", { maximumSignificantDigits: value < 1000 ? 3 : 21 });
+const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const counted = (count, noun) => `${number(count)}\u00a0${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${(100 * share).toLocaleString("en", { maximumSignificantDigits: share > 0.995 ? 3 : 2 })}%`;
 const signed = (value, digits = 2) =>

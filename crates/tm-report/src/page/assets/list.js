@@ -8,7 +8,7 @@ const CHANGE = { name: "Change, points", figure: (topic) => topic.change, format
 const side = (at) => ({ name: `Share ${MOODS[at]}`, figure: (topic) => topic.mood?.[at], isMood: true });
 const descending = (name, measure, sign = 1) => ({ name, measure, key: (topic) => -sign * (measure.figure(topic)?.[0] ?? 0) });
 
-const hasStability = topics.some((topic) => Number.isFinite(topic.stability));
+const hasStability = topics.some((topic) => topic.stability !== null);
 const ORDERS = {
   match: { name: "Best match", measure: SIZE, key: (topic, hits) => -hits.get(topic).score },
   size: descending("Largest", SIZE),
@@ -32,7 +32,7 @@ function listLink(topic, measure, why) {
     bar(measure.isMood ? 1 : topic.share[0] / largestShare, topic.mood),
     topic.polarity && html("span.unseen", {}, topic.polarity),
     sparklines.get(topic),
-    Number.isFinite(topic.stability) && html(`span.figure.stability${isUnstable(topic) ? ".low" : ""}`, {}, topic.stability.toFixed(2)),
+    topic.stability !== null && html("span.figure.stability", {}, topic.isUnstable && html("b", { title: "Unstable" }, "! "), topic.stability.toFixed(2)),
     html("span.figure.range", {}, figure && range(figure, measure.format)),
     why && html("span.note.why", {}, why),
   );

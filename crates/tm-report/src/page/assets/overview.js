@@ -11,7 +11,7 @@ function overview() {
     "div.view",
     {},
     html("h2.unseen", { tabindex: -1 }, "Overview"),
-    data.caution && warning(data.caution),
+    stabilityWarning(),
     tiles([
       data.posts && ["Posts", number(data.posts)],
       ["Topics", number(topics.length)],
@@ -25,6 +25,13 @@ function overview() {
     trainingCard(),
     footer(),
   );
+}
+
+function stabilityWarning() {
+  const unstable = topics.filter((topic) => topic.isUnstable).length;
+  const advice = "Other runs of the model group the posts of an unstable topic differently. The list marks such a topic with !";
+  if (data.caution) return warning(`${capital(data.caution)}. ${advice}`);
+  return unstable && warning(`${number(unstable)} of ${counted(topics.length, "topic")} ${unstable > 1 ? "are" : "is"} unstable. ${advice}`);
 }
 
 function mapCard() {

@@ -48,7 +48,7 @@ const figureTile = (name, figure, format = percent) => [name, format(figure[0]),
 // The figures of a mood, and what they rest on.
 function moodTiles(mood) {
   const basis = data.checked ? "corrected" : "estimate";
-  const shares = MOODS.map((name, at) => figureTile(`${name[0].toUpperCase()}${name.slice(1)} (${basis})`, mood[at]));
+  const shares = MOODS.map((name, at) => figureTile(`${capital(name)} (${basis})`, mood[at]));
   const caveat = data.checked
     ? `Sentiment is corrected by the ${counted(data.checked, "post")} that people checked, and its intervals allow for the model's mistakes.`
     : "Sentiment is the model's estimate. People may read these posts quite differently, which the intervals allow for only once a sample is checked.";

@@ -9,8 +9,6 @@ const heading = (...title) =>
 const missingView = (name) =>
   html("div.view", {}, heading("No such topic"), warning("This report has no topic ", quoted(name), ". Choose one from the overview."));
 
-const isUnstable = (topic) => topic.stability < data.leastStability && topic.stability !== null;
-
 function topicView(topic) {
   const rank = 1 + topics.filter((other) => other.share[0] > topic.share[0]).length;
   const nearRow = ([other, similarity]) => [topicLink(numbered.get(other)), similarity.toFixed(2)];
@@ -20,12 +18,12 @@ function topicView(topic) {
     {},
     heading(badge(topic), " ", quoted(topic.label)),
     data.spam?.topics.includes(topic.number) && warning("This topic has abnormally many hashtags, as adverts and campaigns do."),
-    isUnstable(topic) && warning("This topic is unstable: other runs of the model group its posts differently, so rest no finding on it alone."),
+    topic.isUnstable && warning("This topic is unstable: other runs of the model group its posts differently, so rest no finding on it alone."),
     tiles([
       figureTile("Share", topic.share),
       data.posts && ["Posts", number(topic.posts)],
       ["By size", `${rank} of ${number(topics.length)}`],
-      Number.isFinite(topic.stability) && ["Stability", topic.stability.toFixed(2), "from 0 to 1"],
+      topic.stability !== null && ["Stability", topic.stability.toFixed(2), "1 if every run finds it"],
       topic.polarity && ["Sentiment", topic.polarity],
       topic.leading[1].length && ["Hashtags per word", topic.hashtagRatio.toFixed(2)],
     ]),

@@ -79,6 +79,23 @@ fn the_address_holds_the_search_the_order_and_the_view() {
 
 #[test]
 #[ignore = "needs chromium on PATH"]
+fn unstable_topics_are_marked() {
+    let model = fit(Mtm::params(40), &POSTS[..150]);
+    let topic = model.shown_topics().find(|&topic| model.is_unstable(topic)).unwrap();
+    let stability = format!("{:.2}", model.stability(topic).unwrap());
+    let mut browser = Chromium::start();
+    browser.open(&default_page(&Report::new(&model)), DESKTOP);
+    assert!(browser.texts(".warning")[0].starts_with("The corpus is too small"));
+    assert!(browser.texts("#topics .stability").contains(&format!("! {stability}")));
+    browser.evaluate(&format!("location.hash = 'topic-{topic}'"));
+    assert!(
+        browser.texts(".warning").concat().contains("unstable")
+            && browser.texts(".tiles")[0].contains(&stability)
+    );
+}
+
+#[test]
+#[ignore = "needs chromium on PATH"]
 fn the_page_claims_no_more_than_it_knows() {
     let mut browser = Chromium::start();
     browser.open(&REPORT.page(&PageOptions::default().group_column("purpose")).unwrap(), DESKTOP);
