@@ -29,7 +29,7 @@ function overview() {
 
 function stabilityWarning() {
   const unstable = topics.filter((topic) => topic.isUnstable).length;
-  const advice = "Other runs of the model group the posts of an unstable topic differently. The list marks such a topic with !";
+  const advice = "Such a topic has “!” in the list: other runs of the model group its posts differently.";
   if (data.caution) return warning(`${capital(data.caution)}. ${advice}`);
   return unstable && warning(`${number(unstable)} of ${counted(topics.length, "topic")} ${unstable > 1 ? "are" : "is"} unstable. ${advice}`);
 }

@@ -51,7 +51,7 @@ function moodTiles(mood) {
   const shares = MOODS.map((name, at) => figureTile(`${capital(name)} (${basis})`, mood[at]));
   const caveat = data.checked
     ? `Sentiment is corrected by the ${counted(data.checked, "post")} that people checked, and its intervals allow for the model's mistakes.`
-    : "Sentiment is the model's estimate. People may read these posts quite differently, which the intervals allow for only once a sample is checked.";
+    : "Sentiment is the model's estimate. Its intervals do not allow for the model's mistakes until people have checked a sample.";
   const unread = data.unread && ` Posts in a language that the model cannot read are left out: ${number(data.unread)} in all.`;
   return html("div.wide.moods", {}, tiles([...shares, figureTile(`Net (${basis})`, mood[NET], signed)]), note(caveat, unread));
 }
