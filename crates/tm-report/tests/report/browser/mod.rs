@@ -16,6 +16,11 @@ use chromium::Chromium;
 const DESKTOP: u32 = 1280;
 const PHONE: u32 = 360;
 
+/// The page in the font that Linux falls back on, whichever others there are.
+fn in_a_wide_font(report: &Report<'_>) -> String {
+    default_page(report).replace("Inter,", "'DejaVu Sans',")
+}
+
 /// Opens the overview and the first topics, and checks that each fits the screen and shows no broken value.
 fn tour(browser: &mut Chromium, page: &str, width: u32) {
     const FAULT: &str = r"document.documentElement.scrollWidth > innerWidth ? 'too wide'
@@ -57,7 +62,7 @@ fn in_a_wide_font_nothing_overlaps_or_scrolls_sideways() {
         return row.scrollWidth > row.clientWidth + 1 || boxes.some((a, at) => boxes.slice(0, at).some((b) => meet(a, b)));
     }).map((row) => row.textContent)";
     let mut browser = Chromium::start();
-    browser.open(&default_page(&REPORT).replace("Inter,", "'DejaVu Sans',"), DESKTOP);
+    browser.open(&in_a_wide_font(&REPORT), DESKTOP);
     for view in ["overview", "topic-0"] {
         browser.evaluate(&format!("location.hash = '{view}'"));
         for width in [320, 480, 600, 768, 920, 1024, DESKTOP] {

@@ -6,7 +6,7 @@ use std::process::Command;
 use tm_models::Mstm;
 use tm_report::Report;
 
-use super::{Chromium, DESKTOP};
+use super::{Chromium, DESKTOP, in_a_wide_font};
 use crate::{MODEL, POSTS, default_page, fit};
 
 /// Each page's words, with the left, top, right and bottom of their boxes.
@@ -37,7 +37,7 @@ fn a_pdf_lists_every_topic_and_no_two_words_collide() {
     };
     let model = (0..60).fold(fit(Mstm::paper(60).sweeps(5), posts), name);
     let mut browser = Chromium::start();
-    browser.open(&default_page(&Report::builder(&model).groups(0).read(posts).unwrap()), DESKTOP);
+    browser.open(&in_a_wide_font(&Report::builder(&model).groups(0).read(posts).unwrap()), DESKTOP);
     // The map cuts so long a name, so only the list has them all.
     let pages = printed_words(&mut browser);
     assert!(pages.iter().flatten().filter(|(word, _)| word == "Incomprehensibilities").count() >= 60);

@@ -1,5 +1,7 @@
 //! What the page says, and how a reader finds it.
 
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::json;
 use tm_corpus::Post;
 use tm_models::Mtm;
@@ -80,7 +82,9 @@ fn the_address_holds_the_search_the_order_and_the_view() {
 #[test]
 #[ignore = "needs chromium on PATH"]
 fn unstable_topics_are_marked() {
-    let model = fit(Mtm::params(40), &POSTS[..150]);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut noise = |_| Post::from([(); 8].map(|()| format!("w{}x", rng.random_range(0..80))).join(" "));
+    let model = fit(Mtm::params(6), &Vec::from_iter((0..200).map(&mut noise)));
     let topic = model.shown_topics().find(|&topic| model.is_unstable(topic)).unwrap();
     let stability = format!("{:.2}", model.stability(topic).unwrap());
     let mut browser = Chromium::start();
