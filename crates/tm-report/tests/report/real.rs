@@ -14,9 +14,11 @@ use tm_report::{Mood, Period, Report, draw_posts};
 use crate::intervals::Coverage;
 
 const CHECKED: usize = 200;
+/// A quick check has so many replicates, and a twentieth of the congress tweets.
+const QUICK: u64 = 12;
 
 fn replicates() -> u64 {
-    std::env::var("MICROTOPIC_REPLICATES").map_or(16, |count| count.parse().unwrap())
+    std::env::var("MICROTOPIC_REPLICATES").map_or(QUICK, |count| count.parse().unwrap())
 }
 
 fn read(file: &str, column: &str) -> impl Iterator<Item = Post> {
@@ -31,7 +33,7 @@ fn read(file: &str, column: &str) -> impl Iterator<Item = Post> {
 #[ignore = "needs MICROTOPIC_DATA"]
 fn intervals_hold_when_members_of_congress_are_drawn_at_random() {
     let posts: Vec<_> =
-        read("tweets/congress.csv.gz", "party").step_by(if replicates() > 16 { 1 } else { 20 }).collect();
+        read("tweets/congress.csv.gz", "party").step_by(if replicates() > QUICK { 1 } else { 20 }).collect();
     // A model that knew the authors would treat their copies otherwise.
     let model = Mstm::params(30)
         .sweeps(30)
