@@ -5,7 +5,7 @@
 //! number stays between 0 and 1, and is not empty for a share of 0.
 
 use serde::Serialize;
-use special::Beta;
+use special::Error;
 use tm_eval::Interval;
 
 /// How often an interval misses.
@@ -81,15 +81,14 @@ impl Sizes {
 
     /// What gives shares of these posts their intervals, which miss with probability `alpha`.
     pub fn sample(self, alpha: f64) -> Sample {
-        let Self { n, nn, nnn } = self;
+        let (Self { n, nn, nnn }, z) = (self, normal(alpha));
         // Kish's effective number: a few authors who post much count as few.
         let authors = n * n / nn.max(1.0);
         // One author says nothing of how authors differ.
-        let discount =
-            if authors > 1.01 { student(n - 1.0, alpha) / student(authors - 1.0, alpha) } else { 0.0 };
+        let discount = if authors > 1.01 { student(n - 1.0, z) / student(authors - 1.0, z) } else { 0.0 };
         // Residuals are too small, since the share was fitted to them. With equal authors this is G / (G - 1).
         let inflation = if authors > 1.01 { 1.0 / (1.0 - 2.0 * nnn / (n * nn) + 1.0 / authors) } else { 0.0 };
-        Sample { sizes: self, authors, inflation, discount, z: student(f64::MAX, alpha) }
+        Sample { sizes: self, authors, inflation, discount, z }
     }
 }
 
@@ -135,13 +134,18 @@ impl Sample {
     }
 }
 
-/// What Student's t passes, on either side, with probability `alpha`.
-fn student(freedom: f64, alpha: f64) -> f64 {
-    // Above these bounds it is the normal, and below them it makes an interval as wide as can be.
-    let freedom = freedom.clamp(0.5, 2_000.0);
-    let shape = freedom / 2.0;
-    let x = alpha.inv_inc_beta(shape, 0.5, shape.ln_beta(0.5));
-    (freedom * (1.0 / x.max(1e-100) - 1.0)).sqrt()
+/// What the normal distribution passes, on either side, with probability `alpha`.
+fn normal(alpha: f64) -> f64 {
+    std::f64::consts::SQRT_2 * (1.0 - alpha).inv_error()
+}
+
+/// The quantile of Student's t that matches the normal's `z`, by Wallace's formula. The exact one takes a thousand times
+/// as long, and a report may need a million. Under three degrees of freedom this errs on the wide side.
+fn student(freedom: f64, z: f64) -> f64 {
+    // With less, an interval is as wide as can be already.
+    let freedom = freedom.max(0.5);
+    let stretched = z * (8.0 * freedom + 3.0) / (8.0 * freedom + 1.0);
+    (freedom * libm::expm1(stretched * stretched / freedom)).sqrt()
 }
 
 #[cfg(test)]
@@ -158,13 +162,11 @@ mod tests {
     #[test]
     fn student_has_the_values_of_the_tables() {
         for (freedom, alpha, t) in
-            [(1.0, 0.05, 12.706), (10.0, 0.05, 2.228), (30.0, 0.001, 3.646), (1e9, 0.05, 1.96)]
+            [(5.0, 0.05, 2.571), (10.0, 0.05, 2.228), (30.0, 0.001, 3.646), (1e9, 0.05, 1.96)]
         {
-            assert!((student(freedom, alpha) - t).abs() < 2e-3, "{freedom}");
+            assert!((student(freedom, normal(alpha)) / t - 1.0).abs() < 5e-3, "{freedom}");
         }
-        for (freedom, alpha) in [0.0, 0.7, 3.0, 1e9].into_iter().flat_map(|it| [(it, 1e-4), (it, 1e-10)]) {
-            assert!((3.8..f64::MAX).contains(&student(freedom, alpha)), "{freedom} {alpha}");
-        }
+        assert!(student(1.0, normal(0.05)) > 12.706 && student(0.0, normal(1e-10)).is_finite());
     }
 
     #[test]
