@@ -27,7 +27,10 @@ impl Trainer<'_> {
             let (spec, counts) = self.final_counts()?;
             let placements = self.placements();
             let Self {
-                setup: Setup { mut data, training, inheritance, consensus, .. }, run, sampler, ..
+                setup: Setup { mut data, training, inheritance, consensus, origin, .. },
+                run,
+                sampler,
+                ..
             } = self;
             let weighting =
                 data.weights.as_ref().map(|weights| weights.fit(&data, &sampler)).unwrap_or_default();

@@ -36,7 +36,7 @@ pub(super) struct Setup<'a> {
     learns_priors: bool,
     /// Those of the earlier posts that an update keeps.
     kept_tokens: f64,
-    origin: Origin,
+    pub origin: Origin,
     /// Whether the run began in format 1, whose checksum left out the terms that the sampler does not see.
     pub is_format_1: bool,
     /// A checksum of the caller's lexicon, grammar and labels.
