@@ -3,6 +3,7 @@
 mod cleanup;
 mod corpus;
 mod ends;
+mod language;
 #[cfg(feature = "lexicon")]
 mod lexicon;
 pub mod pipeline;
@@ -19,6 +20,7 @@ pub use cleanup::{Cleaner, Cleanup, Normalization, SavedCleaner, Scratch, Step, 
 pub use corpus::{
     Corpus, CorpusBuilder, CorpusError, Filter, Phrases, PostView, Posts, Repeats, Token, TokenKind, Tokens,
 };
+pub use language::{Language, Languages};
 #[cfg(feature = "lexicon")]
 pub use lexicon::{Coverage, Lexicon, LexiconError};
 pub use post::Post;

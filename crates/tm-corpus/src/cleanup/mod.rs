@@ -4,6 +4,9 @@ mod options;
 mod pass;
 mod placeholder;
 mod rules;
+mod saved;
+#[cfg(feature = "language")]
+mod segment;
 mod spelling;
 mod step;
 
@@ -12,13 +15,15 @@ use std::iter::FusedIterator;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub(crate) use options::ENGLISH_STOP_WORDS;
 pub use options::{Cleanup, Normalization};
 use pass::Pass;
 use rules::Rules;
-pub use step::{SavedCleaner, Step, StepError};
+pub use saved::SavedCleaner;
+pub use step::{Step, StepError};
 
 use crate::tokenizer::push_decoded;
-use crate::{Term, TermKind};
+use crate::{Languages, Term, TermKind};
 
 /// What stands between the two words of a phrase.
 pub(crate) const PHRASE_JOINER: char = '_';
@@ -38,18 +43,69 @@ pub(crate) const PHRASE_JOINER: char = '_';
 pub struct Cleaner {
     rules: Arc<Rules>,
     step: Option<Step>,
+    /// Unknown until a corpus has been built with it.
+    languages: Option<Languages>,
+    /// Whether Chinese, Japanese and Thai are split by a dictionary.
+    segments: bool,
 }
 
 impl fmt::Debug for Cleaner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cleaner").field("options", self.options()).field("step", &self.step).finish()
+        f.debug_struct("Cleaner")
+            .field("options", self.options())
+            .field("step", &self.step)
+            .field("languages", &self.languages)
+            .finish()
     }
 }
 
 impl Cleaner {
-    /// Prepares the options' word lists for use.
+    /// Prepares the options' word lists for use. A corpus that is built with it finds its languages.
     pub fn new(options: Cleanup) -> Self {
-        Self { rules: Arc::new(Rules::new(options)), step: None }
+        let segments = cfg!(feature = "language");
+        Self { rules: Arc::new(Rules::new(options)), step: None, languages: None, segments }
+    }
+
+    /// This cleaner with other options, and the same step and languages.
+    #[must_use]
+    pub fn with_options(&self, options: Cleanup) -> Self {
+        Self { rules: Arc::new(Rules::new(options)), ..self.clone() }
+    }
+
+    /// This cleaner for text that is all taken for English: a corpus looks for no other language, and no dictionary
+    /// splits Chinese, Japanese or Thai.
+    #[must_use]
+    pub fn english_only(self) -> Self {
+        Self { segments: false, ..self.with_languages(Languages::default()) }
+    }
+
+    pub(crate) fn with_languages(self, languages: Languages) -> Self {
+        Self { languages: Some(languages), ..self }
+    }
+
+    /// The languages of the corpus that it was first used for, or until then English.
+    pub fn languages(&self) -> Languages {
+        self.languages.clone().unwrap_or_default()
+    }
+
+    pub(crate) fn knows_languages(&self) -> bool {
+        self.languages.is_some()
+    }
+
+    /// Its languages, if they have function words to mark.
+    #[inline]
+    pub(crate) fn marked_languages(&self) -> Option<&Languages> {
+        self.languages
+            .as_ref()
+            .filter(|languages| !languages.is_english() && self.rules.has_built_in_stop_words)
+    }
+
+    /// The term for one word of a list.
+    pub(crate) fn spell(&self, word: &str) -> String {
+        let mut term = String::new();
+        spelling::push_spelling(self.options(), word, &mut term);
+        self.step.iter().for_each(|step| step.apply(&mut term));
+        term
     }
 
     /// Sets the caller's own step.
@@ -73,7 +129,14 @@ impl Cleaner {
         let Scratch { decoded, buffers } = scratch;
         decoded.clear();
         self.push_decoded(text, decoded);
-        Pass::new(self, decoded, buffers).piece(0..decoded.len());
+        let mut pass = Pass::new(self, decoded, buffers);
+        pass.piece(0..decoded.len());
+        if let Some(languages) = self.marked_languages() {
+            pass.mark_function_words(languages);
+        }
+        if !self.options().phrases.is_empty() {
+            pass.join_phrases();
+        }
         if let Some(first) = buffers.terms.first_mut() {
             first.starts_sentence = true;
         }
@@ -88,13 +151,14 @@ impl Cleaner {
         if self.options().decode_entities { push_decoded(text, out) } else { out.push_str(text) }
     }
 
-    /// Whether a term can depend on text beyond the spaces around it. If not, a post may be cleaned in pieces.
+    /// Whether a piece's terms can depend on text beyond the spaces around it. If not, a post may be cleaned in pieces.
     #[inline]
     pub(crate) fn looks_across_spaces(&self) -> bool {
-        self.options().mark_negation || !self.options().phrases.is_empty()
+        self.options().mark_negation
     }
 
     /// The terms of unrelated `pieces` of `decoded` text, each from the middle of a sentence, and their `seams`.
+    /// Languages and phrases need the whole post, and are left to the caller.
     pub(crate) fn clean_pieces<'s>(
         &self,
         decoded: &str,
@@ -112,7 +176,7 @@ impl Cleaner {
     pub(crate) fn with_phrases(&self, phrases: Vec<(String, String)>) -> Self {
         let mut options = self.options().clone();
         options.phrases.extend(phrases);
-        Self { step: self.step.clone(), ..Self::new(options) }
+        self.with_options(options)
     }
 }
 
@@ -131,7 +195,9 @@ impl From<Cleanup> for Cleaner {
 impl PartialEq for Cleaner {
     /// Steps are compared by name.
     fn eq(&self, other: &Self) -> bool {
-        self.options() == other.options() && self.step().map(Step::name) == other.step().map(Step::name)
+        self.options() == other.options()
+            && self.step().map(Step::name) == other.step().map(Step::name)
+            && self.languages() == other.languages()
     }
 }
 

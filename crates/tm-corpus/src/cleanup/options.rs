@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) const ENGLISH_STOP_WORDS: &str = include_str!("stop_words.txt");
+
 /// How a post's text becomes terms. The default is the usual cleanup for tweets: links, mentions, retweet
 /// marks, numbers and punctuation go; hashtags, emoticons and emoji stay; words are put in lower case.
 ///
@@ -37,7 +39,8 @@ pub struct Cleanup {
     /// Put `not_` before the first three words after a negation, up to the end of its clause.
     pub mark_negation: bool,
     /// The words that come out as [`TermKind::Stop`](crate::TermKind::Stop), spelled as the options above
-    /// spell the text. The default is [`Cleanup::english_stop_words`].
+    /// spell the text. The default is [`Cleanup::english_stop_words`]. While all of those are here, a corpus
+    /// adds the function words of each post's own [language](crate::Languages).
     pub stop_words: Vec<String>,
     /// Variants and their standard forms, such as `("tmrw", "tomorrow")`. A form may be several words.
     /// The first entry for a variant counts, and a form is not looked up again.
@@ -102,7 +105,7 @@ impl Cleanup {
 
     /// English function words, their contractions and chat forms, and single letters.
     pub fn english_stop_words() -> Vec<String> {
-        include_str!("stop_words.txt").split_whitespace().map(String::from).collect()
+        ENGLISH_STOP_WORDS.split_whitespace().map(String::from).collect()
     }
 }
 

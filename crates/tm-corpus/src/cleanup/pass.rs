@@ -6,7 +6,8 @@ use super::placeholder::is_placeholder;
 use super::rules::Rules;
 use super::spelling::{is_ascii, is_stretched, push_spelling};
 use super::{Buffers, Cleaner, PHRASE_JOINER, Seam, Step, TermSpan};
-use crate::{RawKind, RawToken, RawTokens, TermKind, tokenize};
+use crate::language::words;
+use crate::{Languages, RawKind, RawToken, RawTokens, TermKind, tokenize};
 
 /// The most `!` and `?` that one run of marks gives.
 const MAX_MARKS: usize = 4;
@@ -17,6 +18,8 @@ const NEGATION_REACH: u8 = 3;
 pub(super) struct Pass<'a> {
     rules: &'a Rules,
     step: Option<&'a Step>,
+    #[cfg(feature = "language")]
+    segments: bool,
     post: &'a str,
     text: &'a mut String,
     terms: &'a mut Vec<TermSpan>,
@@ -38,7 +41,19 @@ impl<'a> Pass<'a> {
             text.make_ascii_lowercase();
         }
         let (rules, step) = (&*cleaner.rules, cleaner.step());
-        Self { rules, step, post, text, terms, word, first_word: 0, sentence_ended: false, negated_words: 0 }
+        Self {
+            rules,
+            step,
+            #[cfg(feature = "language")]
+            segments: cleaner.segments,
+            post,
+            text,
+            terms,
+            word,
+            first_word: 0,
+            sentence_ended: false,
+            negated_words: 0,
+        }
     }
 
     /// Adds the terms of a span of the post that lies between spaces.
@@ -50,13 +65,12 @@ impl<'a> Pass<'a> {
             self.post[piece].split_whitespace().for_each(|token| self.given_token(token));
         } else {
             let mut tokens = RawTokens::within_sentence(self.post, piece);
-            for token in &mut tokens {
-                self.token(token);
+            while let Some(token) = tokens.next() {
+                if !self.unspaced(token, &mut tokens) {
+                    self.token(token);
+                }
             }
             self.sentence_ended |= tokens.has_ended_sentence();
-        }
-        if !self.rules.options.phrases.is_empty() {
-            self.join_phrases(first);
         }
         let end = self.terms.len();
         Seam { terms: first..end, first_word: self.first_word.min(end), ends_sentence: self.sentence_ended }
@@ -80,6 +94,34 @@ impl<'a> Pass<'a> {
             RawKind::Punctuation => self.punctuation(token.text),
             RawKind::Mention | RawKind::Number | RawKind::Link => {}
         }
+    }
+
+    /// Adds the words of the run without spaces that `token` begins, and says whether it does begin one.
+    #[cfg(feature = "language")]
+    #[inline(always)]
+    fn unspaced(&mut self, token: RawToken, tokens: &mut RawTokens) -> bool {
+        let is_unspaced = !is_ascii(self.text, token.span())
+            && token.kind == RawKind::Word
+            && self.segments
+            && token.text.contains(crate::tokenizer::is_unspaced);
+        if is_unspaced {
+            self.sentence_ended |= token.starts_sentence;
+            let (rules, run) = (self.rules, token.start..tokens.skip_unspaced(token.span().end));
+            rules.segmenter.split(self.post, run, |word| {
+                if rules.has_built_in_stop_words && super::segment::is_fragment(&self.post[word.clone()]) {
+                    let span = self.spelled(word);
+                    self.push(span, true);
+                } else {
+                    self.word(word);
+                }
+            });
+        }
+        is_unspaced
+    }
+
+    #[cfg(not(feature = "language"))]
+    fn unspaced(&mut self, _: RawToken, _: &mut RawTokens) -> bool {
+        false
     }
 
     /// A token of text that is tokenized already. It is a slice of the post.
@@ -188,9 +230,21 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Joins phrases from left to right, among the terms from `start` on.
-    fn join_phrases(&mut self, start: usize) {
-        let (mut kept, mut next) = (start, start);
+    /// Makes stop words of the function words of the post's language.
+    pub(super) fn mark_function_words(&mut self, languages: &Languages) {
+        let text = &**self.text;
+        let nearest = languages.nearest(words(self.terms.iter().map(|term| &text[term.span.clone()])));
+        let Some(profile) = nearest.map(|at| &languages.profiles()[at]) else { return };
+        for term in self.terms.iter_mut().filter(|term| term.kind == TermKind::Word) {
+            let (rest, is_function_word) = profile.parse(&text[term.span.clone()]);
+            term.span.start = term.span.end - rest.len();
+            term.kind = if is_function_word { TermKind::Stop } else { TermKind::Word };
+        }
+    }
+
+    /// Joins phrases from left to right.
+    pub(super) fn join_phrases(&mut self) {
+        let (mut kept, mut next) = (0, 0);
         while let Some(mut term) = self.terms.get(next).cloned() {
             next += 1;
             if let Some(second) = self.terms.get(next)

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 
 use super::spelling::push_spelling;
-use super::{Cleanup, Normalization};
+use super::{Cleanup, ENGLISH_STOP_WORDS, Normalization};
 use crate::Vocabulary;
 use crate::strings::Strings;
 
@@ -15,6 +15,10 @@ pub(super) struct Rules {
     forms: Strings,
     phrase_words: Vocabulary,
     phrases: HashSet<(u32, u32)>,
+    /// Whether the caller has kept the built-in stop words, and so wants those of other languages too.
+    pub(super) has_built_in_stop_words: bool,
+    #[cfg(feature = "language")]
+    pub(super) segmenter: super::segment::Segmenter,
 }
 
 impl Rules {
@@ -36,7 +40,19 @@ impl Rules {
         let mut phrase_words = Vocabulary::new();
         let phrases =
             options.phrases.iter().map(|(a, b)| (phrase_words.intern(a), phrase_words.intern(b))).collect();
-        Self { options, stop_words, variants, forms, phrase_words, phrases }
+        Self {
+            has_built_in_stop_words: ENGLISH_STOP_WORDS
+                .split_whitespace()
+                .all(|word| stop_words.id(&spell(word)).is_some()),
+            options,
+            stop_words,
+            variants,
+            forms,
+            phrase_words,
+            phrases,
+            #[cfg(feature = "language")]
+            segmenter: super::segment::Segmenter::new(),
+        }
     }
 
     #[inline]

@@ -1,11 +1,9 @@
-//! A caller's own step, and how a saved cleaner remembers it.
+//! A caller's own step.
 
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-
-use super::{Cleaner, Cleanup};
+use crate::Language;
 
 /// A caller's own change to each word, such as a stemmer.
 ///
@@ -13,7 +11,7 @@ use super::{Cleaner, Cleanup};
 /// empties is dropped. Results are cached, so one word must always give one result.
 ///
 /// Code cannot be saved, so a saved cleaner holds the step's name, and opens only when it is given a step of
-/// that name: see [`SavedCleaner`].
+/// that name: see [`SavedCleaner`](crate::SavedCleaner).
 ///
 /// ```
 /// use tm_corpus::{Cleaner, Scratch, Step};
@@ -50,38 +48,7 @@ impl fmt::Debug for Step {
     }
 }
 
-/// A [`Cleaner`] as it is saved: its options, and the name of its [`Step`].
-///
-/// The two types have one serialised form. Reading a `Cleaner` fails if it had a step; read this type instead,
-/// and [`restore`](Self::restore) it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SavedCleaner {
-    options: Cleanup,
-    step: Option<String>,
-}
-
-impl SavedCleaner {
-    /// The cleaner that was saved.
-    ///
-    /// # Errors
-    /// If `step` is not the step that it was saved with.
-    pub fn restore(self, step: Option<Step>) -> Result<Cleaner, StepError> {
-        match (self.step, step) {
-            (None, None) => Ok(Cleaner::new(self.options)),
-            (Some(saved), Some(step)) if saved == step.name => Ok(Cleaner::new(self.options).with_step(step)),
-            (Some(saved), _) => Err(StepError::Missing(saved)),
-            (None, Some(step)) => Err(StepError::Unexpected(step.name)),
-        }
-    }
-}
-
-impl From<&Cleaner> for SavedCleaner {
-    fn from(cleaner: &Cleaner) -> Self {
-        Self { options: cleaner.options().clone(), step: cleaner.step().map(|step| step.name.clone()) }
-    }
-}
-
-/// A saved cleaner was given another [`Step`] than the one that it was saved with.
+/// A saved cleaner was given another [`Step`] than the one that it was saved with, or lacks one of the library's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StepError {
@@ -91,16 +58,7 @@ pub enum StepError {
     /// It had none, and was given the step of this name.
     #[error("the text was cleaned without the step {0:?}: load it with no step")]
     Unexpected(String),
-}
-
-impl Serialize for Cleaner {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        SavedCleaner::from(self).serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Cleaner {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        SavedCleaner::deserialize(deserializer)?.restore(None).map_err(de::Error::custom)
-    }
+    /// It split the text of this language into words, which needs the feature `language`.
+    #[error("the text was split into {0} words: build with the feature `language` to load it")]
+    NoSegmenter(Language),
 }

@@ -1,6 +1,6 @@
 use std::error::Error;
 
-use super::{Corpus, CorpusError, Draft, Filter, Phrases, intake};
+use super::{Corpus, CorpusError, Draft, Filter, Phrases, intake, languages, phrases};
 use crate::{Cleaner, Cleanup, Post};
 
 /// The settings of a [`Corpus`]. Building runs on rayon's current pool, holds the text of only a few thousand
@@ -25,7 +25,8 @@ pub struct CorpusBuilder {
 }
 
 impl CorpusBuilder {
-    /// How text becomes terms: a [`Cleanup`], or a [`Cleaner`] such as a model's.
+    /// How text becomes terms: a [`Cleanup`], or a [`Cleaner`] such as a model's, which keeps the languages that it
+    /// has.
     pub fn cleanup(mut self, cleanup: impl Into<Cleaner>) -> Self {
         self.cleaner = Some(cleanup.into());
         self
@@ -71,9 +72,7 @@ impl CorpusBuilder {
 
     /// Trains only on posts in these languages, and on those too short to tell. An empty list keeps all.
     ///
-    /// The codes are `ara`, `cmn`, `deu`, `eng`, `fra`, `hin`, `ita`, `jpn`, `kor`, `nld`, `por`, `rus`, `spa`,
-    /// `swe`, `tur` and `vie`. A post in any other language is taken for the one that it is most like.
-    #[cfg(feature = "language")]
+    /// The codes are those of [`Language`](crate::Language), such as `eng` and `cmn`.
     pub fn languages(mut self, codes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.filter.languages = codes.into_iter().map(Into::into).collect();
         self
@@ -138,13 +137,17 @@ impl CorpusBuilder {
         let (min_count, share, _) = self.filter.limits();
         CorpusError::unless(share > 0.0 && share <= 1.0, "max_post_share", "above 0 and at most 1", share)?;
         self.phrases.map_or(Ok(()), Phrases::check)?;
-        #[cfg(feature = "language")]
-        let is_foreign = super::language::is_foreign(&self.filter.languages)?;
-        #[cfg(feature = "language")]
-        let filter = (!self.filter.languages.is_empty()).then_some(&is_foreign as intake::LanguageFilter);
-        #[cfg(not(feature = "language"))]
-        let filter = None;
-        let (mut names, stream, details) = intake::take_in(posts.fuse(), &cleaner, filter)?;
+        let wanted = languages::parse(&self.filter.languages)?;
+        let (mut names, mut stream, mut details) = intake::take_in(posts.fuse(), &cleaner)?;
+        if !cleaner.knows_languages() {
+            let found = languages::find(&stream, &names, &cleaner, min_count);
+            cleaner = cleaner.with_languages(found);
+        }
+        details.foreign = languages::unwanted(&stream, &names, &cleaner.languages(), &wanted);
+        if let Some(languages) = cleaner.marked_languages() {
+            languages::mark_function_words(&mut stream, &mut names, languages)?;
+        }
+        phrases::join(&mut stream, &mut names, &cleaner.options().phrases)?;
         let mut draft = Draft::new(stream, details, self.filter.clone());
         if let Some(phrases) = self.phrases {
             // The cleaner is saved with a model, and must not hold words that are too rare for it.

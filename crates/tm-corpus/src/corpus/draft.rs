@@ -57,6 +57,17 @@ impl Draft {
         counts
     }
 
+    /// Whether the limits can leave out a word that is common enough.
+    pub(super) fn limits_common_words(&self) -> bool {
+        self.filter.max_post_share.is_some() || self.filter.max_vocabulary.is_some()
+    }
+
+    /// The words that would be within the limits.
+    pub(super) fn kept_words(&self, names: DraftNames) -> Vocabulary {
+        let [words, ..] = self.rank(names).names;
+        Vocabulary::of_distinct(words)
+    }
+
     /// Gives each term its final kind and id.
     pub(super) fn finish(mut self, names: DraftNames, cleaner: Cleaner) -> Corpus {
         let Ranking { names, mut counts, codes } = self.rank(names);

@@ -13,7 +13,7 @@ pub struct Filter {
     pub max_vocabulary: Option<usize>,
     /// As [`CorpusBuilder::deduplicate`](super::CorpusBuilder::deduplicate).
     pub deduplicate: bool,
-    /// The codes of the languages to keep, or none for all. It needs the feature `language` to have any effect.
+    /// The codes of the languages to keep, or none for all.
     pub languages: Vec<String>,
 }
 

@@ -18,22 +18,17 @@ const BATCH_POSTS: usize = 2048;
 const BATCH_BYTES: usize = 4 << 20;
 const TASK_POSTS: usize = 128;
 
-/// Says whether a text is in a language that is not wanted.
-pub(super) type LanguageFilter<'a> = &'a (dyn Fn(&str) -> bool + Sync);
-
 pub(super) fn take_in(
     mut posts: impl Iterator<Item = Result<Post, CorpusError>>,
     cleaner: &Cleaner,
-    is_foreign: Option<LanguageFilter>,
 ) -> Result<(Names, Stream, Details), CorpusError> {
     let mut details = Details::default();
     let mut intake = Intake::default();
     pipeline::run(
         || read_batch(&mut posts, cleaner, &mut details),
-        |batch| intake.add(&batch, cleaner, is_foreign),
+        |batch| intake.add(&batch, cleaner),
         |added| added,
     )?;
-    details.foreign = intake.foreign;
     Ok((intake.names, intake.stream, details))
 }
 
@@ -67,21 +62,12 @@ fn read_batch(
 struct Intake {
     names: Names,
     stream: Stream,
-    foreign: Vec<bool>,
     /// The caches that no task is using.
     idle_caches: Mutex<Vec<Cache>>,
 }
 
 impl Intake {
-    fn add(
-        &mut self,
-        texts: &Strings,
-        cleaner: &Cleaner,
-        filter: Option<LanguageFilter>,
-    ) -> Result<(), CorpusError> {
-        if let Some(is_foreign) = filter {
-            self.foreign.par_extend((0..texts.len()).into_par_iter().map(|post| is_foreign(texts.get(post))));
-        }
+    fn add(&mut self, texts: &Strings, cleaner: &Cleaner) -> Result<(), CorpusError> {
         let firsts = (0..texts.len()).into_par_iter().step_by(TASK_POSTS);
         let tasks: Vec<Encoded> = firsts.map(|first| self.encode(texts, first, cleaner)).collect();
         tasks.into_iter().try_for_each(|task| self.append(task))

@@ -5,6 +5,7 @@
 //!
 //! `intake` spreads the cleaning over threads, `cache` is what one thread does, and `names` numbers new terms.
 //! `stream` stores the tokens, and `details` all else that is known of a post. `repeats` finds near copies.
+//! `languages` and `phrases` do what needs a whole post.
 //! `ids` and `matrix_file` take words that are numbered already, and need no draft.
 
 mod builder;
@@ -15,8 +16,7 @@ mod error;
 mod filter;
 mod ids;
 mod intake;
-#[cfg(feature = "language")]
-mod language;
+mod languages;
 #[cfg(feature = "read")]
 mod matrix_file;
 mod names;

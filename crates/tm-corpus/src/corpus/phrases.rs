@@ -41,19 +41,25 @@ impl Phrases {
     ) -> Result<Vec<(String, String)>, CorpusError> {
         let name = |id| names.of_kind(TokenKind::Word).name(id).to_owned();
         let mut pairs: Vec<_> =
-            self.learn(draft, names).into_iter().map(|ids| ((name(ids.0), name(ids.1)), ids)).collect();
+            self.learn(draft, names).into_iter().map(|(first, second)| (name(first), name(second))).collect();
         // The `given` phrases are joined already. A cleaner would let such a pair take the first word of one.
         let given_starts: Vocabulary = given.iter().map(|(first, _)| first).collect();
-        pairs.retain(|((_, second), _)| given_starts.id(second).is_none());
+        pairs.retain(|(_, second)| given_starts.id(second).is_none());
         pairs.sort_unstable();
-        if names.len() + pairs.len() > MAX_IDS {
-            return Err(CorpusError::TooLarge);
+        // The cleaner is saved with a model, and must not hold a phrase that the limits leave out. The words of
+        // such a phrase count by themselves again, and may push out another.
+        while draft.limits_common_words() {
+            let apart = draft.stream.clone();
+            join(&mut draft.stream, names, &pairs)?;
+            let (kept, before) = (draft.kept_words(names.strings()), pairs.len());
+            draft.stream = apart;
+            pairs.retain(|pair| kept.id(&joined(pair)).is_some());
+            if pairs.len() == before {
+                break;
+            }
         }
-        let codes = pairs.iter().map(|((first, second), ids)| {
-            (*ids, names.intern(TokenKind::Word, &format!("{first}{PHRASE_JOINER}{second}")))
-        });
-        join(&mut draft.stream, &codes.collect());
-        Ok(pairs.into_iter().map(|(words, _)| words).collect())
+        join(&mut draft.stream, names, &pairs)?;
+        Ok(pairs)
     }
 
     fn learn(self, draft: &Draft, names: &Names) -> Vec<(u32, u32)> {
@@ -92,8 +98,27 @@ fn word_pair(first: Token, second: Token) -> Option<(u32, u32)> {
     (are_words && !second.starts_sentence).then_some((first.id, second.id))
 }
 
-/// Joins from left to right, as the cleaner does.
-fn join(stream: &mut Stream, phrases: &PairMap<Code>) {
+fn joined((first, second): &(String, String)) -> String {
+    format!("{first}{PHRASE_JOINER}{second}")
+}
+
+/// Joins `pairs` from left to right, as the cleaner does.
+pub(super) fn join(
+    stream: &mut Stream,
+    names: &mut Names,
+    pairs: &[(String, String)],
+) -> Result<(), CorpusError> {
+    if names.len() + pairs.len() > MAX_IDS {
+        return Err(CorpusError::TooLarge);
+    }
+    let code = |pair: &(String, String)| {
+        let words = names.of_kind(TokenKind::Word);
+        Some((words.id(&pair.0).zip(words.id(&pair.1))?, names.intern(TokenKind::Word, &joined(pair))))
+    };
+    let phrases: PairMap<Code> = pairs.iter().filter_map(code).collect();
+    if phrases.is_empty() {
+        return Ok(());
+    }
     stream.rewrite(|tokens, codes| {
         let mut tokens = tokens.peekable();
         while let Some(token) = tokens.next() {
@@ -103,4 +128,5 @@ fn join(stream: &mut Stream, phrases: &PairMap<Code>) {
             codes.push(code.starting_sentence_if(token.starts_sentence));
         }
     });
+    Ok(())
 }

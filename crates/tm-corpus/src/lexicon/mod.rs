@@ -4,7 +4,6 @@ mod built_in;
 mod coverage;
 mod error;
 mod file;
-mod foreign;
 mod spelling;
 #[cfg(test)]
 mod tests;
@@ -17,7 +16,7 @@ pub use error::LexiconError;
 use serde::{Deserialize, Serialize};
 
 use crate::cleanup::PHRASE_JOINER;
-use crate::{Cleaner, Scratch, Vocabulary, tokenize};
+use crate::{Cleaner, Corpus, Language, RawKind, Scratch, Vocabulary, tokenize};
 
 /// Words, emoticons and emoji with scores: above zero for positive, below for negative.
 ///
@@ -50,6 +49,24 @@ impl Lexicon {
     /// numbers are left out.
     pub fn vader() -> Self {
         Self::new(built_in::scores(), true)
+    }
+
+    /// The built-in lexicon, or only its emoticons and emoji if English is none of the languages of `corpus`: in
+    /// others, `die`, `war` and `gift` mean something else.
+    ///
+    /// ```
+    /// use tm_corpus::{Corpus, Lexicon};
+    ///
+    /// let german = Corpus::from_texts(["ich liebe die Berge", "das war ein wunderbarer Tag :)"])?;
+    /// assert_eq!(Lexicon::vader_for(&german).score("war"), None);
+    /// assert!(Lexicon::vader_for(&german).score(":)") > Some(0.0));
+    /// let english = Corpus::from_texts(["the war in Los Angeles is over"])?;
+    /// assert!(Lexicon::vader_for(&english).score("war") < Some(0.0));
+    /// # Ok::<(), tm_corpus::CorpusError>(())
+    /// ```
+    pub fn vader_for(corpus: &Corpus) -> Self {
+        let has_english = corpus.cleaner().languages().iter().any(|language| language == Language::ENGLISH);
+        if has_english { Self::vader() } else { Self::symbols() }
     }
 
     fn new(entries: BTreeMap<String, f32>, built_in: bool) -> Self {
@@ -110,11 +127,13 @@ impl Lexicon {
     /// same share the mean of their scores.
     #[must_use]
     pub fn cleaned(&self, cleaner: &Cleaner) -> Self {
-        let mut scratch = Scratch::default();
+        // One word has no language to tell.
+        let (cleaner, mut scratch) = (cleaner.clone().with_languages(Default::default()), Scratch::default());
         let entries = self.iter().filter_map(|(entry, score)| {
             // Of a face that the tokenizer does not know, such as `s:`, cleanup would leave a letter.
-            let is_whole =
-                cleaner.options().pretokenized || tokenize(entry).count() == entry.split_whitespace().count();
+            let is_whole = cleaner.options().pretokenized
+                || tokenize(entry).count() == entry.split_whitespace().count()
+                || tokenize(entry).all(|token| token.kind == RawKind::Word);
             let mut terms = cleaner.clean(entry, &mut scratch);
             let term = terms.next().filter(|_| is_whole && terms.len() == 0)?;
             Some((term.text.to_owned(), score))

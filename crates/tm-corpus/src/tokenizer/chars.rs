@@ -78,6 +78,18 @@ impl Class {
     }
 }
 
+/// Whether it is a letter of Chinese, Japanese, Thai, Lao, Burmese or Khmer.
+#[cfg(feature = "language")]
+pub(crate) fn is_unspaced(c: char) -> bool {
+    match Class::of(c) {
+        Class::Unspaced(script) => script != Script::Hangul,
+        Class::Letter => {
+            matches!(c, '\u{E00}'..='\u{EFF}' | '\u{1000}'..='\u{109F}' | '\u{1780}'..='\u{17FF}')
+        }
+        _ => false,
+    }
+}
+
 pub(super) fn ends_sentence(c: char) -> bool {
     matches!(
         c,

@@ -15,6 +15,8 @@ mod word;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
+#[cfg(feature = "language")]
+pub(crate) use chars::is_unspaced;
 use chars::{Class, Text};
 pub use entities::decode_entities;
 pub(crate) use entities::push_decoded;
@@ -122,6 +124,14 @@ impl<'a> RawTokens<'a> {
     #[inline]
     pub(crate) fn within_sentence(text: &'a str, piece: Range<usize>) -> Self {
         Self { text: Text(text), at: piece.start, stop: piece.end, sentence: Sentence::Open }
+    }
+
+    /// Passes over the letters of scripts without spaces that follow the last token's `end`, and says where they end.
+    #[cfg(feature = "language")]
+    pub(crate) fn skip_unspaced(&mut self, end: usize) -> usize {
+        let end = self.text.skip_chars(end, |c| is_unspaced(c) || Class::of(c) == Class::Mark);
+        self.at = self.at.max(end);
+        end
     }
 
     /// Whether the next word would begin a sentence.

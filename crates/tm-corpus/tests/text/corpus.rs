@@ -92,6 +92,21 @@ fn learned_phrases_go_with_the_cleaner() {
 }
 
 #[test]
+fn a_phrase_that_the_limits_leave_out_is_not_in_the_cleaner() {
+    let texts = [&["zyxone zyxtwo"; 12][..], &["rain"; 40], &["new york"; 45]].concat();
+    let builder = Corpus::builder().phrases(Phrases::default());
+    for (builder, kept) in
+        [(builder.clone().max_vocabulary(2), "new"), (builder.max_post_share(0.2), "zyxone")]
+    {
+        let corpus = builder.build(&texts).unwrap();
+        assert!(corpus.cleaner().options().phrases.iter().map(|pair| &pair.0).eq([kept]));
+        for (text, post) in texts.iter().zip(&corpus) {
+            assert_eq!(show(post.terms()), clean(corpus.cleaner().clone(), text));
+        }
+    }
+}
+
+#[test]
 fn a_learned_phrase_takes_no_word_from_a_given_one() {
     let cleanup = Cleanup { phrases: vec![("york".into(), "city".into())], ..Cleanup::default() };
     let texts = ["new york", "new york", "new york city"];
@@ -108,7 +123,6 @@ fn a_name_has_one_kind() {
     assert_eq!((names(&corpus, Rare), corpus.counts(Rare)), (vec!["#7up", "7up"], &[2, 1][..]));
 }
 
-#[cfg(feature = "language")]
 #[test]
 fn other_languages_are_kept_but_not_trained_on() {
     let texts = [

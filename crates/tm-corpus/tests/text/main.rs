@@ -4,6 +4,7 @@ mod cleanup;
 mod conformance;
 mod corpus;
 mod ids;
+mod languages;
 mod matrix_files;
 mod pipeline;
 mod properties;

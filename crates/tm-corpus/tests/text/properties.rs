@@ -70,8 +70,9 @@ proptest! {
 
     #[test]
     fn selecting_is_building_afresh(texts in vec(text(), 12), picks in vec(0..12_usize, 0..16), builder in builder()) {
-        let afresh = builder.build(picks.iter().map(|&pick| texts[pick].as_str())).unwrap();
-        prop_assert_eq!(builder.build(texts).unwrap().select(picks).unwrap(), afresh);
+        let whole = builder.build(&texts).unwrap();
+        let afresh = builder.cleanup(whole.cleaner().clone()).build(picks.iter().map(|&pick| &texts[pick])).unwrap();
+        prop_assert_eq!(whole.select(picks).unwrap(), afresh);
     }
 
     /// Names that differ in one byte, at every length around what a slot of the table holds.

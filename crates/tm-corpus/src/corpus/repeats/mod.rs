@@ -80,17 +80,6 @@ impl fmt::Debug for Repeats {
     }
 }
 
-#[cfg(feature = "lexicon")]
-impl Corpus {
-    /// The [`counts`](Self::counts) of each kind of token, less the tokens of `repeats`.
-    pub(crate) fn counts_without(&self, repeats: &Repeats) -> [Vec<u64>; 4] {
-        let mut counts = self.counts.clone();
-        let tokens = repeats.iter().flat_map(|post| self.stream.tokens(post));
-        tokens.for_each(|token| counts[token.kind as usize][token.id as usize] -= 1);
-        counts
-    }
-}
-
 fn has_a_say(post: PostView) -> bool {
     post.is_trained() && post.tokens().next().is_some()
 }
