@@ -15,6 +15,9 @@ pub enum Error {
         /// The number of posts.
         posts: usize,
     },
+    /// A [`Teacher`](crate::Teacher) was given vectors that do not go together.
+    #[error("each anchor needs a vector, and all vectors must be finite and of one length")]
+    Vectors,
     /// A text does not name a [`Sentiment`](crate::Sentiment).
     #[error("{0:?} is not a sentiment: write negative, neutral or positive")]
     UnknownSentiment(String),

@@ -1,29 +1,34 @@
 use std::fmt;
-use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use tm_corpus::{Corpus, Lexicon, Term, TokenKind, Vocabulary};
+use tm_corpus::{Corpus, Language, Languages, Lexicon, Term, TokenKind, Vocabulary};
 
 use crate::constants::Constants;
-use crate::grammar::{Grammar, Use};
-use crate::phrases::{Cues, Occurrence, UNKNOWN};
+use crate::learn::Supervision;
 use crate::posterior::Shared;
-use crate::score::Tally;
+use crate::posts::TASK_POSTS;
+use crate::reach::Reach;
+use crate::reader::Reader;
 use crate::table::{Entry, Table};
 use crate::votes::CooccurrenceVotes;
-use crate::{Error, Reading, Sentiment, Settings, learn};
+use crate::{Error, Reading, Sentiment, Settings, Teacher, learn};
 
-/// Signed weights for terms, from a lexicon, a corpus and perhaps labels, by which any post can be read.
+/// A language with fewer than one in so many of a corpus's posts learns nothing from it, which would cost as much time
+/// as the commonest.
+const RAREST_LEARNED: usize = 200;
+
+/// Signed weights for terms, from a lexicon, a corpus and perhaps labels, by which any post can be read. Each language
+/// of the corpus has weights of its own.
 ///
 /// It holds its terms by name, so it needs no corpus once learned. Give it terms from the corpus's
 /// [`cleaner`](Corpus::cleaner). See the [crate's page](crate) for an example.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Evidence {
-    table: Table,
-    // The rest follows from the table, and is not saved.
-    /// Made when the first post is read, which spares training their memory.
-    cues: OnceLock<Cues>,
-    prior_scale: f64,
+    /// None in format 1, which read every post alike.
+    languages: Option<Languages>,
+    /// One for each of the languages, the commonest first. The last reads any other.
+    readers: Vec<Reader>,
 }
 
 /// One term's part in a post's polarity.
@@ -58,18 +63,68 @@ impl Evidence {
         settings: &Settings,
         labels: &[Option<Sentiment>],
     ) -> Result<(Self, Vec<Reading>), Error> {
-        let mut evidence = Self::new(Table::new(lexicon, settings, corpus.cleaner()));
-        let readings = evidence.update(corpus, labels)?;
-        // Neither labels nor emoji excuse a lexicon that the caller chose.
-        if lexicon.is_built_in() || lexicon.coverage(corpus).tokens > 0.0 {
-            Ok((evidence, readings))
-        } else {
-            Err(Error::LexiconMatchesNothing)
-        }
+        Self::learn_with(corpus, lexicon, settings, labels, &Teacher::default())
     }
 
-    fn new(table: Table) -> Self {
-        Self { cues: OnceLock::new(), prior_scale: table.prior_scale(), table }
+    /// As [`learn`](Self::learn), and also from an encoder. A multilingual one teaches it to read every language of the
+    /// corpus that has a name.
+    ///
+    /// # Errors
+    ///
+    /// As [`learn`](Self::learn).
+    pub fn learn_with(
+        corpus: &Corpus,
+        lexicon: &Lexicon,
+        settings: &Settings,
+        labels: &[Option<Sentiment>],
+        teacher: &Teacher,
+    ) -> Result<(Self, Vec<Reading>), Error> {
+        let mut evidence = Self::new(corpus, lexicon, settings);
+        let of_posts = evidence.readers_of(corpus);
+        // Neither labels nor emoji excuse a lexicon that the caller chose.
+        if !lexicon.is_built_in() {
+            if lexicon.coverage(corpus).tokens == 0.0 {
+                return Err(Error::LexiconMatchesNothing);
+            }
+            let reaches = Reach::of_lexicon(
+                &lexicon.cleaned(corpus.cleaner()),
+                corpus,
+                &of_posts,
+                evidence.readers.len(),
+            );
+            evidence.readers.iter_mut().zip(reaches).for_each(|(reader, reach)| reader.reach = reach);
+        }
+        let readings =
+            evidence.learn_more(corpus, &of_posts, Supervision { labels, teacher }, &|_, kind| {
+                kind != TokenKind::Rare
+            })?;
+        Ok((evidence, readings))
+    }
+
+    fn new(corpus: &Corpus, lexicon: &Lexicon, settings: &Settings) -> Self {
+        let (languages, symbols) = (corpus.cleaner().languages(), Lexicon::symbols());
+        let reader = |language| {
+            // In another language, `die`, `war` and `gift` mean something else.
+            let is_english = language == Language::ENGLISH;
+            let lexicon = if lexicon.is_built_in() && !is_english { &symbols } else { lexicon };
+            let reach = if is_english { Reach::All } else { Reach::Scored };
+            Reader::new(language, reach, Table::new(lexicon, settings, corpus.cleaner(), language))
+        };
+        let named = languages.iter().filter(|&language| language != Language::UNKNOWN);
+        Self { readers: named.chain([Language::UNKNOWN]).map(reader).collect(), languages: Some(languages) }
+    }
+
+    /// The place among the readers of the one for a post.
+    #[inline]
+    fn reader_of<'a>(&self, terms: impl Iterator<Item = Term<'a>> + Clone) -> usize {
+        let language = self.languages.as_ref().map(|languages| languages.of(terms));
+        let own = self.readers.iter().position(|reader| Some(reader.language) == language);
+        own.unwrap_or(self.readers.len() - 1)
+    }
+
+    fn readers_of(&self, corpus: &Corpus) -> Vec<u8> {
+        let reader = |post| corpus.get(post).map_or(0, |post| self.reader_of(post.terms()) as u8);
+        (0..corpus.len()).into_par_iter().with_min_len(TASK_POSTS).map(reader).collect()
     }
 
     /// Learns more from a later corpus, cleaned as the first was, and reads each of its posts. What the earlier
@@ -79,7 +134,12 @@ impl Evidence {
     ///
     /// If `labels` is neither empty nor as long as the corpus. Nothing has changed then.
     pub fn update(&mut self, corpus: &Corpus, labels: &[Option<Sentiment>]) -> Result<Vec<Reading>, Error> {
-        self.learn_more(corpus, labels, &|_, kind| kind != TokenKind::Rare)
+        self.learn_more(
+            corpus,
+            &self.readers_of(corpus),
+            Supervision { labels, teacher: &Teacher::default() },
+            &|_, kind| kind != TokenKind::Rare,
+        )
     }
 
     /// As [`update`](Self::update), for a caller that keeps a vocabulary from one corpus to the next. Weights are
@@ -94,78 +154,85 @@ impl Evidence {
         labels: &[Option<Sentiment>],
         is_kept: impl Fn(&str) -> bool,
     ) -> Result<Vec<Reading>, Error> {
-        self.learn_more(corpus, labels, &|term, kind| kind == TokenKind::Stop || is_kept(term))
+        self.learn_more(
+            corpus,
+            &self.readers_of(corpus),
+            Supervision { labels, teacher: &Teacher::default() },
+            &|term, kind| kind == TokenKind::Stop || is_kept(term),
+        )
     }
 
     /// Forgets what posts have taught of these terms, and that they had them.
     pub fn forget(&mut self, terms: &Vocabulary) {
-        let cues = self.cues.take().unwrap_or_else(|| self.table.cues());
-        let entries = self.table.terms.iter().zip(&self.table.entries).zip(&cues.by_id);
-        let keep = |((term, entry), cue)| terms.id(term).is_none() || learn::is_grammar(term, entry, cue);
-        self.table.retain(&entries.map(keep).collect::<Vec<_>>());
+        for table in self.readers.iter_mut().map(Reader::table_mut) {
+            let cues = table.cues();
+            let entries = table.terms.iter().zip(&table.entries).zip(&cues.by_id);
+            let keep = |((term, entry), cue)| terms.id(term).is_none() || learn::is_grammar(term, entry, cue);
+            table.retain(&entries.map(keep).collect::<Vec<_>>());
+        }
     }
 
+    /// `of_posts` has the place of each post's reader.
     fn learn_more(
         &mut self,
         corpus: &Corpus,
-        labels: &[Option<Sentiment>],
+        of_posts: &[u8],
+        supervision @ Supervision { labels, .. }: Supervision,
         is_kept: &dyn Fn(&str, TokenKind) -> bool,
     ) -> Result<Vec<Reading>, Error> {
         if !labels.is_empty() && labels.len() != corpus.len() {
             return Err(Error::LabelCount { labels: labels.len(), posts: corpus.len() });
         }
-        self.cues.take();
-        Ok(learn::learn(&mut self.table, corpus, labels, is_kept))
+        let mut readings = vec![Reading::UNREADABLE; corpus.len()];
+        for (place, reader) in (0..).zip(&mut self.readers) {
+            let is_own = |post: usize| of_posts[post] == place;
+            let own = || corpus.posts().filter(|post| is_own(post.index()));
+            if place == 0 || RAREST_LEARNED * own().count() > corpus.len() {
+                learn::learn(reader, corpus, &is_own, supervision, is_kept, &mut readings);
+            } else {
+                own().for_each(|post| readings[post.index()] = reader.read(post.terms()));
+            }
+        }
+        for (reading, label) in readings.iter_mut().zip(labels) {
+            *reading = label.map_or(*reading, Reading::given);
+        }
+        Ok(readings)
     }
 
-    /// Whether the lexicon has any term of the posts learned from, or labels stood in for it. If not, all of them
-    /// are neutral: tell the user, whose posts may be in another language.
+    /// Whether the lexicon has any term of the posts learned from, or labels stood in for it. If not, none of them
+    /// is positive or negative: tell the user.
     pub fn lexicon_matched(&self) -> bool {
-        self.table.lexicon_matched
+        self.readers.iter().any(|reader| reader.table().lexicon_matched)
+    }
+
+    /// Whether the lexicon, labels or an encoder have taught it `language`. If not, most posts in that language are not
+    /// [readable](Reading::is_readable).
+    pub fn reads(&self, language: Language) -> bool {
+        let own = self.readers.iter().find(|reader| reader.language == language);
+        own.or(self.readers.last()).is_some_and(|reader| reader.reach > Reach::Scored)
     }
 
     /// The lexicon as it is used: cleaned, with the emoticons and emoji that it lacked, and amended if built in.
+    /// It is that of the commonest language that is read.
     pub fn lexicon(&self) -> &Lexicon {
-        &self.table.lexicon
+        let reader = self.readers.iter().find(|reader| reader.reach == Reach::All);
+        &reader.unwrap_or(&self.readers[0]).table().lexicon
     }
 
-    /// Reads a post or a sentence. Only the first call allocates.
+    /// Reads a post or a sentence. After the first call, only one whose language is in doubt allocates.
     #[inline]
-    pub fn read<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> Reading {
-        Tally::of(self.uses(terms).map(|(_, one)| one), &self.table.constants)
-            .reading(self.table.shared.gains())
+    pub fn read<'a>(&self, terms: impl IntoIterator<Item = Term<'a>, IntoIter: Clone>) -> Reading {
+        let terms = terms.into_iter();
+        self.readers[self.reader_of(terms.clone())].read(terms)
     }
 
     /// The terms that bear on a post's polarity, the heaviest first. Their weights add up to it.
-    pub fn explain<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> Vec<Contribution<'a>> {
-        let uses: Vec<_> = self.uses(terms).collect();
-        let tally = Tally::of(uses.iter().map(|&(_, one)| one), &self.table.constants);
-        let contribution = |(term, one): (&'a str, Use)| Contribution {
-            term,
-            negated: one.negated,
-            weight: tally.polarity_part(&one, self.table.shared.gains()),
-        };
-        let mut parts: Vec<_> =
-            uses.into_iter().map(contribution).filter(|part| part.weight != 0.0).collect();
-        parts.sort_by(|a, b| b.weight.abs().total_cmp(&a.weight.abs()));
-        parts
-    }
-
-    #[inline]
-    fn uses<'a>(&self, terms: impl IntoIterator<Item = Term<'a>>) -> impl Iterator<Item = (&'a str, Use)> {
-        let cues = self.cues.get_or_init(|| self.table.cues());
-        let terms = terms.into_iter().map(|Term { text, starts_sentence, .. }| Occurrence {
-            tag: text,
-            id: self.table.terms.id(text).unwrap_or(UNKNOWN),
-            starts_sentence,
-        });
-        let mut grammar = Grammar::new(&self.table.constants);
-        cues.joined(terms).map(move |Occurrence { tag, id, starts_sentence }| {
-            match cues.by_id.get(id as usize) {
-                Some(cue) => (tag, grammar.next(cue, starts_sentence)),
-                None => (tag, grammar.next(&self.table.unseen_cue(tag, self.prior_scale), starts_sentence)),
-            }
-        })
+    pub fn explain<'a>(
+        &self,
+        terms: impl IntoIterator<Item = Term<'a>, IntoIter: Clone>,
+    ) -> Vec<Contribution<'a>> {
+        let terms = terms.into_iter();
+        self.readers[self.reader_of(terms.clone())].explain(terms)
     }
 
     /// Reads evidence as a model file of format 1 holds it. It reads posts as it did when it was saved.
@@ -186,36 +253,25 @@ impl Evidence {
         let Format1 { lexicon, lexicon_matched, terms, entries, total, shared } =
             Format1::deserialize(deserializer)?;
         let constants = Constants::FORMAT_1;
-        Self::checked(Table {
-            lexicon,
-            lexicon_matched,
-            terms,
-            entries,
-            total,
-            shared,
-            negated: None,
-            constants,
-        })
+        let table =
+            Table { lexicon, lexicon_matched, terms, entries, total, shared, negated: None, constants };
+        Self::checked(None, vec![Reader::new(Language::UNKNOWN, Reach::All, table)])
     }
 
-    fn checked<E: de::Error>(table: Table) -> Result<Self, E> {
-        table
-            .check()
-            .map_err(|fault| E::custom(format!("the saved sentiment evidence is damaged: {fault}")))?;
-        Ok(Self::new(table))
-    }
-}
-
-impl PartialEq for Evidence {
-    fn eq(&self, other: &Self) -> bool {
-        self.table == other.table
+    fn checked<E: de::Error>(languages: Option<Languages>, readers: Vec<Reader>) -> Result<Self, E> {
+        let checked = match readers.len() {
+            1..=255 => readers.iter().try_for_each(|reader| reader.table().check()),
+            _ => Err("it has too few or too many languages"),
+        };
+        checked.map_err(|fault| E::custom(format!("the saved sentiment evidence is damaged: {fault}")))?;
+        Ok(Self { languages, readers })
     }
 }
 
 impl fmt::Debug for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Evidence")
-            .field("terms", &self.table.terms.len())
+            .field("terms", &self.readers.iter().map(|reader| reader.table().terms.len()).sum::<usize>())
             .field("lexicon", self.lexicon())
             .finish_non_exhaustive()
     }
@@ -223,12 +279,13 @@ impl fmt::Debug for Evidence {
 
 impl Serialize for Evidence {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.table.serialize(serializer)
+        (&self.languages, &self.readers).serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Evidence {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::checked(Table::deserialize(deserializer)?)
+        let (languages, readers) = Deserialize::deserialize(deserializer)?;
+        Self::checked(languages, readers)
     }
 }

@@ -68,15 +68,15 @@ pub(crate) fn teach(table: &mut Table, posts: &Posts, cues: &Cues, mut labelled:
     }
 }
 
-/// A labelled post as the regression sees it.
-struct Example<'a> {
-    tally: Tally<'a>,
+/// A post as a regression sees it.
+pub(crate) struct Example<'a> {
+    pub(crate) tally: Tally<'a>,
     /// Each distinct known term and form, with its value.
-    terms: Vec<((usize, usize), f32)>,
+    pub(crate) terms: Vec<((usize, usize), f32)>,
 }
 
 impl<'a> Example<'a> {
-    fn new(posts: &'a Posts, post: PostView, cues: &Cues, known_terms: usize) -> Self {
+    pub(crate) fn new(posts: &'a Posts, post: PostView, cues: &Cues, known_terms: usize) -> Self {
         let tally = posts.tally(post, cues);
         let mut terms: Vec<_> = (posts.uses(post, cues).filter(|&(id, _)| id < known_terms))
             .map(|(id, one)| ((id, usize::from(one.negated)), one.emphasis * tally.taught_factor()))

@@ -1,28 +1,53 @@
 //! The steps of learning from one corpus.
 
 use rayon::prelude::*;
-use tm_corpus::{Corpus, PostView, TokenKind};
+use tm_corpus::{Corpus, Language, TokenKind};
 
 use crate::cue::{Cue, Role};
+use crate::distil::distil;
 use crate::phrases::{Cues, UNKNOWN};
 use crate::posts::{Posts, TASK_POSTS};
+use crate::reach::Reach;
+use crate::reader::Reader;
 use crate::table::{Entry, Table, weights};
 use crate::votes::{CooccurrenceVotes, VoteCounts, count_votes};
-use crate::{Reading, Sentiment, labels};
+use crate::{Reading, Sentiment, Teacher, labels};
 
 /// The first round's votes come from the lexicon, the second's also from what the first taught. More rounds
 /// drift from sentiment toward topic.
 const ROUNDS: usize = 2;
 const KINDS: [TokenKind; 4] = [TokenKind::Word, TokenKind::Hashtag, TokenKind::Rare, TokenKind::Stop];
 
-/// Adds what `corpus` and its `labels` teach to `table`, and reads its posts. Only a term that `is_kept` joins the
-/// table, which is saved.
+/// What is known of the sentiment of some posts.
+#[derive(Clone, Copy)]
+pub(crate) struct Supervision<'a> {
+    /// Empty, or one for each post.
+    pub(crate) labels: &'a [Option<Sentiment>],
+    pub(crate) teacher: &'a Teacher,
+}
+
+/// Adds to a `reader`'s table what its own posts in `corpus` and their supervision teach, and sets their `readings`.
+/// Only a term that `is_kept` joins the table, which is saved.
 pub(crate) fn learn(
-    table: &mut Table,
+    reader: &mut Reader,
     corpus: &Corpus,
-    labels: &[Option<Sentiment>],
+    is_own: &(dyn Fn(usize) -> bool + Sync),
+    Supervision { labels, teacher }: Supervision,
     is_kept: &dyn Fn(&str, TokenKind) -> bool,
-) -> Vec<Reading> {
+    readings: &mut [Reading],
+) {
+    let knows_language = match reader.language {
+        Language::ENGLISH => true,
+        Language::UNKNOWN => false,
+        _ => teacher.is_multilingual,
+    };
+    let taught = teacher.readings.iter().filter_map(|&(post, reading)| Some((corpus.get(post)?, reading)));
+    let taught: Vec<_> = taught.filter(|(post, _)| knows_language && is_own(post.index())).collect();
+    let own_labels = (0..labels.len()).filter(|&post| is_own(post)).map(|post| labels[post]);
+    let untaught_reach = reader.reach;
+    reader.reach =
+        if taught.is_empty() { reader.reach.max(Reach::of_labels(own_labels)) } else { Reach::All };
+    let (reach, table) = (reader.reach, reader.table_mut());
     for kind in KINDS {
         corpus
             .vocabulary(kind)
@@ -36,30 +61,34 @@ pub(crate) fn learn(
     } else {
         corpus.repeats().all()
     };
-    let mut posts = Posts { corpus, repeats, constants: table.constants, ids: Default::default() };
+    let mut posts = Posts { corpus, is_own, repeats, constants: table.constants, ids: Default::default() };
     let mut cues = look_up(table, &mut posts);
-    let labelled: Vec<_> =
-        corpus.posts().zip(labels).filter_map(|(post, &label)| Some((post, label?))).collect();
+    let labelled: Vec<_> = corpus
+        .posts()
+        .zip(labels)
+        .filter(|(post, _)| is_own(post.index()))
+        .filter_map(|(post, &label)| Some((post, label?)))
+        .collect();
     table.lexicon_matched |= !labelled.is_empty()
+        || !taught.is_empty()
         || posts.ids.iter().flatten().any(|&id| cues.by_id[id as usize].priors[0] != 0.0);
 
     learn_from_votes(table, &mut cues, &posts);
+    if !taught.is_empty() {
+        distil(table, &posts, &cues, untaught_reach, &taught);
+    }
     if !labelled.is_empty() {
         labels::teach(table, &posts, &cues, labelled);
     }
     forget_weightless(table, &cues);
 
     let cues = look_up(table, &mut posts);
-    let read = |post: PostView| match labels.get(post.index()) {
-        Some(&Some(label)) => Reading::given(label),
-        _ => posts.tally(post, &cues).reading(table.shared.gains()),
-    };
-    let mut readings = vec![Reading::given(Sentiment::Neutral); corpus.len()];
     readings.par_chunks_mut(TASK_POSTS).enumerate().for_each(|(task, readings)| {
-        let posts = corpus.posts().skip(task * TASK_POSTS);
-        readings.iter_mut().zip(posts).for_each(|(reading, post)| *reading = read(post));
+        let posts_and_readings = corpus.posts().skip(task * TASK_POSTS).zip(readings);
+        for (post, reading) in posts_and_readings.filter(|(post, _)| is_own(post.index())) {
+            *reading = reach.reading(&posts.tally(post, &cues), table.shared.gains());
+        }
     });
-    readings
 }
 
 /// Points the corpus's tokens at their cues. Those of terms that the table lacks come after the table's own.

@@ -13,6 +13,8 @@ pub(crate) const TASK_POSTS: usize = 512;
 /// A corpus whose tokens can be looked up among a table's [`Cues`].
 pub(crate) struct Posts<'a> {
     pub(crate) corpus: &'a Corpus,
+    /// Whether a post is in the table's language.
+    pub(crate) is_own: &'a (dyn Fn(usize) -> bool + Sync),
     pub(crate) repeats: Repeats,
     pub(crate) constants: Constants,
     /// For each kind of token, the index among the cues of each of the corpus's ids.
@@ -23,7 +25,7 @@ impl Posts<'_> {
     /// Whether the evidence learns from `post`.
     #[inline]
     pub(crate) fn teaches(&self, post: PostView) -> bool {
-        post.is_trained() && !self.repeats.contains(post.index())
+        post.is_trained() && (self.is_own)(post.index()) && !self.repeats.contains(post.index())
     }
 
     /// The uses of a post's terms, each with its index among `cues`.

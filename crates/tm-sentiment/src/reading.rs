@@ -3,6 +3,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::score::EMPTY;
 
 /// The sentiment of a post. As a `usize` it indexes [`Reading::log_probabilities`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -54,9 +55,21 @@ pub struct Reading {
     pub polarity: f32,
     /// The log-odds of either of those against neutral.
     pub subjectivity: f32,
+    /// False for a post in a language that neither the lexicon nor labels have taught, unless it has an emoticon or
+    /// an emoji. Such a post has no sentiment: the other fields are those of an empty post.
+    #[serde(default = "yes")]
+    pub is_readable: bool,
+}
+
+fn yes() -> bool {
+    true
 }
 
 impl Reading {
+    /// The reading of a post that says nothing.
+    pub const EMPTY: Self = Self { polarity: EMPTY[0], subjectivity: EMPTY[1], is_readable: true };
+    pub(crate) const UNREADABLE: Self = Self { is_readable: false, ..Self::EMPTY };
+
     /// The reading of a post whose sentiment is given.
     pub(crate) fn given(sentiment: Sentiment) -> Self {
         const CERTAIN: f32 = 20.0;
@@ -65,7 +78,7 @@ impl Reading {
             Sentiment::Neutral => (0.0, -CERTAIN),
             Sentiment::Positive => (CERTAIN, CERTAIN),
         };
-        Self { polarity, subjectivity }
+        Self { polarity, subjectivity, is_readable: true }
     }
 
     /// The log-probabilities of negative, neutral and positive. All are finite.
@@ -75,7 +88,7 @@ impl Reading {
         [polar + negative, neutral, polar + positive]
     }
 
-    /// The most probable sentiment. A tie is neutral.
+    /// The most probable sentiment. A tie is neutral, and so is a post that is not [readable](Self::is_readable).
     pub fn sentiment(&self) -> Sentiment {
         let [negative, neutral, positive] = self.log_probabilities();
         if positive > neutral.max(negative) {

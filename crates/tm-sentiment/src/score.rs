@@ -84,6 +84,11 @@ impl<'a> Tally<'a> {
         Self { sums, constants, praise_factor, context_factor, score }
     }
 
+    #[inline]
+    pub(crate) fn has_scored_term(&self) -> bool {
+        self.sums.intensity > 0.0
+    }
+
     /// One use's part of the score.
     #[inline]
     pub(crate) fn part(&self, Use { emphasis, weights, .. }: &Use) -> f32 {
@@ -118,7 +123,7 @@ impl<'a> Tally<'a> {
         let untaught = self.untaught();
         let [polarity, subjectivity] = [0, 1]
             .map(|axis| (1.0 + gains[axis]) * untaught[axis] + self.taught_factor() * self.sums.taught[axis]);
-        Reading { polarity, subjectivity: EMPTY[1] + subjectivity }
+        Reading { polarity, subjectivity: EMPTY[1] + subjectivity, is_readable: true }
     }
 
     /// One use's part of the polarity.

@@ -1,7 +1,7 @@
 //! What is known of each term, and the weights that follow from it.
 
 use serde::{Deserialize, Serialize};
-use tm_corpus::{Cleaner, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
+use tm_corpus::{Cleaner, Language, Lexicon, RawKind, Scratch, Vocabulary, tokenize};
 
 use crate::constants::Constants;
 use crate::cue::{Cue, Role};
@@ -55,9 +55,9 @@ impl Entry {
 }
 
 impl Table {
-    /// What is known before any post is read. `lexicon` and `settings` are spelled as `cleaner` spells a text.
-    pub(crate) fn new(lexicon: &Lexicon, settings: &Settings, cleaner: &Cleaner) -> Self {
-        let mut scratch = Scratch::default();
+    /// What is known before any post of `language` is read. `lexicon` and `settings` are spelled as `cleaner` spells a text.
+    pub(crate) fn new(lexicon: &Lexicon, settings: &Settings, cleaner: &Cleaner, language: Language) -> Self {
+        let (mut scratch, languages) = (Scratch::default(), cleaner.languages());
         let mut spell = |text: &str| {
             let terms: Vec<_> = cleaner.clean(text, &mut scratch).map(|term| term.text).collect();
             Some(terms.join(" ")).filter(|_| terms.len() == text.split_whitespace().count())
@@ -78,14 +78,18 @@ impl Table {
             negated: Lexicon::from_pairs(negated).ok(),
             constants: Constants::new(is_english),
         };
-        for word in cleaner.options().stop_words.iter().filter_map(|word| spell(word)) {
+        let stop_words = cleaner.options().stop_words.iter().filter_map(|word| spell(word));
+        for word in stop_words.chain(languages.function_words(language).map(String::from)) {
             if table.priors(&word, 1.0) == [0.0; 2] && Entry::new(&word).role == Role::Word {
                 table.give_role(&word, Role::Function);
             }
         }
-        for (word, role) in settings.roles() {
+        for (word, role) in settings.in_language(language).roles() {
             spell(&word).into_iter().for_each(|word| table.give_role(&word, role));
         }
+        table.negate_before(&Vec::from_iter(
+            settings.trailing_negators(language).iter().filter_map(|word| spell(word)),
+        ));
         // The caller's own grammar words are not added to.
         let is_wanted = |role| {
             *settings == Settings::default()
@@ -104,6 +108,22 @@ impl Table {
     fn give_role(&mut self, term: &str, role: Role) {
         let id = self.intern(term);
         self.entries[id as usize].role = role;
+    }
+
+    /// Makes a phrase of each word of the lexicon with each of the `negators` that follow their word: `iyi değil`.
+    fn negate_before(&mut self, negators: &[String]) {
+        let words = self
+            .lexicon
+            .iter()
+            .filter(|(word, _)| !negators.is_empty() && Entry::new(word).role == Role::Word);
+        let negated = |(word, score): (&str, f32)| {
+            negators.iter().map(|negator| (format!("{word} {negator}"), NEGATION * score)).collect::<Vec<_>>()
+        };
+        let phrases: Vec<_> = words.flat_map(negated).collect();
+        if !phrases.is_empty() {
+            phrases.iter().for_each(|(phrase, _)| self.give_role(phrase, Role::Word));
+            self.lexicon = self.lexicon.amended(phrases);
+        }
     }
 
     /// Adds the words and the beginnings of every phrase. A beginning that is no phrase itself reads as its first word.

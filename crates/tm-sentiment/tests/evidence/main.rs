@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod cases;
+mod languages;
 mod learning;
 mod properties;
 mod real_tweets;
