@@ -57,6 +57,8 @@ errors! {
     Engine(tm_gibbs::Error) = "cannot sample the model",
     Model(tm_models::Error) = "cannot train, use or open the model",
     File(tm_models::file::FileError) = "cannot save or open the file",
+    #[cfg(feature = "encoder")]
+    Encoder(tm_encoder::Error) = "cannot run the encoder",
     #[cfg(feature = "eval")]
     Score(tm_eval::Error) = "cannot work out the score",
     #[cfg(feature = "eval")]

@@ -21,7 +21,8 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `eval`, `report`, `usim` | Those modules. They are on by default; training and inference need none of them |
-//! | `language` | Training only on posts in chosen languages |
+//! | `encoder` | That module, which runs sentence encoders for a [`TextSample`](models::TextSample) |
+//! | `language` | Dictionaries that split Chinese, Japanese and Thai into words |
 //! | `xlsx` | Reading Excel workbooks |
 //! | `parquet`, `zstd` | Reading those formats. They need a C compiler |
 
@@ -30,6 +31,9 @@ mod error;
 pub use error::{Error, Result};
 /// The version of `ndarray` that matrices come in.
 pub use ndarray;
+#[cfg(feature = "encoder")]
+#[doc(inline)]
+pub use tm_encoder as encoder;
 #[cfg(feature = "eval")]
 #[doc(inline)]
 pub use tm_eval as eval;
