@@ -62,7 +62,7 @@ pub(crate) mod annex {
         None,
         Lexicon { lexicon: Lexicon, matched: bool },
         Evidence(#[serde(deserialize_with = "Evidence::deserialize_format_1")] Evidence),
-        Annex(Annex),
+        Annex(Box<Annex>),
     }
 
     pub fn serialize<S: Serializer>(annex: &Annex, serializer: S) -> Result<S::Ok, S::Error> {
@@ -71,7 +71,7 @@ pub(crate) mod annex {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Annex, D::Error> {
         let sentiment_source = match Saved::deserialize(deserializer)? {
-            Saved::Annex(annex) => return Ok(annex),
+            Saved::Annex(annex) => return Ok(*annex),
             Saved::None => SentimentSource::None,
             Saved::Lexicon { lexicon, matched } => SentimentSource::Lexicon { lexicon, matched },
             Saved::Evidence(evidence) => SentimentSource::Evidence(Box::new(evidence)),

@@ -11,6 +11,7 @@ mod format1;
 mod model;
 mod params;
 mod train;
+mod vectors;
 mod weighting;
 
 pub use config::{Document, Prior, PriorLearning};
@@ -25,4 +26,5 @@ pub use params::Params;
 pub use tm_gibbs::{Learn, Learning, Schedule, SimdLevel};
 pub use tm_sentiment::Sentiment;
 pub use train::{Checkpoint, Phase, Progress, Trainer};
+pub use vectors::{TextSample, Vectors};
 pub use weighting::{TopicAssignment, Weighting};

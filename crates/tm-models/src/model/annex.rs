@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tm_corpus::{Filter, Lexicon};
 use tm_sentiment::Evidence;
 
+use super::Readability;
 use super::consensus::Consensus;
 use super::edits::Edits;
 use super::repeats::RepeatCounts;
@@ -16,6 +17,7 @@ pub(crate) struct Annex {
     pub filter: Filter,
     pub unlearned: Unlearned,
     pub repeats: RepeatCounts,
+    pub readability: Readability,
     pub edits: Edits,
     /// What the run's weighting was last fitted to.
     pub weighting: Vec<f64>,

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 
 use serde::{Deserialize, Serialize};
 use tm_corpus::{Post, Scratch, Term, pipeline};
+use tm_sentiment::Reading;
 
 use super::Model;
 use crate::config::SentimentPrior;
@@ -30,7 +31,7 @@ pub struct Inference {
     pub known_tokens: usize,
     /// Those that it does not.
     pub unknown_tokens: usize,
-    /// Its sentiment, if the model has any.
+    /// Its sentiment, if the model has any and [reads](Model::reads) its language or its emoji.
     pub sentiment: Option<PostSentiment>,
 }
 
@@ -211,7 +212,10 @@ impl Inferencer<'_> {
         weights: Option<&[f32]>,
     ) -> Result<&Inference, Error> {
         let (model, topics) = (self.model, self.model.topic_count());
-        let log_probabilities = self.encode(terms);
+        let reading = self.encode(terms.clone());
+        let is_readable = reading.is_none_or(|reading| reading.is_readable)
+            && !model.sentiment_source().lacks_language(|| model.cleaner().languages(), terms);
+        let log_probabilities = reading.as_ref().map(Reading::log_probabilities);
         let (context, units) = (model.context(author), self.encoded.units());
         let by_component = match weights {
             Some(weights) => self.engine.distribution_with(context, units, weights)?,
@@ -231,7 +235,7 @@ impl Inferencer<'_> {
         }
         *topic_probability = distribution[*topic];
         (*known_tokens, *unknown_tokens) = (self.encoded.known, self.encoded.unknown);
-        *sentiment = model.has_sentiment().then(|| {
+        *sentiment = (model.has_sentiment() && is_readable).then(|| {
             let by_label = by_component.chunks(topics).map(|label| sum(label).into());
             model.post_sentiment(model.config().by_sentiment(by_label), log_probabilities, *known_tokens)
         });
@@ -253,16 +257,20 @@ impl Inferencer<'_> {
         &self.inference.distribution
     }
 
-    /// Returns the log-probability that the evidence gives each sentiment, in a model that follows evidence.
-    fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<[f32; 3]> {
+    /// Returns the evidence's reading, in a model that follows evidence.
+    fn encode<'t>(&mut self, terms: impl Iterator<Item = Term<'t>> + Clone) -> Option<Reading> {
         let dictionary = self.model.dictionary();
         self.encoded.fill(terms.clone().map(|term| dictionary.code(term)));
+        let evidence = self.model.evidence()?;
+        let mut reading = evidence.read(terms);
         // Stop words only colour other words.
-        let terms = terms.take(if self.encoded.known + self.encoded.unknown > 0 { usize::MAX } else { 0 });
-        self.model
-            .evidence()
-            .map(|evidence| evidence.read(terms).log_probabilities())
-            .inspect(|&log_probabilities| self.encoded.tilt(log_probabilities))
+        if self.encoded.known + self.encoded.unknown == 0 && reading.is_readable {
+            reading = Reading::EMPTY;
+        }
+        if matches!(self.model.config().sentiment, SentimentPrior::Evidence { .. }) {
+            self.encoded.tilt(reading.log_probabilities());
+        }
+        Some(reading)
     }
 }
 

@@ -14,6 +14,7 @@ mod repeats;
 mod saving;
 mod split;
 mod topics;
+mod unreadable;
 
 use std::fmt;
 use std::sync::Arc;
@@ -39,6 +40,7 @@ pub use likelihood::Likelihood;
 pub(crate) use repeats::RepeatCounts;
 pub use repeats::RepeatTally;
 pub use topics::{Entry, Listing, Polarity, Ranking, Topic, TopicSentiment, Wording};
+pub(crate) use unreadable::Readability;
 
 /// A trained model of any [`Definition`]. It never changes, is cheap to clone, and serves any number of threads.
 #[derive(Clone)]
@@ -79,7 +81,8 @@ pub struct Placement {
     pub topic: usize,
     /// Its sentiment label, likewise. It is 0 in a model without sentiment.
     pub label: usize,
-    /// What that label means.
+    /// What that label means. A post whose sentiment cannot be read has a label too, and only [`Model::infer`] says
+    /// that it has no sentiment.
     pub sentiment: Sentiment,
 }
 

@@ -43,6 +43,7 @@ impl Saved<'_> {
             && annex.consensus.as_ref().is_none_or(super::Consensus::is_sound)
             && annex.edits.fit(config.topics)
             && annex.repeats.fit(config.topics, config.labels)
+            && annex.readability.is_sound()
             && (spec.grain, spec.background) == (config.definition.grain(), config.background)
             && (spec.mixing.topics(), spec.mixing.labels()) == (config.topics, config.labels)
             && dictionary.0.len() == Dictionary::new(config).0.len()

@@ -44,6 +44,7 @@ impl Model {
         metadata.config.topics += 1;
         metadata.annex.edits.split.insert(topic);
         metadata.annex.repeats.split(topic as u16, topics as u16, share);
+        metadata.annex.readability.split(topic as u16, topics as u16, share);
         for component in metadata.placements.iter_mut().filter(|component| **component != NOT_PLACED) {
             let (label, own) = (usize::from(*component) / topics, usize::from(*component) % topics);
             *component = if own == topic { NOT_PLACED } else { (label * (topics + 1) + own) as u16 };

@@ -9,6 +9,9 @@ use super::Model;
 use super::ranking::Sets;
 use crate::Sentiment;
 
+/// A few posts with emoji do not speak for a topic.
+const LEAST_READABLE: f64 = 0.2;
+
 /// A topic, with its leading words and hashtags.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -23,7 +26,7 @@ pub struct Topic<'a> {
     pub hashtags: Vec<Entry<'a>>,
     /// Its hashtags for each of its words.
     pub hashtag_ratio: f64,
-    /// Its sentiment, if the model has any.
+    /// Its sentiment, if the model has any and can read that of a fifth of its posts.
     pub sentiment: Option<TopicSentiment<'a>>,
     /// Its [stability](Model::stability), unless it is from a single chain.
     pub stability: Option<f32>,
@@ -55,6 +58,8 @@ pub struct TopicSentiment<'a> {
     pub neutral: Wording<'a>,
     /// Its positive part.
     pub positive: Wording<'a>,
+    /// The share of its posts whose sentiment cannot be read. The three parts leave them out.
+    pub unreadable: f64,
 }
 
 /// The part of a topic that has one sentiment.
@@ -157,23 +162,26 @@ impl Model {
         let parts = config.has_sentiment().then(|| Sets::new(self, 3 * topics, topics, part_of));
         let [mut words, mut hashtags] = whole.list(listing.tokens, listing.ranking);
         let mut parts = parts.map(|parts| parts.list(listing.tokens, listing.sentiment_ranking));
-        let ratios = self.hashtag_ratios();
+        let (ratios, readable) = (self.hashtag_ratios(), self.readable_part(&shares));
 
         let topic = |topic: usize| {
             let share = shares.column(topic).sum();
-            let sentiment = parts.as_mut().map(|[words, hashtags]| {
-                let by_label =
-                    shares.column(topic).into_iter().map(|part| part / share.max(f64::MIN_POSITIVE));
-                let shares =
-                    if self.lexicon_matched() { config.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
-                let [negative, neutral, positive] = Sentiment::ALL.map(|sentiment| {
-                    let set = sentiment as usize * topics + topic;
-                    let (words, hashtags) =
-                        (std::mem::take(&mut words[set]), std::mem::take(&mut hashtags[set]));
-                    Wording { share: shares[sentiment as usize], words, hashtags }
+            let read = readable.column(topic).sum();
+            let sentiment =
+                parts.as_mut().filter(|_| read >= LEAST_READABLE * share).map(|[words, hashtags]| {
+                    let by_label =
+                        readable.column(topic).into_iter().map(|part| part / read.max(f64::MIN_POSITIVE));
+                    let shares =
+                        if self.lexicon_matched() { config.by_sentiment(by_label) } else { [0.0, 1.0, 0.0] };
+                    let [negative, neutral, positive] = Sentiment::ALL.map(|sentiment| {
+                        let set = sentiment as usize * topics + topic;
+                        let (words, hashtags) =
+                            (std::mem::take(&mut words[set]), std::mem::take(&mut hashtags[set]));
+                        Wording { share: shares[sentiment as usize], words, hashtags }
+                    });
+                    let unreadable = (share - read) / share.max(f64::MIN_POSITIVE);
+                    TopicSentiment { polarity: Polarity::of(shares), negative, neutral, positive, unreadable }
                 });
-                TopicSentiment { polarity: Polarity::of(shares), negative, neutral, positive }
-            });
             let (words, hashtags) = (std::mem::take(&mut words[topic]), std::mem::take(&mut hashtags[topic]));
             Topic {
                 topic,
@@ -233,6 +241,9 @@ impl fmt::Display for Topic<'_> {
         self.name.iter().try_for_each(|name| write!(f, " \"{}\"", printable(name)))?;
         write!(f, " ({:.1}%", 100.0 * self.share)?;
         self.sentiment.iter().try_for_each(|sentiment| write!(f, ", {}", sentiment.polarity))?;
+        if let Some(sentiment) = self.sentiment.as_ref().filter(|sentiment| sentiment.unreadable >= 0.05) {
+            write!(f, " in the {:.0}% that can be read", 100.0 * (1.0 - sentiment.unreadable))?;
+        }
         self.stability.iter().try_for_each(|stability| write!(f, ", stability {stability:.2}"))?;
         write!(f, "):")?;
         tokens(f, &self.words, &self.hashtags)?;

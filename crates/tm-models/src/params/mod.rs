@@ -56,6 +56,7 @@ pub struct Params {
     /// Whether the run is one that a checkpoint of format 1 holds.
     pub(crate) is_format_1: bool,
     pub(crate) weighting: Option<Arc<dyn Weighting>>,
+    pub(crate) vectors: Option<crate::Vectors>,
     pub(crate) threads: Option<usize>,
     pub(crate) simd: SimdLevel,
 }
@@ -133,6 +134,7 @@ impl Params {
             asks_to_learn: false,
             is_format_1: false,
             weighting: None,
+            vectors: None,
             threads: None,
             simd: SimdLevel::default(),
         }
@@ -389,6 +391,12 @@ impl Params {
         self
     }
 
+    /// A sentence encoder's vectors of the corpus's posts, which teach the model what its words mean.
+    pub fn vectors(mut self, vectors: crate::Vectors) -> Self {
+        self.vectors = Some(vectors);
+        self
+    }
+
     /// Samples topics and sentiments together, with the evidence of a post's sentiment weighing so much against the
     /// topics' words. A topic's sides can then drift to different subjects, which by default they cannot. With the
     /// published parameters, evidence takes the place of the lexicon's priors.
@@ -421,6 +429,14 @@ impl Params {
                 || self.known_sentiments.is_empty(),
             || "only mstm, jst and asum with the default parameters learn from known sentiments".into(),
         )?;
+        let teaches_sentiment =
+            self.vectors.as_ref().is_some_and(|vectors| *vectors.teacher() != Default::default())
+                && matches!(sentiment, SentimentPrior::Evidence { .. } | SentimentPrior::AfterTopics)
+                && self.origin.model().is_none();
+        Error::unless(self.vectors.is_none() || self.searches() || teaches_sentiment, || {
+            "vectors teach topics only to a new model with one topic a post, such as mstm, with the default parameters \
+             and no fixed number of sweeps".into()
+        })?;
         if let SentimentPrior::Evidence { strength } = sentiment {
             Error::unless((1.0..=1e3).contains(&strength), || {
                 format!("the strength of the evidence must be from 1 to 1000, not {strength}")

@@ -13,7 +13,7 @@ use crate::config::{ModelConfig, SentimentPrior};
 use crate::dictionary::{Codes, Dictionary, Encoded};
 use crate::model::SentimentSource;
 use crate::params::Origin;
-use crate::{Document, Error, Params, Sentiment, Site};
+use crate::{Document, Error, Params, Sentiment, Site, Vectors};
 
 pub(super) struct Data<'a> {
     pub corpus: &'a Corpus,
@@ -39,12 +39,14 @@ pub(super) struct Data<'a> {
     /// What samples of the posts are chosen by.
     pub post_hashes: OnceLock<Vec<u32>>,
     pub weights: Option<PostWeights>,
+    pub vectors: Option<Vectors>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(params: &Params, corpus: &'a Corpus) -> Result<Self, Error> {
         let (config, origin) = (params.config.clone(), params.origin.model());
         origin.map(|model| model.check_cleanup(corpus)).transpose()?;
+        params.vectors.iter().try_for_each(|vectors| vectors.check(corpus))?;
         let vocabularies = Vocabularies::new(params, corpus)?;
         let dictionary = &vocabularies.dictionary;
         let repeats = match &params.origin {
@@ -82,6 +84,7 @@ impl<'a> Data<'a> {
             guide: Guide::default(),
             post_hashes: OnceLock::new(),
             weights: None,
+            vectors: params.vectors.clone(),
         };
         data.weights = params.weighting.clone().map(|weighting| PostWeights::new(weighting, &data));
         Ok(data)
@@ -149,6 +152,12 @@ impl<'a> Data<'a> {
         self.readings.get(post.index()).map(Reading::log_probabilities)
     }
 
+    /// Whether a post's sentiment can be read.
+    pub fn is_readable(&self, post: PostView<'_>, source: &SentimentSource) -> bool {
+        self.readings.get(post.index()).is_none_or(|reading| reading.is_readable)
+            && !source.lacks_language(|| self.corpus.cleaner().languages(), post.terms())
+    }
+
     /// The label that the evidence favours for a post, where the model follows evidence.
     pub fn likeliest_label(&self, post: PostView<'_>) -> Option<usize> {
         let log_probabilities = self.log_probabilities(post)?;
@@ -210,7 +219,10 @@ fn learn_sentiment(
             (SentimentSource::None, Vec::new())
         }
         (None, SentimentPrior::Evidence { .. } | SentimentPrior::AfterTopics) => {
-            let (evidence, readings) = Evidence::learn(corpus, &lexicon(), &params.grammar, known)?;
+            let teacher =
+                params.vectors.as_ref().map(|vectors| vectors.teacher().clone()).unwrap_or_default();
+            let (evidence, readings) =
+                Evidence::learn_with(corpus, &lexicon(), &params.grammar, known, &teacher)?;
             (SentimentSource::Evidence(Box::new(evidence)), readings)
         }
         (None, SentimentPrior::Lexicon { .. }) => {

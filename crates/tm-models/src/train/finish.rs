@@ -8,7 +8,7 @@ use super::setup::Setup;
 use super::{Phase, Trainer, on};
 use crate::config::SentimentPrior;
 use crate::dictionary::Encoded;
-use crate::model::{Annex, Metadata, NOT_PLACED, RepeatCounts, likeliest};
+use crate::model::{Annex, Metadata, NOT_PLACED, Readability, RepeatCounts, likeliest};
 use crate::{Document, Error, Model, RepeatTally};
 
 impl Trainer<'_> {
@@ -35,15 +35,16 @@ impl Trainer<'_> {
             let weighting =
                 data.weights.as_ref().map(|weights| weights.fit(&data, &sampler)).unwrap_or_default();
             drop(sampler);
-            let (counts, repeats) = match inheritance {
-                Some(old) => (old.counts.plus(&counts, training.seed)?, old.repeats),
-                None => (counts, RepeatCounts::default()),
+            let (counts, repeats, readability) = match inheritance {
+                Some(old) => (old.counts.plus(&counts, training.seed)?, old.repeats, old.readability),
+                None => (counts, RepeatCounts::default(), Readability::default()),
             };
             let annex = Annex {
                 sentiment_source: std::mem::take(&mut data.sentiment_source),
                 filter: data.vocabularies.filter.clone(),
                 unlearned: std::mem::take(&mut data.vocabularies.unlearned),
                 repeats,
+                readability,
                 edits: origin.model().map(|model| model.annex().edits.clone()).unwrap_or_default(),
                 weighting,
                 consensus,
@@ -60,7 +61,10 @@ impl Trainer<'_> {
             };
             let model = Model::new(metadata, data.corpus.cleaner().clone(), spec, counts)?;
             let repeats = place_repeats(&model, &data)?;
-            Ok(model.with_metadata(|metadata| count_repeats(metadata, &data, repeats)))
+            Ok(model.with_metadata(|metadata| {
+                count_repeats(metadata, &data, repeats);
+                count_readable(metadata, &data);
+            }))
         })
     }
 
@@ -142,5 +146,15 @@ fn count_repeats(metadata: &mut Metadata, data: &Data<'_>, repeats: Vec<Repeat>)
         post.duplicate_of()
             .into_iter()
             .for_each(|first| metadata.placements[post.index()] = metadata.placements[first]);
+    }
+}
+
+/// Counts the posts whose sentiment can and cannot be read, where they were placed.
+fn count_readable(Metadata { config, annex, placements, .. }: &mut Metadata, data: &Data<'_>) {
+    let placed =
+        data.corpus.posts().zip(placements).filter(|(post, at)| post.is_trained() && **at != NOT_PLACED);
+    for (post, &mut component) in placed.filter(|_| config.has_sentiment()) {
+        let (topics, is_readable) = (config.topics as u16, data.is_readable(post, &annex.sentiment_source));
+        annex.readability.add(component / topics, component % topics, is_readable);
     }
 }

@@ -217,6 +217,7 @@ impl<'a> Setup<'a> {
     pub fn fingerprint(&self) -> u32 {
         *self.fingerprint.get_or_init(|| {
             let mut sum = Fingerprint::of(&self.sentiment_sources);
+            self.data.vectors.iter().for_each(|vectors| sum.add(&vectors.checksum()));
             let carried = match &self.origin {
                 Origin::Updating { model, keep } => {
                     model.estimates().carry_over(&self.first_spec, *keep, self.training.seed).ok()

@@ -158,7 +158,24 @@ fn one_post_without_an_author_does_not_speak_for_all_such_posts() {
 fn another_language_is_not_read_with_english_words() {
     let posts = ["ich liebe die Berge", "das war ein wunderbarer Tag", "die Sonne ist nicht da"];
     let model = tm_models::Mstm::params(2).fit(&corpus(posts.repeat(10))).unwrap();
-    assert!(posts.iter().all(|post| crate::sentiment(&model, post) == tm_models::Sentiment::Neutral));
+    assert!(posts.iter().all(|post| model.infer(post).sentiment.is_none()));
+    assert!(model.topics().iter().all(|topic| topic.sentiment.is_none()) && model.unreadable_posts() == 30);
+}
+
+#[test]
+fn posts_that_cannot_be_read_are_left_out_of_the_shares() {
+    let posts = ["I love the pizza and it is the best pizza", "ich habe die Pizza mit der Gabel gegessen"];
+    for params in [Mstm::params(1), Mstm::paper(1), Mstm::params(1).evidence_strength(16.0)] {
+        let model = params.sweeps(30).fit(&corpus(posts.repeat(100))).unwrap();
+        let updated = model.update(&model.corpus_builder().build([posts[1]; 200]).unwrap()).unwrap();
+        assert!(model.infer(posts[0]).sentiment.is_some() && model.infer(posts[1]).sentiment.is_none());
+        for (model, unreadable) in [(model, 100), (updated, 300)] {
+            let sentiment = model.topics().remove(0).sentiment.unwrap();
+            assert_eq!(model.unreadable_posts(), unreadable);
+            assert!((sentiment.unreadable - unreadable as f64 / (unreadable + 100) as f64).abs() < 0.03);
+            assert!(sentiment.positive.share > 0.9, "{model:?} {sentiment:?}");
+        }
+    }
 }
 
 #[test]

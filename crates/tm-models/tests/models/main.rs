@@ -16,6 +16,7 @@ mod saved;
 mod subjects;
 mod suites;
 mod tamper;
+mod vectors;
 
 use tm_corpus::{Corpus, Post, PostView, TokenKind, sample};
 use tm_gibbs::Unit;

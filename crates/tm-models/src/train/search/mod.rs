@@ -3,7 +3,8 @@
 //! A chain moves one post at a time, so it keeps the topics that its random start happened to give it. Instead:
 //!
 //! 1. `sample`: a bounded sample of the posts stands for the corpus.
-//! 2. `vectors`: its words get vectors, so that posts can be alike without sharing a word.
+//! 2. `vectors`: its words get vectors, so that posts can be alike without sharing a word. An encoder, if there
+//!    is one, has `taught` half of each.
 //! 3. `spectral`: its posts are partitioned by their vectors. That is not random, so it breaks ties between equally
 //!    good sets of topics in the same way for every seed. It also gives the number of topics.
 //! 4. `consensus`: short chains from random starts vote on where each post belongs.
@@ -18,6 +19,7 @@ mod sample;
 mod seeds;
 mod spectral;
 mod spread;
+mod taught;
 mod vectors;
 
 use tm_gibbs::{Estimates, Learning, Options, Spec};

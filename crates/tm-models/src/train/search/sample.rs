@@ -8,7 +8,7 @@ use tm_gibbs::{Assignment, Options, Sampler, Spec, Unit};
 use super::guide::Guide;
 use super::seeds::Seeds;
 use super::spread;
-use super::vectors::{DIMENSIONS, WordVectors};
+use super::vectors::WordVectors;
 use crate::Error;
 use crate::train::data::Data;
 
@@ -44,8 +44,9 @@ impl Sample {
         if units.len() < 2 {
             return None;
         }
-        let words = WordVectors::learn(&data.vocabularies.dictionary, &units);
-        let (mut vectors, mut reader) = (Dense::zeros(units.len(), DIMENSIONS), words.reader());
+        let mut words = WordVectors::learn(&data.vocabularies.dictionary, &units);
+        data.vectors.iter().for_each(|vectors| words.teach(data, vectors, &units));
+        let (mut vectors, mut reader) = (Dense::zeros(units.len(), words.dimensions()), words.reader());
         units.iter().enumerate().for_each(|(row, unit)| reader.write(unit, vectors.row_mut(row)));
         let seeds = Seeds::new(&units, &vectors);
         let mut sample = Self { corpus_posts, posts, units, vectors, bars: Guide::default(), words, seeds };
@@ -55,20 +56,21 @@ impl Sample {
 
     /// The guide for a sampler of these `posts` of the corpus, with or without their vectors.
     pub fn guide(&self, data: &Data<'_>, posts: &[u32], with_vectors: bool) -> Guide {
-        let (mut guide, mut rows) = (Guide::default(), Vec::new());
+        let (mut guide, mut rows) = (Guide::default(), Vec::<f32>::new());
         if self.seeds.is_none() && !with_vectors {
             return guide;
         }
-        let mut reader = self.words.reader();
+        let (mut reader, dimensions) = (self.words.reader(), self.words.dimensions());
+        let mut vector = vec![0.0; dimensions];
         let Ok(()) = data.units_of(posts, &[]).each(|_, unit| {
-            let mut vector = [0.0; DIMENSIONS];
+            vector.fill(0.0);
             reader.write(unit, &mut vector);
-            rows.extend(with_vectors.then_some(vector));
+            rows.extend(vector.iter().filter(|_| with_vectors));
             let admitted = self.seeds.as_ref().map(|seeds| unit.start_topic.or_else(|| seeds.admit(&vector)));
             guide.admitted.extend(admitted.map(|topic| topic.map(|topic| topic as u16)));
             Ok::<_, Infallible>(())
         });
-        guide.vectors = with_vectors.then(|| Dense::from_rows(DIMENSIONS, rows.into_iter()));
+        guide.vectors = with_vectors.then(|| Dense::from_rows(dimensions, rows.chunks(dimensions)));
         guide.seeded = self.seeds.as_ref().map(Seeds::topics).unwrap_or_default();
         guide
     }

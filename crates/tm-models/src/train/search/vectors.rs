@@ -1,11 +1,14 @@
-//! Vectors of words and posts, from the corpus itself.
+//! Vectors of words and posts, from the corpus itself and perhaps an encoder.
 
-use tm_algebra::{Dense, Meetings, add_scaled, embed_rows, set_length};
+use tm_algebra::{Dense, Meetings, Sparse, add_scaled, dot, embed_rows, set_length};
 use tm_gibbs::Unit;
 
+use super::taught;
+use crate::Vectors;
 use crate::dictionary::Dictionary;
+use crate::train::data::Data;
 
-pub(super) const DIMENSIONS: usize = 64;
+const DIMENSIONS: usize = 64;
 /// Two tokens of a post meet if they are no further apart than this, which in a tweet is any two.
 const REACH: usize = 40;
 /// What keeps PPMI from favouring rare words.
@@ -55,6 +58,31 @@ impl WordVectors {
         }
         (0..frequencies.len()).for_each(|row| add_scaled(words.vectors.row_mut(row), -1.0, &mean));
         words
+    }
+
+    /// Lengthens each word's vector by what an encoder's `vectors` of the posts say of it. In the `units` the two
+    /// parts weigh the same.
+    pub fn teach(&mut self, data: &Data<'_>, vectors: &Vectors, units: &[Unit]) {
+        let (words, mut seen) = (self.vectors.rows(), Seen::new(self.vectors.rows()));
+        let mut words_of = |unit: &Unit| Vec::from_iter(seen.distinct(self.rows_of(unit)));
+        let Some(taught) = taught::word_vectors(data, vectors, words, &mut words_of) else { return };
+        let posts: Sparse =
+            units.iter().map(|unit| words_of(unit).into_iter().map(|word| (word, 1.0))).collect();
+        let [own_size, taught_size] = [&self.vectors, &taught].map(|words| {
+            let sums = posts.times(words);
+            dot(sums.values(), sums.values()).sqrt()
+        });
+        // Vectors that are all the same teach nothing.
+        let scale = if taught_size > 1e-3 { (own_size / taught_size) as f32 } else { 0.0 };
+        let both = |word| {
+            let taught = taught.row(word)[..taught.columns()].iter().map(|value| scale * value);
+            Vec::from_iter(self.vectors.row(word)[..DIMENSIONS].iter().copied().chain(taught))
+        };
+        self.vectors = Dense::from_rows(DIMENSIONS + taught.columns(), (0..words).map(both));
+    }
+
+    pub fn dimensions(&self) -> usize {
+        self.vectors.columns()
     }
 
     fn rows_of(&self, unit: &Unit) -> impl Iterator<Item = u32> {

@@ -2,7 +2,7 @@
 
 use tm_gibbs::{Counts, Spec};
 
-use crate::model::RepeatCounts;
+use crate::model::{Readability, RepeatCounts};
 use crate::{Error, Model};
 
 /// A topic keeps so many times the mass of its prior. With fewer tokens it looks like every other topic, and takes any
@@ -17,6 +17,7 @@ pub(in crate::train) struct Inheritance {
     /// differ from the old one in every topic, whatever the new posts were.
     pub counts: Counts,
     pub repeats: RepeatCounts,
+    pub readability: Readability,
 }
 
 impl Inheritance {
@@ -52,6 +53,7 @@ impl Inheritance {
         Ok(Self {
             counts: counts.reshaped(spec, grown)?,
             repeats: model.annex().repeats.clone().faded(overall),
+            readability: model.annex().readability.clone().faded(overall),
         })
     }
 }
