@@ -14,7 +14,7 @@ use crate::input::ReadArgs;
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Cleanup")]
 pub struct CleanupArgs {
-    /// A file of stop words, one a line, in place of the built-in English list
+    /// A file of stop words, one a line, in place of the built-in ones of every language
     #[arg(long, value_name = "FILE")]
     stop_words: Option<PathBuf>,
     /// A file of stop words to add to the list
@@ -23,6 +23,9 @@ pub struct CleanupArgs {
     /// Use no built-in stop words
     #[arg(long, conflicts_with = "stop_words")]
     no_stop_words: bool,
+    /// Take every post for English: look for no other language, and split no Chinese, Japanese or Thai into words
+    #[arg(long)]
+    english_only: bool,
     /// A normalisation dictionary: on each line a variant and its standard form, such as "tmrw tomorrow"
     #[arg(long, value_name = "FILE")]
     dictionary: Option<PathBuf>,
@@ -64,12 +67,13 @@ enum Form {
 
 impl CleanupArgs {
     /// Cleans as the release did that saved checkpoints of format 1, unless the flags say otherwise.
-    pub fn default_to_nfkc(&mut self, read: &ReadArgs) {
+    pub fn default_to_format_1(&mut self, read: &ReadArgs) {
+        self.english_only = true;
         self.unicode = self.unicode.or((!read.pretokenized).then_some(Form::Nfkc));
     }
 
-    /// What the flags say, with the files that they name read. Phrases are yet to be learnt.
-    pub fn cleanup(&self, read: &ReadArgs) -> Result<Cleanup> {
+    /// What the flags say, with the files that they name read. Languages and phrases are yet to be learnt.
+    pub fn cleaner(&self, read: &ReadArgs) -> Result<Cleaner> {
         let mut cleanup = if read.pretokenized { Cleanup::pretokenized() } else { Cleanup::default() };
         let keeps = |what| self.keep.contains(&what);
         cleanup.lowercase &= !keeps(Keep::Case);
@@ -104,7 +108,8 @@ impl CleanupArgs {
                 cleanup.replacements.push((variant.to_owned(), form.trim_matches(is_separator).to_owned()));
             }
         }
-        Ok(cleanup)
+        let cleaner = Cleaner::new(cleanup);
+        Ok(if self.english_only { cleaner.english_only() } else { cleaner })
     }
 
     /// The files that the flags name.
@@ -114,7 +119,7 @@ impl CleanupArgs {
 
     /// A builder that cleans as the flags say.
     pub fn builder(&self, read: &ReadArgs) -> Result<CorpusBuilder> {
-        let builder = Corpus::builder().cleanup(self.cleanup(read)?);
+        let builder = Corpus::builder().cleanup(self.cleaner(read)?);
         Ok(if self.phrases { builder.phrases(Phrases::default()) } else { builder })
     }
 }
@@ -149,8 +154,8 @@ pub struct FilterArgs {
     /// Leave out of the counts and shares too the later posts that have the same terms as an earlier one
     #[arg(long)]
     deduplicate: bool,
-    /// Train only on posts in these languages, separated by commas, and on those too short to tell: ara, cmn, deu,
-    /// eng, fra, hin, ita, jpn, kor, nld, por, rus, spa, swe, tur or vie
+    /// Train only on posts in these languages, separated by commas, and on those too short to tell. The codes have
+    /// three letters, such as eng, spa, por, ara, jpn or cmn
     #[arg(long, value_name = "CODES", value_delimiter = ',')]
     language: Vec<String>,
 }
@@ -200,7 +205,7 @@ impl CorpusArgs {
 pub fn cleaner_for(model: &Model, read: &ReadArgs) -> Cleaner {
     let own = model.cleaner();
     match read.pretokenized {
-        true => Cleaner::new(Cleanup { pretokenized: true, ..own.options().clone() }),
+        true => own.with_options(Cleanup { pretokenized: true, ..own.options().clone() }),
         false => own.clone(),
     }
 }

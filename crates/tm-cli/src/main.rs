@@ -16,6 +16,7 @@ mod rows;
 mod scoring;
 mod table;
 mod training;
+mod vectors;
 
 use std::io::Write;
 use std::process;

@@ -19,6 +19,15 @@ pub fn fit(params: &Params, corpus: &Corpus) -> Result<Model> {
     Ok(trainer.finish()?)
 }
 
+/// The vectors of `texts`.
+#[cfg(feature = "encoder")]
+pub fn encode(encoder: &tm_encoder::Encoder, texts: &[&str]) -> Result<ndarray::Array2<f32>> {
+    crate::output::note(format_args!("encoding {} texts", texts.len()));
+    let style = style("{bar:20} {human_pos} of {human_len} texts, {eta} left");
+    let bar = ProgressBar::new(texts.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    Ok(encoder.encode_with(texts, |progress| bar.set_position(progress.done as u64))?)
+}
+
 /// A spinner while a run's length is unknown, and then a bar.
 pub struct SweepBar(ProgressBar);
 

@@ -56,6 +56,9 @@ pub fn unnamed(files: &[PathBuf], options: ReadOptions) -> impl Iterator<Item = 
 
 /// Says where the labels may not have been read as they were meant.
 pub fn note_label_doubts(evaluation: &Evaluation, family: Family) {
+    if let Some(LabelScores::Sentiments { unreadable: unreadable @ 1.., .. }) = evaluation.labels {
+        note(format_args!("posts left out because their sentiment cannot be read: {unreadable}"));
+    }
     match evaluation.labels {
         Some(LabelScores::Sentiments { others: others @ 1.., .. }) => {
             note(format_args!("posts left out for having a label that is not a sentiment: {others}"));

@@ -93,6 +93,11 @@ impl Run<'_> {
             trainer.vocabulary().filter(|name| !is_hashtag(name)).count(),
             trainer.vocabulary().filter(|name| is_hashtag(name)).count()
         ));
+        let languages = corpus.cleaner().languages();
+        if !languages.is_english() {
+            let names: Vec<_> = languages.iter().map(|language| language.to_string()).collect();
+            note(format_args!("the posts are in {}", names.join(", ")));
+        }
         if let repeats @ 1.. = trainer.repeats() {
             note(format_args!(
                 "{repeats} of the {} posts are repeats or near copies of earlier ones: they count in shares, and are not \
@@ -212,12 +217,26 @@ fn with_advice(error: Error) -> anyhow::Error {
     anyhow!("{error}; see {flags}")
 }
 
-/// Says why a model that should have sentiment finds none.
+/// What would read the posts that have no sentiment.
+pub const TO_READ_MORE: &str = "To read them, train with --encoder paraphrase-multilingual-MiniLM-L12-v2, or with \
+ --lexicon or --label-column in their language";
+
+/// Says why a model that should have sentiment finds none in all of its posts, or in more than a stray one.
 pub fn note_if_all_neutral(model: &Model) {
-    if model.has_sentiment() && !model.lexicon_matched() {
+    let languages = model.cleaner().languages();
+    let unread: Vec<_> =
+        languages.iter().filter(|&one| !model.reads(one)).map(|one| one.to_string()).collect();
+    if !unread.is_empty() && model.unreadable_posts() > 0 {
+        note(format_args!(
+            "{} training posts have no sentiment, and are left out of its shares: in {}, only emoticons and emoji can \
+             be read. {TO_READ_MORE}",
+            model.unreadable_posts(),
+            unread.join(", ")
+        ));
+    } else if model.has_sentiment() && !model.lexicon_matched() {
         note(
             "every post and topic is neutral, because the built-in English lexicon matched no word of the training \
-             posts: train with --lexicon and --negators for their language",
+             posts: train with --lexicon for their language",
         );
     }
 }

@@ -47,7 +47,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             let has_posts = report.total().posts > 0;
             let mut table = Table::new(names, topics.iter().map(|topic| row(topic, has_posts)));
             if model.has_sentiment() {
-                let rows = topics.iter().flat_map(|profile| &profile.topic.sentiment).map(sentiment_row);
+                let rows = topics.iter().map(|profile| sentiment_row(profile.topic.sentiment.as_ref()));
                 table = table.beside(Table::new(["polarity", "negative", "neutral", "positive"], rows));
             }
             table.print(format, out)
@@ -85,7 +85,8 @@ fn row<'a>(profile: &TopicProfile<'a>, has_posts: bool) -> [Value<'a>; 8] {
     ]
 }
 
-fn sentiment_row<'a>(of: &TopicSentiment<'a>) -> [Value<'a>; 4] {
+fn sentiment_row<'a>(of: Option<&TopicSentiment<'a>>) -> [Value<'a>; 4] {
+    let Some(of) = of else { return [(); 4].map(|()| Value::Missing) };
     let [negative, neutral, positive] =
         [&of.negative, &of.neutral, &of.positive].map(|it| Value::Share(it.share));
     [of.polarity.to_string().into(), negative, neutral, positive]

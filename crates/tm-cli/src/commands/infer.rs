@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -17,7 +18,7 @@ use crate::kept::{Header, RowFormat};
 use crate::model::WITH_EVIDENCE;
 use crate::output::{Output, cell, json_line, note};
 use crate::rows::Rows;
-use crate::training::note_if_all_neutral;
+use crate::training::{TO_READ_MORE, note_if_all_neutral};
 
 /// About the length of a printed probability.
 const NUMBER_BYTES: usize = 12;
@@ -27,8 +28,8 @@ const REASONS: usize = 5;
 /// Give each post a topic and a sentiment
 ///
 /// Prints one row for every post, in order: id, topic, topic_probability and known_tokens, and for a model with
-/// sentiment also sentiment and positive, the probability of positive against negative. Files of any size stream
-/// through in constant memory.
+/// sentiment also sentiment and positive, the probability of positive against negative. Both are null for a post in a
+/// language that the model cannot read. Files of any size stream through in constant memory.
 #[derive(clap::Args)]
 pub struct Args {
     /// A file that train or update wrote
@@ -64,7 +65,14 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
     }
     let has_names = (0..model.topic_count()).any(|topic| model.topic_name(topic).is_some());
     let names = (args.keep_columns || has_names).then(|| Report::new(&model));
-    let job = Job { args, cleaner: cleaner_for(&model, &args.input.read), model: &model, names, kept };
+    let job = Job {
+        args,
+        cleaner: cleaner_for(&model, &args.input.read),
+        model: &model,
+        names,
+        kept,
+        unreadable: AtomicU64::new(0),
+    };
     for name in job.columns().iter().filter(|name| job.kept.has(name)) {
         note(format_args!("the posts have a column {name:?}, so the model's is \"{name}_2\""));
     }
@@ -85,7 +93,13 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             job.row(post, inferencer, scratch).write_csv(&mut writer)?;
         }
         writer.flush()
-    })
+    })?;
+    if let unreadable @ 1.. = job.unreadable.into_inner() {
+        note(format_args!(
+            "posts with no sentiment, since the model cannot read their language: {unreadable}. {TO_READ_MORE}"
+        ));
+    }
+    Ok(())
 }
 
 struct Job<'a> {
@@ -95,6 +109,7 @@ struct Job<'a> {
     /// What names the topics, if the rows do.
     names: Option<Report<'a>>,
     kept: Header,
+    unreadable: AtomicU64,
 }
 
 impl Job<'_> {
@@ -145,14 +160,18 @@ impl Job<'_> {
         let inference = inferencer.infer_terms(terms.clone(), post.author.as_deref());
         let evidence = self.model.evidence().filter(|_| self.args.explain);
         let reason = |Contribution { term, negated, weight, .. }| Reason { token: term, negated, weight };
+        let sentiment = self.model.has_sentiment().then_some(inference.sentiment);
+        if sentiment == Some(None) {
+            self.unreadable.fetch_add(1, Ordering::Relaxed);
+        }
         let probability = |at: usize| inference.sentiment.map(|sentiment| sentiment.probabilities[at]);
         Row {
             id: (!self.args.keep_columns).then_some(&post.id),
             topic: inference.topic,
             topic_probability: inference.topic_probability,
             known_tokens: inference.known_tokens,
-            sentiment: inference.sentiment.map(|sentiment| sentiment.label.name()),
-            positive: inference.sentiment.map(|sentiment| sentiment.positive),
+            sentiment: sentiment.map(|read| read.map(|sentiment| sentiment.label.name())),
+            positive: sentiment.map(|read| read.map(|sentiment| sentiment.positive)),
             explanation: evidence.map(|of| of.explain(terms).into_iter().take(REASONS).map(reason).collect()),
             distribution: self.args.distribution.then_some(&inference.distribution),
             topic_name: self.names.as_ref().map(|report| report.label(inference.topic)),
@@ -172,10 +191,11 @@ struct Row<'a> {
     topic: usize,
     topic_probability: f32,
     known_tokens: usize,
+    /// Absent under a model without sentiment, and null where it cannot be read.
     #[serde(skip_serializing_if = "Option::is_none")]
-    sentiment: Option<&'static str>,
+    sentiment: Option<Option<&'static str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    positive: Option<f32>,
+    positive: Option<Option<f32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<Vec<Reason<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]

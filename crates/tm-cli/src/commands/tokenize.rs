@@ -2,17 +2,20 @@
 
 use anyhow::Result;
 use serde::Serialize;
-use tm_corpus::{Cleaner, Post, Scratch, Term, TermKind, decode_entities, tokenize};
+use tm_corpus::{Cleaner, Files, Post, Scratch, Term, TermKind, decode_entities, tokenize};
 
 use crate::cleanup::CleanupArgs;
 use crate::input::{InputArgs, Posts};
 use crate::output::{Output, json_line};
 use crate::rows::Rows;
 
+/// So many posts of each file show its languages.
+const SAMPLE_POSTS: usize = 20_000;
+
 /// Show each post's words and hashtags as training sees them
 ///
 /// Prints one line of JSON a post, with id, author, words and hashtags. Rare words are still there: they go only
-/// once all posts are counted.
+/// once all posts are counted. Languages are found from the start of each file, and not in a pipe.
 #[derive(clap::Args)]
 pub struct Args {
     /// Print id and tokens instead: every token as typed, with entities decoded and nothing dropped
@@ -58,13 +61,20 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
             Ok(out.json_line(&CleanLine::new(post.id(), author, post.terms()))?)
         })
     } else {
-        let cleaner = Cleaner::new(cleanup.cleanup(&input.read)?);
+        let cleaner = with_languages(cleanup, input)?;
         Rows::of(input.posts()).write(out, Scratch::default, |scratch, posts, rows| {
             posts.iter().try_for_each(|Post { id, author, text, .. }| {
                 json_line(rows, &CleanLine::new(id, author.as_deref(), cleaner.clean(text, scratch)))
             })
         })
     }
+}
+
+/// The cleaner, with the languages of the files that can be read twice. Their faults are reported the second time.
+fn with_languages(cleanup: &CleanupArgs, input: &InputArgs) -> Result<Cleaner> {
+    let files = input.files.iter().filter(|file| file.is_file() || file.is_dir());
+    let sample = |file| Files::new([file], input.read.options()).map_while(Result::ok).take(SAMPLE_POSTS);
+    Ok(cleanup.builder(&input.read)?.build(files.flat_map(sample))?.cleaner().clone())
 }
 
 fn print_raw(input: &InputArgs, out: &mut Output) -> Result<()> {

@@ -75,10 +75,11 @@ fn print_csv(topics: &[Topic<'_>], has_sentiment: bool, out: &mut Output) -> Res
         ["stability", "name"],
     ))?;
     for Topic { topic, share, words, hashtags, hashtag_ratio, sentiment, stability, name, .. } in topics {
-        let sentiment = sentiment.as_ref().map(|of| {
-            let shares = [&of.negative, &of.neutral, &of.positive].map(|part| part.share);
-            (of.polarity, shares, list(&of.negative.words), list(&of.positive.words))
-        });
+        let of = sentiment.as_ref();
+        let sides = [of.map(|of| &of.negative), of.map(|of| &of.neutral), of.map(|of| &of.positive)];
+        let [negative, _, positive] = sides.map(|side| side.map(|side| list(&side.words)));
+        let shares = sides.map(|side| side.map(|side| side.share));
+        let sentiment = has_sentiment.then_some((of.map(|of| of.polarity), shares, negative, positive));
         writer.serialize((
             topic,
             share,

@@ -9,6 +9,7 @@ use crate::input::InputArgs;
 use crate::labels::LabelArgs;
 use crate::model::{ModelArgs, WITH_EVIDENCE, count_parser, family_parser};
 use crate::training::{SaveArgs, posts_to_train_on};
+use crate::vectors::VectorArgs;
 
 /// Find the topics of posts, and save them as a model
 ///
@@ -34,6 +35,8 @@ pub struct Args {
     #[command(flatten)]
     labels: LabelArgs,
     #[command(flatten)]
+    vectors: VectorArgs,
+    #[command(flatten)]
     corpus: CorpusArgs,
     #[command(flatten)]
     counts: CountsArgs,
@@ -49,6 +52,7 @@ pub fn run(args: &Args) -> Result<()> {
             .iter()
             .chain(model.files())
             .chain(&args.counts.vocabulary)
+            .chain(&args.vectors.vectors)
             .chain(args.corpus.cleanup.files()),
     )?;
     let recipe = model.recipe(&[*family])?;
@@ -60,16 +64,19 @@ pub fn run(args: &Args) -> Result<()> {
     let params = |topics| recipe.params(*family, topics);
     params(args.topics.unwrap_or(1)).check()?;
 
+    let mut vectors = args.vectors.open()?;
+    let posts =
+        posts_to_train_on(labels, input).inspect(|post| post.iter().for_each(|post| vectors.offer(post)));
     let mut corpus_args = args.corpus.clone();
     if run.began_in_format_1() {
-        corpus_args.cleanup.default_to_nfkc(&input.read);
+        corpus_args.cleanup.default_to_format_1(&input.read);
     }
     let corpus = match args.counts.corpus(&input.files)? {
         Some(corpus) => corpus,
-        None => corpus_args.build(&input.read, posts_to_train_on(labels, input))?,
+        None => corpus_args.build(&input.read, posts)?,
     };
     // One topic more than are steered takes the posts that fit none of them.
     let params = args.topics.map_or_else(|| params(model.seed_words.len() + 1).choose_topics(), params);
     let params = labels.apply(params.seed(args.seed), &corpus)?;
-    run.train(&params, &corpus).map(drop)
+    run.train(&vectors.apply(params)?, &corpus).map(drop)
 }

@@ -13,6 +13,7 @@ mod topics;
 mod train;
 mod update;
 mod usim;
+mod vectors;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;

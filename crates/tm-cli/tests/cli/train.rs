@@ -175,6 +175,26 @@ fn another_language_takes_a_lexicon_and_negators() {
 }
 
 #[test]
+fn a_mixed_corpus_needs_no_flag() {
+    let posts = "I love the coffee in this town\nel tren de la mañana no llega a la estación\n\
+                 no sé por qué los precios de la comida son tan altos\n";
+    let folder = Folder::new().with_file("p.txt", posts.repeat(20));
+    let notes = folder.succeeds(&format!("train p.txt {PLAIN}"), "").stderr;
+    assert!(
+        notes.contains("40 training posts have no sentiment") && notes.contains("in Spanish, only"),
+        "{notes}"
+    );
+    let topics = folder.succeeds("topics m --format csv", "").stdout;
+    assert!(topics.contains("precios") && !topics.contains(" la "), "{topics}");
+    assert!(!folder.succeeds("tokenize p.txt --plain-text", "").stdout.contains("\"la\""));
+
+    let rows = folder.succeeds("infer m - --plain-text", posts);
+    assert_eq!(rows.stdout.matches(r#""sentiment":null,"positive":null"#).count(), 2);
+    assert!(rows.stdout.contains(r#""sentiment":"positive""#) && rows.stderr.contains("their language: 2"));
+    assert!(folder.succeeds("infer m - --plain-text --format csv", posts).stdout.ends_with(",,\n"));
+}
+
+#[test]
 fn known_sentiments_teach_words_that_no_lexicon_has() {
     let rows = |[negative, neutral, positive]: [&str; 3]| {
         format!(

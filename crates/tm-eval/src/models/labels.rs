@@ -51,6 +51,9 @@ pub enum LabelScores {
         /// The posts that have some other label, and were left out.
         #[serde(rename = "other_labels")]
         others: usize,
+        /// The posts whose sentiment the model cannot read, which were left out too.
+        #[serde(rename = "unreadable_posts", default)]
+        unreadable: usize,
         /// The labels against the model's. If none is labelled neutral, the model must choose between positive
         /// and negative, and a tie is positive.
         #[serde(flatten)]
@@ -143,9 +146,15 @@ impl Labels {
             });
         }
         let guesses = infer_all(model, posts, |inference| inference.sentiment.map(Guess::from))?;
-        let pairs: Vec<_> =
-            self.labelled(guesses).filter_map(|(id, guess)| self.meanings[id as usize].zip(guess)).collect();
-        score_sentiments(&pairs, self.ids.iter().flatten().count() - pairs.len())
+        let judged: Vec<_> = self
+            .labelled(guesses)
+            .filter_map(|(id, guess)| Some((self.meanings[id as usize]?, guess)))
+            .collect();
+        let pairs: Vec<_> = judged.iter().filter_map(|&(truth, guess)| Some((truth, guess?))).collect();
+        if pairs.is_empty() {
+            return Err(EvaluationError::Unreadable);
+        }
+        score_sentiments(&pairs, self.ids.iter().flatten().count() - judged.len(), judged.len() - pairs.len())
     }
 
     /// Refuses labels of which none can be scored.
@@ -198,16 +207,20 @@ impl From<PostSentiment> for Guess {
     }
 }
 
-fn score_sentiments(pairs: &[(Sentiment, Guess)], others: usize) -> Result<LabelScores, EvaluationError> {
+fn score_sentiments(
+    pairs: &[(Sentiment, Guess)],
+    others: usize,
+    unreadable: usize,
+) -> Result<LabelScores, EvaluationError> {
     let polar = pairs.iter().filter(|(truth, _)| *truth != Sentiment::Neutral);
     let (truth, sides): (Vec<_>, Vec<_>) = polar.map(|&(truth, guess)| (truth, guess.side)).unzip();
     let (posts, polar) = (pairs.len(), Confusion::new(&truth, &sides));
     if truth.len() == posts {
-        return Ok(LabelScores::Sentiments { posts, others, confusion: polar?, polar: None });
+        return Ok(LabelScores::Sentiments { posts, others, unreadable, confusion: polar?, polar: None });
     }
     let (truth, labels): (Vec<_>, Vec<_>) = pairs.iter().map(|&(truth, guess)| (truth, guess.label)).unzip();
     let confusion = Confusion::new(&truth, &labels)?;
-    Ok(LabelScores::Sentiments { posts, others, confusion, polar: polar.ok() })
+    Ok(LabelScores::Sentiments { posts, others, unreadable, confusion, polar: polar.ok() })
 }
 
 /// `none` is a class in many sets, as of stance.

@@ -39,6 +39,11 @@ pub enum EvaluationError {
     /// Every label is blank.
     #[error("no post has a label")]
     NoLabels,
+    /// No labelled post has a sentiment to score.
+    #[error(
+        "the model cannot read the sentiment of any labelled post: it needs a lexicon, labels or an encoder for their language"
+    )]
+    Unreadable,
     /// Only sentiments will do, and a label is none.
     #[error("the label {label:?} is not a sentiment")]
     NotASentiment {
