@@ -175,7 +175,7 @@ impl PostArgs {
         }
         if report.unplaced() > 0 {
             note(format_args!(
-                "posts left out for having no word that the model knows: {}",
+                "posts in no topic, for having no word that the model knows: {}",
                 report.unplaced()
             ));
         }

@@ -1,5 +1,7 @@
 //! Sentiments that people have checked in a random sample of the posts.
 
+use std::collections::BTreeMap;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use tm_corpus::Post;
@@ -14,6 +16,9 @@ pub const TO_CHECK: &str = "?";
 
 /// A stratum's shares start from those of all checked posts, held as firmly as so many posts.
 const STRATUM_PRIOR: f64 = 2.0;
+
+/// Fewer labels than this would take the place of the model's reading, and say less than it does.
+pub(crate) const FEWEST_CHECKS: usize = 20;
 
 /// Draws `wanted` of so many `posts` at random, or all if they are fewer, and says of each whether it was drawn.
 ///
@@ -54,6 +59,24 @@ impl CheckedColumn {
             Err(cause) => Err(Error::BadCheck { post: post.id.clone(), cause }),
         }
     }
+}
+
+/// Refuses checked posts that are too few, or cannot be a random sample of the posts.
+pub(crate) fn check_sample(records: &[Record]) -> Result<(), Error> {
+    let mut by_topic = BTreeMap::<_, [f64; 2]>::new();
+    for record in records {
+        let [posts, checked] = by_topic.entry(record.topic()).or_default();
+        (*posts, *checked) = (*posts + 1.0, *checked + f64::from(record.checked.is_some()));
+    }
+    let checked: f64 = by_topic.values().map(|[_, checked]| checked).sum();
+    if checked < FEWEST_CHECKS.min(records.len() / 2) as f64 {
+        return Err(Error::TooFewChecks(checked as usize));
+    }
+    // The G-test, eight standard deviations out, so that no fair sample is ever refused.
+    let rate = checked / records.len() as f64;
+    let term = |&[posts, checked]: &[f64; 2]| 2.0 * checked * libm::log(checked.max(1.0) / (rate * posts));
+    let (g, freedom) = (by_topic.values().map(term).sum::<f64>(), by_topic.len() as f64);
+    if g > 20.0 + freedom + 8.0 * (2.0 * freedom).sqrt() { Err(Error::UnevenChecks) } else { Ok(()) }
 }
 
 /// What people said of the posts that the model reads in each way: post-stratification.

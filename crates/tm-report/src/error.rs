@@ -1,3 +1,4 @@
+use crate::checks::FEWEST_CHECKS;
 use crate::page::MAX_PERIODS;
 use crate::survey::MAX_GROUPS;
 
@@ -26,6 +27,14 @@ pub enum Error {
     /// The question is about sentiment.
     #[error("no post has a sentiment: the model has none, or cannot read their language")]
     NoSentiment,
+    /// Under 20 posts have been checked, and under half.
+    #[error("a correction needs {FEWEST_CHECKS} checked posts or more, not {0}: check about 200")]
+    TooFewChecks(usize),
+    /// Some topics have far more of the checked posts than chance would give them.
+    #[error(
+        "the checked posts are no random sample, since some topics have far more than their share: draw them at random, or give those topics' posts alone"
+    )]
+    UnevenChecks,
     /// The column of checked sentiments has none.
     #[error("no post has been checked: write negative, neutral or positive in place of each ?")]
     NoChecks,

@@ -118,7 +118,12 @@ fn mean(
     let variances = [0, 1, 2, 3].map(|at| sample.variance(sums[at]) + doubts[at]);
     let [negative, neutral, positive] = [0, 1, 2].map(|at| sample.around(shares[at], variances[at], labels));
     let [of_negative, _, of_positive, of_net] = variances;
-    let correlation = correlation((of_negative + of_positive - of_net) / 2.0, [of_negative, of_positive]);
+    // A share that does not vary tells nothing of the correlation, and -1 gives the widest interval.
+    let correlation = if of_negative.min(of_positive) > 0.0 {
+        correlation((of_negative + of_positive - of_net) / 2.0, [of_negative, of_positive])
+    } else {
+        -1.0
+    };
     let net_sentiment = positive.minus(negative, correlation);
     Some(Mood {
         negative,

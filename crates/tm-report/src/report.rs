@@ -156,8 +156,9 @@ impl<'m> ReportBuilder<'m> {
         match (report.total().posts, report.unplaced()) {
             (0, 0) => Err(Error::NoPosts),
             (0, unplaced) => Err(Error::NothingKnown(unplaced)),
-            _ if self.plan.checked.is_some() && report.survey.calibration.is_none() => Err(Error::NoChecks),
-            _ => Ok(report),
+            _ if self.plan.checked.is_none() => Ok(report),
+            _ if report.survey.calibration.is_none() => Err(Error::NoChecks),
+            _ => crate::checks::check_sample(&report.survey.records).map(|()| report),
         }
     }
 }

@@ -74,7 +74,7 @@ pub fn run(args: &Args, out: &mut Output) -> Result<()> {
         unreadable: AtomicU64::new(0),
     };
     for name in job.columns().iter().filter(|name| job.kept.has(name)) {
-        note(format_args!("the posts have a column {name:?}, so the model's is \"{name}_2\""));
+        note(format_args!("the posts have a column {name:?}, so the model's has a number after its name"));
     }
 
     let rows = Rows::of(posts).header(job.header()?).longer_by(NUMBER_BYTES * job.listed_topics());
@@ -174,7 +174,10 @@ impl Job<'_> {
             positive: sentiment.map(|read| read.map(|sentiment| sentiment.positive)),
             explanation: evidence.map(|of| of.explain(terms).into_iter().take(REASONS).map(reason).collect()),
             distribution: self.args.distribution.then_some(&inference.distribution),
-            topic_name: self.names.as_ref().map(|report| report.label(inference.topic)),
+            topic_name: self
+                .names
+                .as_ref()
+                .map(|report| if inference.known_tokens > 0 { report.label(inference.topic) } else { "" }),
             probabilities: (self.args.keep_columns && self.model.has_sentiment()).then(|| Probabilities {
                 negative_probability: probability(0),
                 neutral_probability: probability(1),

@@ -45,6 +45,12 @@ impl Edits {
         }
     }
 
+    /// Notes that `topic` has given a half to the topic `new`, which is hidden if it is.
+    pub fn halve(&mut self, topic: usize, new: usize) {
+        self.split.insert(topic);
+        self.hidden.extend(self.hidden.contains(&topic).then_some(new));
+    }
+
     /// Parts `topic` into those that it was made of.
     pub fn unmerge(&mut self, topic: usize) {
         self.merged.retain(|_, into| *into != topic);
@@ -76,7 +82,7 @@ impl Model {
     }
 
     /// This model with `topics` as one, under the number of the first and the first name that any of them has. The
-    /// others are left empty and hidden.
+    /// others are left empty and hidden. It is itself hidden only if all of them were.
     ///
     /// # Errors
     /// If one of them does not exist, or they are not at least two.
@@ -89,6 +95,9 @@ impl Model {
         Ok(self.edited(|edits| {
             edits.merged.values_mut().filter(|old| parts.contains(old)).for_each(|old| *old = into);
             edits.merged.extend(parts.iter().filter(|&&part| part != into).map(|&part| (part, into)));
+            if parts.iter().any(|part| !edits.hidden.contains(part)) {
+                edits.hidden.remove(&into);
+            }
             edits.names.extend(name.map(|name| (into, name)));
         }))
     }

@@ -42,7 +42,7 @@ impl Model {
 
         let mut metadata = self.0.metadata.clone();
         metadata.config.topics += 1;
-        metadata.annex.edits.split.insert(topic);
+        metadata.annex.edits.halve(topic, topics);
         metadata.annex.repeats.split(topic as u16, topics as u16, share);
         metadata.annex.readability.split(topic as u16, topics as u16, share);
         for component in metadata.placements.iter_mut().filter(|component| **component != NOT_PLACED) {

@@ -61,10 +61,14 @@ impl Trainer<'_> {
             };
             let model = Model::new(metadata, data.corpus.cleaner().clone(), spec, counts)?;
             let repeats = place_repeats(&model, &data)?;
-            Ok(model.with_metadata(|metadata| {
+            let model = model.with_metadata(|metadata| {
                 count_repeats(metadata, &data, repeats);
                 count_readable(metadata, &data);
-            }))
+            });
+            Ok(match origin.model() {
+                Some(earlier) => model.without_stale_stability(earlier),
+                None => model,
+            })
         })
     }
 

@@ -54,6 +54,9 @@ fn a_single_chain_has_no_stability_and_an_update_keeps_the_old() {
     }
     let model = Mstm::params(9).fit(&corpus).unwrap();
     assert_eq!(stabilities(&model.update(&generated(50)).unwrap()), stabilities(&model));
+    let others = Corpus::from_texts(themed(3_000, |at| at % 9, 6)).unwrap();
+    let changed = model.updating(0.1).fit(&others).unwrap();
+    assert!(changed.topics().iter().any(|topic| topic.stability.is_none()));
 }
 
 #[test]

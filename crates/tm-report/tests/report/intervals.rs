@@ -130,6 +130,8 @@ fn where_every_post_is_checked_the_labels_are_the_answer() {
 
     let read = |labels: [&str; 2]| builder().checked(0).read(labels.map(checked));
     assert_eq!(read(["neg", "?"]).unwrap().unchecked(), 1);
+    let one_of_many = (0..100).map(|at| checked(if at == 0 { "neg" } else { "" }));
+    assert!(matches!(builder().checked(0).read(one_of_many), Err(Error::TooFewChecks(1))));
     assert!(matches!(read(["?", "NA"]), Err(Error::NoChecks)));
     assert!(matches!(read(["neg", "sad"]), Err(Error::BadCheck { post, .. }) if post == "p7"));
 }
@@ -152,4 +154,21 @@ fn a_group_has_the_trends_that_it_would_have_alone() {
     assert!(
         REPORT.groups().unwrap().iter().all(|group| group.topics.len() == 9 && group.topics[0].sets_apart)
     );
+}
+
+#[test]
+fn checks_that_favour_a_topic_are_refused() {
+    let posts: Vec<_> =
+        tm_corpus::sample::generate(2_000, 1).into_iter().map(tm_corpus::Post::from).collect();
+    let model = tm_models::Mstm::params(9).fit(&tm_corpus::Corpus::from_texts(&posts).unwrap()).unwrap();
+    let read = |is_checked: &dyn Fn(usize, &tm_corpus::Post) -> bool| {
+        let label = |at, post| if is_checked(at, post) { "negative" } else { "" };
+        let posts = posts
+            .iter()
+            .enumerate()
+            .map(|(at, post)| tm_corpus::Post { extra: vec![label(at, post).into()], ..post.clone() });
+        Report::builder(&model).checked(0).read(posts).map(drop)
+    };
+    assert!(read(&|at, _| at % 10 == 0).is_ok());
+    assert!(matches!(read(&|_, post| model.infer_post(post).topic == 0), Err(Error::UnevenChecks)));
 }

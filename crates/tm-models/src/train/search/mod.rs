@@ -79,7 +79,7 @@ impl Search {
             rayon::join(|| refined(&chains, &options), || refined(&chains.half(), &other_seed));
         let estimates = estimates?;
         let topics = data.infer(&estimates, &sample.posts, |_, by_topic| likeliest(by_topic))?;
-        let stability = chains.stability(&topics, spec.mixing.topics());
+        let stability = chains.stability(&topics, spec.mixing.topics()).into_iter().map(Some).collect();
         let consensus = Consensus { stability, calibration: calibrate(data, &estimates, &replica?)? };
 
         let estimates = growth::grow(data, &sample, estimates, learning, &options)?;
