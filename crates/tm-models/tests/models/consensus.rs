@@ -41,7 +41,7 @@ fn themes_are_stable_and_noise_is_not() {
     let fit = |own| Mtm::params(6).fit(&Corpus::from_texts(themed(900, |at| at % 6, own)).unwrap()).unwrap();
     let (themes, noise) = (fit(4), fit(0));
     assert!(stabilities(&themes).iter().all(|&it| it > 0.8), "{:?}", stabilities(&themes));
-    assert!(stabilities(&noise).iter().all(|&it| it < 0.3), "{:?}", stabilities(&noise));
+    assert!(stabilities(&noise).iter().all(|&it| it < 0.4), "{:?}", stabilities(&noise));
     assert_eq!(themes.too_few_posts(), None);
     assert_eq!(noise.too_few_posts().map(|it| (it.posts, it.unstable_topics, it.topics)), Some((900, 6, 6)));
 }

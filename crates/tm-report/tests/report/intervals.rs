@@ -161,7 +161,7 @@ fn checks_that_favour_a_topic_are_refused() {
     let posts: Vec<_> =
         tm_corpus::sample::generate(2_000, 1).into_iter().map(tm_corpus::Post::from).collect();
     let model = tm_models::Mstm::params(9).fit(&tm_corpus::Corpus::from_texts(&posts).unwrap()).unwrap();
-    let read = |is_checked: &dyn Fn(usize, &tm_corpus::Post) -> bool| {
+    let read = |is_checked: &(dyn Fn(usize, &tm_corpus::Post) -> bool + Sync)| {
         let label = |at, post| if is_checked(at, post) { "negative" } else { "" };
         let posts = posts
             .iter()
