@@ -12,11 +12,12 @@ mod similarity;
 mod tagger;
 mod target;
 mod token_table;
+mod word_vectors;
 mod wtmf;
 
 pub use background::{Background, Expansion, PostFilter, Selection};
 pub use error::Error;
-pub use gold::{Evaluation, Pair, Pairs, Rating, Score, Sweep};
+pub use gold::{Evaluation, Pair, Pairs, Rating, Row, Score, Sweep};
 pub use model::Usim;
 pub use params::{Method, UsimParams};
 pub use similarity::{Similarity, Usage, UsageModel};

@@ -8,9 +8,9 @@ use tm_models::file::{Format, Reservation};
 
 use crate::context::Context;
 use crate::methods::Fitted;
-use crate::{Error, Target, Usage, UsageModel, UsimParams, target};
+use crate::{Error, Similarity, Target, Usage, UsageModel, UsimParams, target};
 
-const FORMAT: Format = Format { name: "usage similarity model", tag: *b"usim", version: 1 };
+const FORMAT: Format = Format { name: "usage similarity model", tag: *b"usim", version: 2 };
 
 /// A fitted model of how some words are used. Ask it through [`UsageModel`].
 ///
@@ -165,5 +165,9 @@ impl UsageModel for Usim {
             found => Error::NoSuchOccurrence { lemma: lemma.into(), occurrence, found },
         })?;
         Ok(self.parts.fitted.embedding().vector(number, &Context::new(target, &terms, position)))
+    }
+
+    fn similarity(&self, a: &[f32], b: &[f32]) -> Similarity {
+        Similarity { scale: self.parts.fitted.embedding().scale(), ..Similarity::between(a, b) }
     }
 }

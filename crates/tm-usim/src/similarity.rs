@@ -48,6 +48,21 @@ pub struct Similarity {
     /// False if a vector was zero, as it is for a post with no word that the model knows. The cosine is
     /// then 0, and says nothing.
     pub is_informed: bool,
+    #[serde(default)]
+    pub(crate) scale: Scale,
+}
+
+/// The cosines that are rated 1 and 5.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scale {
+    pub unrelated: f64,
+    pub identical: f64,
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self { unrelated: 0.0, identical: 1.0 }
+    }
 }
 
 impl Similarity {
@@ -55,12 +70,15 @@ impl Similarity {
     pub fn between(a: &[f32], b: &[f32]) -> Self {
         let cosine = dot(a, b) / (dot(a, a) * dot(b, b)).sqrt();
         let is_informed = cosine.is_finite();
-        Self { cosine: if is_informed { cosine.clamp(-1.0, 1.0) } else { 0.0 }, is_informed }
+        let cosine = if is_informed { cosine.clamp(-1.0, 1.0) } else { 0.0 };
+        Self { cosine, is_informed, scale: Scale::default() }
     }
 
-    /// From 1 (completely different) to 5 (identical): `1 + 4 max(cosine, 0)`.
+    /// From 1 (completely different) to 5 (identical). With [`Method::Best`](crate::Method::Best) it is calibrated
+    /// to people's ratings. Otherwise it is `1 + 4 max(cosine, 0)`.
     pub fn rating(self) -> f64 {
-        1.0 + 4.0 * self.cosine.max(0.0)
+        let Scale { unrelated, identical } = self.scale;
+        1.0 + 4.0 * ((self.cosine - unrelated) / (identical - unrelated)).clamp(0.0, 1.0)
     }
 }
 
@@ -75,6 +93,11 @@ pub trait UsageModel: Sync {
     /// If the model cannot speak of the lemma, or the post does not have that occurrence of it.
     fn vector(&self, usage: Usage) -> Result<Vec<f32>, Error>;
 
+    /// How alike two of this model's vectors are, on its own scale of ratings.
+    fn similarity(&self, a: &[f32], b: &[f32]) -> Similarity {
+        Similarity::between(a, b)
+    }
+
     /// How alike two uses of one lemma are.
     ///
     /// # Errors
@@ -82,7 +105,7 @@ pub trait UsageModel: Sync {
     fn compare_usages(&self, a: Usage, b: Usage) -> Result<Similarity, Error> {
         let is_same = target::key(a.lemma) == target::key(b.lemma);
         crate::error::require(is_same, "the second use's lemma", "that of the first", b.lemma)?;
-        Ok(Similarity::between(&self.vector(a)?, &self.vector(b)?))
+        Ok(self.similarity(&self.vector(a)?, &self.vector(b)?))
     }
 
     /// How alike the first uses of `lemma` in two posts are.
@@ -100,7 +123,7 @@ pub trait UsageModel: Sync {
             let mut vectors: HashMap<_, _> = pairs.iter().flat_map(Pair::usages).map(|u| (u, None)).collect();
             vectors.par_iter_mut().for_each(|(&usage, vector)| *vector = self.vector(usage).ok());
             results.par_extend(pairs.par_iter().map(|pair| match pair.usages().map(|u| &vectors[&u]) {
-                [Some(a), Some(b)] => Ok(Similarity::between(a, b)),
+                [Some(a), Some(b)] => Ok(self.similarity(a, b)),
                 // Errors cannot be cloned, so each pair asks for its own.
                 _ => self.compare(&pair.lemma, &pair.text1, &pair.text2),
             }));

@@ -17,17 +17,26 @@ fn folder() -> Folder {
 }
 
 #[test]
-fn every_method_prints_a_line_for_each_distinct_pair() {
+fn every_method_prints_a_line_for_each_row() {
     for method in ["best", "lda --topics 2", "shared-lda --topics 2", "hdp", "wtmf", "cooccurrence"] {
         let printed =
             folder().succeeds(&format!("usim pairs.csv --background posts.csv --method {method}"), "");
-        let [same, other, absent, _] = &printed.json_lines()[..] else { panic!("{}", printed.stdout) };
+        let [same, other, again, absent, _] = &printed.json_lines()[..] else { panic!("{}", printed.stdout) };
+        assert_eq!([&again["id"], &absent["id"]], ["3", "4"]);
+        assert_eq!(again["similarity"], same["similarity"]);
         assert_eq!(same["lemma"], "bar");
         assert!(same["similarity"].as_f64().unwrap() > other["similarity"].as_f64().unwrap(), "{method}");
         assert!((1.0..=5.0).contains(&other["rating"].as_f64().unwrap()));
         assert!(absent["similarity"].is_null() && absent["error"].as_str().unwrap().contains("does not use"));
-        assert!(printed.stderr.contains("1 of 4 pairs have no similarity"));
+        assert!(printed.stderr.contains("1 of 5 pairs have no similarity"));
     }
+}
+
+#[test]
+fn rows_keep_their_ids() {
+    let pairs = "id,lemma,text1,text2\n007,bar,wine bar,nuts bar\nx,bar,wine bar,nuts bar\n";
+    let lines = folder().succeeds("usim - --background posts.csv", pairs).json_lines();
+    assert_eq!([&lines[0]["id"], &lines[1]["id"]], ["007", "x"]);
 }
 
 #[test]

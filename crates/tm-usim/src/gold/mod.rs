@@ -54,6 +54,16 @@ impl From<f64> for Rating<'_> {
     }
 }
 
+/// One row of the table that [`Pairs`] were read from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Row {
+    /// From the table's column of ids, or else the row's number.
+    pub id: String,
+    /// The index of its pair in [`Pairs::as_slice`].
+    pub pair: usize,
+}
+
 /// A [`Rating`] with numbers for names.
 #[derive(Clone, Copy, Debug)]
 struct Judgement {
@@ -71,6 +81,7 @@ struct Judgement {
 ///              bar,a gold bar,the hotel bar,b,2\n";
 /// let pairs = tm_usim::Pairs::read(table.as_bytes(), &Default::default())?;
 /// assert_eq!(pairs.as_slice().len(), 1);
+/// assert!(pairs.rows().iter().map(|row| (&*row.id, row.pair)).eq([("1", 0), ("2", 0)]));
 /// assert_eq!(pairs.mean_ratings(), [Some(1.5)]);
 /// # Ok::<(), tm_usim::Error>(())
 /// ```
@@ -78,6 +89,7 @@ struct Judgement {
 pub struct Pairs {
     pairs: Vec<Pair>,
     numbers: HashMap<Pair, usize>,
+    rows: Vec<Row>,
     judgements: Vec<Judgement>,
     annotators: Vocabulary,
     batches: Vocabulary,
@@ -94,7 +106,7 @@ impl fmt::Debug for Pairs {
 }
 
 impl Pairs {
-    /// Reads a table with the columns `lemma`, `text1` and `text2`, and perhaps `rating`, `annotator` and
+    /// Reads a table with the columns `lemma`, `text1` and `text2`, and perhaps `id`, `rating`, `annotator` and
     /// `batch`, in any format that [`Reader`] knows. A rating that is empty, `NA`, `N/A`, `#N/A`, `NaN` or `null` is
     /// none. The columns that `options` names are ignored.
     ///
@@ -115,18 +127,18 @@ impl Pairs {
     fn from_rows(rows: impl Iterator<Item = Result<Post, ReadError>>) -> Result<Self, Error> {
         let mut pairs = Self::default();
         for (row, post) in (1..).zip(rows) {
-            let Post { text, extra, .. } = post?;
+            let Post { id, text, extra, .. } = post?;
             let cell =
                 |column: usize| extra.get(column).map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
             let pair = Pair::new(cell(0).unwrap_or_default(), text.trim(), cell(1).unwrap_or_default());
+            let number = pairs.insert(pair.clone());
+            pairs.rows.push(Row { id, pair: number });
             if let Some(rating) = cell(2).filter(|cell| !is_missing(cell)) {
                 let refusal = || Error::Rating { row, found: rating.chars().take(40).collect() };
                 let value = rating.replace(',', ".").parse().map_err(|_| refusal())?;
                 pairs
                     .rate(pair, Rating { value, annotator: cell(3), batch: cell(4) })
                     .map_err(|_| refusal())?;
-            } else {
-                pairs.insert(pair);
             }
         }
         Ok(pairs)
@@ -157,6 +169,11 @@ impl Pairs {
     /// The pairs.
     pub fn as_slice(&self) -> &[Pair] {
         &self.pairs
+    }
+
+    /// Every row that was read, in order, whether or not an earlier one has the same pair.
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
     }
 
     /// A [`Target::new`] for each lemma, in order of appearance.

@@ -5,7 +5,7 @@ mod cooccurrence;
 mod topics;
 mod uses;
 
-use best::Best;
+use best::{Best, Floored};
 use cooccurrence::Cooccurrence;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -15,6 +15,7 @@ pub(crate) use topics::{hdp, lda};
 pub(crate) use uses::Uses;
 
 use crate::context::Context;
+use crate::similarity::Scale;
 use crate::wtmf::Space;
 use crate::{Error, Method};
 
@@ -22,6 +23,11 @@ use crate::{Error, Method};
 pub(crate) trait Embedding {
     /// The vector of a context of the target with this number.
     fn vector(&self, target: usize, context: &Context) -> Vec<f32>;
+
+    /// How the cosines of those vectors become ratings.
+    fn scale(&self) -> Scale {
+        Scale::default()
+    }
 
     /// Whether one from a file can serve this many targets.
     fn is_sound(&self, _targets: usize) -> bool {
@@ -49,11 +55,12 @@ impl Embedding for Space {
 /// The methods as they are saved. A new one goes at the end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Fitted {
-    Best(Best),
+    Floored(Floored),
     Cooccurrence(Vec<Cooccurrence>),
     Wtmf(Vec<Space>),
     Topics(Vec<Model>),
     SharedTopics(Model),
+    Best(Best),
 }
 
 impl Fitted {
@@ -80,6 +87,7 @@ impl Fitted {
     pub(crate) fn embedding(&self) -> &dyn Embedding {
         match self {
             Self::Best(model) => model,
+            Self::Floored(model) => model,
             Self::Cooccurrence(models) => models,
             Self::Wtmf(models) => models,
             Self::Topics(models) => models,

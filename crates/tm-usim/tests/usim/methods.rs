@@ -85,11 +85,12 @@ fn cooccurrence_sums_the_context_words_mutual_information() {
 }
 
 #[test]
-fn best_rates_uses_of_an_unambiguous_word_higher() {
-    let model = Usim::params().fit(&corpus(), &["bar", "beer"].map(Target::new)).unwrap();
-    let cosine =
-        |lemma| model.compare(lemma, &format!("wine {lemma}"), &format!("{lemma} court")).unwrap().cosine;
-    assert!(cosine("beer") > cosine("bar"));
+fn best_rates_unrelated_senses_near_1_and_one_sense_near_5() {
+    let (model, pairs) = (Usim::params().fit(&corpus(), &bar()).unwrap(), pairs());
+    for (result, is_same) in model.compare_pairs(pairs.as_slice()).into_iter().zip(pairs.mean_ratings()) {
+        let rating = result.unwrap().rating();
+        assert!(if is_same == Some(1.0) { rating > 4.5 } else { rating < 1.5 }, "{rating}");
+    }
 }
 
 #[test]

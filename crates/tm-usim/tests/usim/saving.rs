@@ -107,9 +107,8 @@ fn the_files_of_earlier_releases_still_open() {
     let is_close =
         |a: &[f32], b: &[f32]| a.len() == b.len() && a.iter().zip(b).all(|(a, b)| (a - b).abs() < 1e-4);
     let mut results = Vec::new();
-    for (name, params) in
-        ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method())
-    {
+    let first = ["best", "cooccurrence", "wtmf", "lda", "shared-lda", "hdp"].into_iter().zip(every_method());
+    for (name, params) in first.chain([("best-2", Usim::params())]) {
         let file = saved(&format!("{name}.usim"), |path| {
             let model = params.fit(&corpus, &[Target::new("bar")]).unwrap();
             model.save(path).and_then(|()| model.vector(USAGE)).unwrap()
@@ -122,5 +121,12 @@ fn the_files_of_earlier_releases_still_open() {
         model.save(path).map(|()| model.vector(USAGE.text)).unwrap()
     });
     results.push(file.map(|(path, old)| is_close(&Wtmf::load(path).unwrap().vector(USAGE.text), &old)));
-    assert_eq!(results, [Some(true); 7]);
+    assert_eq!(results, [Some(true); 8]);
+}
+
+#[test]
+fn a_file_of_format_1_keeps_its_ratings() {
+    let model = Usim::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/best.usim")).unwrap();
+    let similarity = model.compare("bar", "wine bar", "chocolate bar").unwrap();
+    assert!(similarity.cosine > 0.1 && similarity.rating() == 1.0 + 4.0 * similarity.cosine);
 }

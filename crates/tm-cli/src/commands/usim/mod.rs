@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tm_corpus::{Corpus, Post, ReadOptions};
 use tm_models::file::Reservation;
-use tm_usim::{Evaluation, Pairs, Selection, UsageModel, Usim, UsimParams};
+use tm_usim::{Evaluation, Pairs, Row, Selection, UsageModel, Usim, UsimParams};
 
 use crate::cleanup::CorpusArgs;
 use crate::destination::{self, Stream};
@@ -20,12 +20,12 @@ use fitting::{MethodArgs, SelectionArgs};
 
 /// Say how alike the uses of a word in two posts are
 ///
-/// Prints one JSON line for each distinct pair, in order: lemma, similarity (a cosine) and rating, which is
-/// 1 + 4 max(similarity, 0). A pair that cannot be compared has nulls and an error.
+/// Prints one JSON line for each row, in order: lemma, similarity (a cosine), rating (from 1 to 5) and id, which
+/// is the row's number if the table has no ids. A pair that cannot be compared has nulls and an error.
 #[derive(clap::Args)]
 #[command(after_help = "Example: microtopic usim pairs.csv --background posts.csv --out pairs.usim")]
 pub struct Args {
-    /// A table with the columns lemma, text1 and text2, and perhaps rating, annotator and batch; or -
+    /// A table with the columns lemma, text1 and text2, and perhaps id, rating, annotator and batch; or -
     pairs: PathBuf,
     /// Files of posts to learn from. The pairs' own texts are added, and their ratings never used
     #[arg(long, value_name = "FILE", num_args = 1.., required_unless_present = "model")]
@@ -147,11 +147,13 @@ struct Line<'a> {
     note: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    id: &'a str,
 }
 
 fn print_pairs(out: &mut Output, pairs: &Pairs, model: &Usim) -> Result<()> {
     let results = model.compare_pairs(pairs.as_slice());
-    for (pair, result) in pairs.as_slice().iter().zip(&results) {
+    for Row { id, pair, .. } in pairs.rows() {
+        let (pair, result) = (&pairs.as_slice()[*pair], &results[*pair]);
         let similarity = result.as_ref().ok();
         out.json_line(&Line {
             lemma: &pair.lemma,
@@ -161,14 +163,15 @@ fn print_pairs(out: &mut Output, pairs: &Pairs, model: &Usim) -> Result<()> {
                 .filter(|s| !s.is_informed)
                 .map(|_| "a post has no other word that the model knows"),
             error: result.as_ref().err().map(ToString::to_string),
+            id,
         })?;
     }
-    let mut errors = results.iter().filter_map(|result| result.as_ref().err());
+    let mut errors = pairs.rows().iter().filter_map(|row| results[row.pair].as_ref().err());
     if let Some(first) = errors.next() {
         note(format_args!(
             "{} of {} pairs have no similarity; the first: {first}",
             errors.count() + 1,
-            results.len()
+            pairs.rows().len()
         ));
     }
     Ok(())

@@ -1,26 +1,26 @@
-//! The default method: weighted word vectors, smoothed over the target's other uses and calibrated by how
-//! alike those are. `docs/usage-similarity.md` says how the constants were chosen.
+//! The default method: weighted word vectors, smoothed over the target's other uses.
+//! `docs/usage-similarity.md` says how the constants were chosen.
 
-mod words;
+mod floored;
 
 use std::collections::HashSet;
 
+pub(crate) use floored::Floored;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tm_corpus::Corpus;
-use words::WordVectors;
 
 use super::{Embedding, Uses};
 use crate::Error;
 use crate::context::Context;
+use crate::similarity::Scale;
+use crate::word_vectors::{WordVectors, salience};
 use tm_algebra::{Dense, add_scaled, dot, set_length};
 
 /// How many of a target's uses are kept. Fitting takes time in the square of this.
 const MAX_USES: usize = 2000;
 /// How many of its nearest background uses a use is smoothed over.
 const NEAREST: usize = 20;
-/// A word's weight is multiplied by `exp(AFFINITY cos(word, target))`, for a target that is not too common.
-const AFFINITY: f32 = 3.0;
 
 // What each part of a vector counts for in the cosine.
 const TOPIC_WEIGHT: f32 = 1.0;
@@ -28,10 +28,8 @@ const SMOOTHED_WEIGHT: f32 = 1.0;
 const ADJACENT_WEIGHT: f32 = 0.5;
 const FORM_WEIGHT: f32 = 0.1;
 
-/// If two uses' topics have this mean cosine, the floor under the target's similarities is one half.
-const HALF_FLOOR_COHERENCE: f64 = 0.15;
-/// A typical word's mean cosine, and how many uses that guess is worth.
-const PRIOR_COHERENCE: (f64, f64) = (0.08, 10.0);
+/// Gives ratings the mean and the spread of people's.
+const SCALE: Scale = Scale { unrelated: 0.2, identical: 0.6 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Best {
@@ -46,8 +44,6 @@ struct Profile {
     topics: Dense,
     /// The same, each smoothed over its nearest.
     smoothed: Dense,
-    /// The share of every vector that all uses have in common. It is high for a word with one meaning.
-    floor: f32,
 }
 
 impl Best {
@@ -55,6 +51,21 @@ impl Best {
         let words = WordVectors::fit(corpus, seed)?;
         let profiles = targets.par_iter().map(|uses| Profile::fit(&words, uses)).collect();
         Ok(Self { words, profiles })
+    }
+}
+
+impl Embedding for Best {
+    fn vector(&self, target: usize, context: &Context) -> Vec<f32> {
+        self.profiles[target].vector(&self.words, context, 1.0)
+    }
+
+    fn scale(&self) -> Scale {
+        SCALE
+    }
+
+    fn is_sound(&self, targets: usize) -> bool {
+        let Self { words, profiles } = self;
+        words.is_sound() && profiles.len() == targets && profiles.iter().all(|profile| profile.fits(words))
     }
 }
 
@@ -69,19 +80,15 @@ impl Profile {
         let smoothed: Vec<_> =
             (0..topics.rows()).into_par_iter().map(|i| smooth(topics.row(i), &topics, &topics)).collect();
         let smoothed = Dense::from_rows(words.dimensions(), smoothed.iter());
-        let coherence = coherence(&topics);
-        let floor = (coherence / (coherence + HALF_FLOOR_COHERENCE)) as f32;
-        Self { topics, smoothed, floor }
+        Self { topics, smoothed }
     }
-}
 
-impl Embedding for Best {
-    fn vector(&self, target: usize, context: &Context) -> Vec<f32> {
-        let (words, profile) = (&self.words, &self.profiles[target]);
+    /// The vector of a use, of the given length.
+    fn vector(&self, words: &WordVectors, context: &Context, length: f32) -> Vec<f32> {
         let size = words.dimensions();
         // With nothing to go by, the best guess is a typical use.
-        let topic = topic(words, context).unwrap_or_else(|| sum_of_rows(&profile.topics));
-        let smoothed = smooth(&topic, &profile.topics, &profile.smoothed);
+        let topic = topic(words, context).unwrap_or_else(|| sum_of_rows(&self.topics));
+        let smoothed = smooth(&topic, &self.topics, &self.smoothed);
         let mut adjacent = vec![0.0; 2 * size];
         for neighbour in context.neighbours.iter().filter(|neighbour| neighbour.offset.abs() == 1) {
             if let Some((_, vector)) = words.get(neighbour.word) {
@@ -101,32 +108,27 @@ impl Embedding for Best {
             set_length(&mut part, weight.sqrt());
             vector.append(&mut part);
         }
-        set_length(&mut vector, (1.0 - profile.floor).sqrt());
-        vector.push(profile.floor.sqrt());
+        set_length(&mut vector, length);
         vector
     }
 
-    fn is_sound(&self, targets: usize) -> bool {
-        let is_sound = |Profile { topics, smoothed, floor }: &Profile| {
-            [topics.columns(), smoothed.columns()] == [self.words.dimensions(); 2]
-                && topics.rows() == smoothed.rows()
-                && (0.0..=1.0).contains(floor)
-        };
-        self.words.is_sound() && self.profiles.len() == targets && self.profiles.iter().all(is_sound)
+    /// Whether one from a file can be used with these vectors.
+    fn fits(&self, words: &WordVectors) -> bool {
+        let Self { topics, smoothed } = self;
+        [topics.columns(), smoothed.columns()] == [words.dimensions(); 2] && topics.rows() == smoothed.rows()
     }
 }
 
-/// The direction of a context's words. Rare words, near words and words akin to the target count most.
+/// The direction of a context's words.
 fn topic(words: &WordVectors, context: &Context) -> Option<Vec<f32>> {
-    // A target that stands in most posts, as in a background gathered for it, is akin only to `the`.
     let (target_rarity, target) = context.target.forms().find_map(|form| words.get(form)).unwrap_or_default();
     let mut sum = vec![0.0; words.dimensions()];
     for neighbour in
         context.neighbours.iter().filter(|neighbour| neighbour.word.starts_with(char::is_alphanumeric))
     {
         if let Some((rarity, vector)) = words.get(neighbour.word) {
-            let affinity = (AFFINITY * target_rarity * dot(vector, target).min(1.0) as f32).exp();
-            add_scaled(&mut sum, rarity * affinity / (neighbour.offset.abs().max(1) as f32).sqrt(), vector);
+            let cosine = dot(vector, target) as f32;
+            add_scaled(&mut sum, salience(rarity, neighbour.offset, target_rarity, cosine), vector);
         }
     }
     set_length(&mut sum, 1.0);
@@ -152,12 +154,4 @@ fn sum_of_rows(matrix: &Dense) -> Vec<f32> {
     let mut sum = vec![0.0; matrix.columns()];
     (0..matrix.rows()).for_each(|i| add_scaled(&mut sum, 1.0, matrix.row(i)));
     sum
-}
-
-/// The mean cosine of two different uses, drawn towards a typical word's if there are few.
-fn coherence(topics: &Dense) -> f64 {
-    let (sum, uses) = (sum_of_rows(topics), topics.rows() as f64);
-    let mean = (dot(&sum, &sum) - uses) / (uses * (uses - 1.0)).max(1.0);
-    let (prior, worth) = PRIOR_COHERENCE;
-    (mean.max(0.0) * uses + prior * worth) / (uses + worth)
 }

@@ -20,9 +20,11 @@ const SMOOTHING: f64 = 0.75;
 const ROUNDS: usize = 3;
 /// A word with this share of all tokens has half the weight of a rare one.
 const HALF_WEIGHT_SHARE: f64 = 0.002;
+/// A word's weight is multiplied by `exp(AFFINITY cos(word, target))`, for a target that is not too common.
+const AFFINITY: f32 = 3.0;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct WordVectors {
+pub(crate) struct WordVectors {
     words: Vocabulary,
     /// Near 1 for a rare word, near 0 for `the`.
     weights: Vec<f32>,
@@ -31,7 +33,7 @@ pub(super) struct WordVectors {
 }
 
 impl WordVectors {
-    pub(super) fn fit(corpus: &Corpus, seed: u64) -> Result<Self, Error> {
+    pub(crate) fn fit(corpus: &Corpus, seed: u64) -> Result<Self, Error> {
         let (words, shares) = frequent_words(corpus);
         let dimensions = DIMENSIONS.min(words.len() / 4);
         if dimensions < 2 {
@@ -55,20 +57,43 @@ impl WordVectors {
         Ok(Self { words, weights, vectors })
     }
 
-    pub(super) fn dimensions(&self) -> usize {
+    pub(crate) fn dimensions(&self) -> usize {
         self.vectors.columns()
     }
 
-    /// A word's weight and vector.
-    pub(super) fn get(&self, word: &str) -> Option<(f32, &[f32])> {
-        let id = self.words.id(word)? as usize;
-        Some((self.weights[id], &self.vectors.row(id)[..self.dimensions()]))
+    pub(crate) fn len(&self) -> usize {
+        self.words.len()
     }
 
-    pub(super) fn is_sound(&self) -> bool {
+    pub(crate) fn id(&self, word: &str) -> Option<u32> {
+        self.words.id(word)
+    }
+
+    /// A word's weight, and its vector with the padding that the kernels need.
+    #[inline(always)]
+    pub(crate) fn row(&self, id: u32) -> (f32, &[f32]) {
+        (self.weights[id as usize], self.vectors.row(id as usize))
+    }
+
+    /// A word's weight and vector.
+    pub(crate) fn get(&self, word: &str) -> Option<(f32, &[f32])> {
+        let (weight, vector) = self.row(self.id(word)?);
+        Some((weight, &vector[..self.dimensions()]))
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
         [self.weights.len(), self.vectors.rows()] == [self.words.len(); 2]
             && self.weights.iter().all(|weight| (0.0..=1.0).contains(weight))
     }
+}
+
+/// What a word counts for in the topic of a use: most if it is rare, near the target and akin to it in meaning.
+///
+/// A target that stands in most posts, as in a background gathered for it, is akin only to `the`: so its own
+/// rarity counts too.
+#[inline(always)]
+pub(crate) fn salience(rarity: f32, offset: isize, target_rarity: f32, cosine: f32) -> f32 {
+    rarity * (AFFINITY * target_rarity * cosine.min(1.0)).exp() / (offset.abs().max(1) as f32).sqrt()
 }
 
 /// The words that get vectors, stop words included, and each one's share of all tokens.
