@@ -80,6 +80,12 @@ impl Period {
         }
     }
 
+    /// The name of the period that holds `time`, in seconds since the Unix epoch, if that is in the years 1 to 9998.
+    /// Names sort as their periods do.
+    pub fn name_of(self, time: i64) -> Option<String> {
+        TIMES.contains(&time).then(|| self.name(time))
+    }
+
     /// The name of the period that holds `time`.
     pub(crate) fn name(self, time: i64) -> String {
         let (time, format) = match self {
