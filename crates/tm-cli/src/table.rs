@@ -46,6 +46,8 @@ pub enum Value<'a> {
     Number(f64),
     /// A number that people read as a percentage.
     Share(f64),
+    /// A p-value, which needs a digit more than other numbers.
+    Probability(f64),
     Flag(bool),
     #[default]
     Missing,
@@ -82,6 +84,7 @@ impl Value<'_> {
             Self::Count(count) => count.to_string(),
             Self::Number(number) => format!("{number:.2}"),
             Self::Share(share) => format!("{:.1}%", 100.0 * share),
+            Self::Probability(p) => format!("{p:.3}"),
             Self::Flag(flag) => if *flag { "yes" } else { "no" }.into(),
             Self::Missing => "-".into(),
         }
