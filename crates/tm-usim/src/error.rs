@@ -46,6 +46,12 @@ pub enum Error {
         /// How many there are.
         found: usize,
     },
+    /// A word has no senses to find.
+    #[error("no post uses {0:?}")]
+    Unused(String),
+    /// There is nothing to compare.
+    #[error("change needs posts in two periods or groups, and these are in {0}")]
+    TooFewSlices(usize),
     /// A rating is not a finite number.
     #[error("the rating {found:?} in data row {row} is not a number")]
     Rating {

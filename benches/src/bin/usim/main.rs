@@ -1,10 +1,12 @@
 //! The experiments of the usage similarity paper, on the data that can be had. Prints Markdown.
 //!
-//! `usim FIGURE.svg` runs them all and draws the figure; `usim` alone measures only the default method.
+//! `usim FIGURE.svg` runs them all and draws the figure; `usim` alone measures only the default method, and
+//! `usim senses` only senses and their change.
 
 mod best;
 mod figure;
 mod paper;
+mod senses;
 mod sets;
 mod tagger;
 
@@ -13,6 +15,9 @@ use tm_usim::Evaluation;
 
 fn main() -> Result<()> {
     let figure = std::env::args_os().nth(1);
+    if figure.as_ref().is_some_and(|word| word == "senses") {
+        return senses::run();
+    }
     tagger::run()?;
     let sets = [
         sets::rated("TempoWiC", "usage/tempowic.csv")?,

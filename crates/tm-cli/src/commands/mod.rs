@@ -14,6 +14,7 @@ mod infer;
 mod matrices;
 mod report;
 mod sample;
+mod senses;
 mod sentiment;
 mod spam;
 mod suggest;
@@ -54,6 +55,7 @@ pub enum Command {
     Matrices(matrices::Args),
     Tokenize(tokenize::Args),
     Usim(usim::Args),
+    Senses(senses::Args),
     Completions(completions::Args),
 }
 
@@ -82,6 +84,7 @@ impl Command {
             Self::Matrices(args) => matrices::run(&args),
             Self::Tokenize(args) => tokenize::run(&args, out),
             Self::Usim(args) => usim::run(&args, out),
+            Self::Senses(args) => senses::run(&args, out),
             Self::Completions(args) => completions::run(&args, out),
         }
     }

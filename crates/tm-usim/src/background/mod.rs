@@ -16,11 +16,8 @@ use rayon::prelude::*;
 pub use selection::{Expansion, Selection};
 use tm_corpus::Corpus;
 
-use crate::token_table::TokenTable;
-use crate::{Error, Target, target};
-
-/// The posts that one task looks through.
-const TASK_POSTS: usize = 1 << 16;
+use crate::target_index::TargetIndex;
+use crate::{Error, Target};
 
 /// One target's posts, as rising indices into the corpus.
 #[derive(Clone, PartialEq, Eq)]
@@ -77,7 +74,7 @@ impl Selection {
             }
             Background { original, added: sorted(added) }
         };
-        Ok(targets.par_iter().zip(posts_with(corpus, &targets)).map(background).collect())
+        Ok(targets.par_iter().zip(TargetIndex::new(corpus, &targets).posts).map(background).collect())
     }
 }
 
@@ -96,40 +93,6 @@ fn in_random_order(count: usize, rng: &mut impl Rng) -> impl Iterator<Item = usi
         let displaced = moved.get(&next).copied().unwrap_or(next);
         moved.insert(drawn, displaced).unwrap_or(drawn)
     })
-}
-
-/// The posts that have each target, found in one pass however many targets there are.
-fn posts_with(corpus: &Corpus, targets: &[Target]) -> Vec<Vec<usize>> {
-    let mut by_form = HashMap::<&str, Vec<usize>>::new();
-    for (number, target) in targets.iter().enumerate() {
-        target.forms().for_each(|form| by_form.entry(form).or_default().push(number));
-    }
-    // Each token has the number of a list of targets. Nearly all have the first, which is empty.
-    let mut lists = vec![Vec::new()];
-    let list_of = TokenTable::new(corpus, |name, _| {
-        let name = name.to_lowercase();
-        let list =
-            Vec::from_iter(target::parts(&name).filter_map(|part| by_form.get(part)).flatten().copied());
-        if list.is_empty() {
-            return 0;
-        }
-        lists.push(list);
-        lists.len() as u32 - 1
-    });
-    let uses_from = |first: usize| {
-        let mut uses = Vec::new();
-        for post in corpus.posts().skip(first).take(TASK_POSTS) {
-            let numbers = post.tokens().flat_map(|token| &lists[*list_of.get(token) as usize]);
-            numbers.for_each(|&number| uses.push((number, post.index())));
-        }
-        uses.dedup();
-        uses
-    };
-    let uses: Vec<_> = (0..corpus.len()).into_par_iter().step_by(TASK_POSTS).map(uses_from).collect();
-    let mut posts = vec![Vec::new(); targets.len()];
-    uses.into_iter().flatten().for_each(|(number, post)| posts[number].push(post));
-    posts.iter_mut().for_each(Vec::dedup);
-    posts
 }
 
 #[cfg(test)]

@@ -23,7 +23,8 @@ impl Embedding for Floored {
     }
 
     fn is_sound(&self, targets: usize) -> bool {
-        let is_sound = |(profile, floor): &(Profile, f32)| profile.fits(&self.words) && (0.0..=1.0).contains(floor);
+        let is_sound =
+            |(profile, floor): &(Profile, f32)| profile.fits(&self.words) && (0.0..=1.0).contains(floor);
         self.words.is_sound() && self.profiles.len() == targets && self.profiles.iter().all(is_sound)
     }
 }
