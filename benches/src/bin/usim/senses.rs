@@ -11,9 +11,9 @@ use tm_usim::{SenseFinder, Slices, Target};
 use crate::heading;
 
 /// Each two in turn are merged into one word.
-const CONGRESS: &str = "wildfire medicare senator broadband fentanyl pipeline nurse taliban mask wage ballot \
-                        restaurant china rent firefighter debt college oil immigrant cancer israel pension \
-                        hurricane judge";
+const CONGRESS: &str = "diabetes highway afghanistan mortgage tariff library pharmacy drought senior airport opioid \
+                        museum cuba childcare pollution filibuster iran hunger census rancher semiconductor \
+                        medicaid tornado impeachment";
 const GENERAL: &str = "tea guitar cat airport exam chocolate snow president hockey dress bus birthday laptop wine \
                        hospital album weather novel chicken tax";
 
@@ -24,20 +24,20 @@ pub fn run() -> Result<()> {
     };
     let congress = read("tweets/congress.csv.gz")?;
     induction("Congress tweets", &congress, CONGRESS)?;
-    induction("General tweets", &read("tweets/general.tsv.gz")?, GENERAL)?;
-    change(&congress, CONGRESS)
+    change(&congress, CONGRESS)?;
+    induction("General tweets", &read("tweets/general.tsv.gz")?, GENERAL)
 }
 
 fn pseudo_word(nouns: &[&str], noun: usize) -> String {
     nouns[noun / 2 * 2..][..2].concat()
 }
 
-/// The corpus in which the nouns that `is_merged` picks have become pseudo-words, and the nouns of each post.
+/// The posts with pseudo-words for the nouns that `is_merged` picks, and those nouns of each post.
 fn merged(
     posts: &[Post],
     nouns: &[&str],
     mut is_merged: impl FnMut(usize, usize) -> bool,
-) -> Result<(Corpus, Vec<Vec<usize>>)> {
+) -> (Vec<Post>, Vec<Vec<usize>>) {
     let mut sources = vec![Vec::new(); posts.len()];
     let rewrite = |(at, post): (usize, &Post)| {
         let mut text = String::new();
@@ -54,13 +54,13 @@ fn merged(
         }
         Post { text, ..post.clone() }
     };
-    let corpus = Corpus::from_texts(posts.iter().enumerate().map(rewrite))?;
-    Ok((corpus, sources))
+    (posts.iter().enumerate().map(rewrite).collect(), sources)
 }
 
 fn induction(name: &str, posts: &[Post], nouns: &str) -> Result<()> {
     let nouns: Vec<_> = nouns.split_whitespace().collect();
-    let (plain, (corpus, sources)) = (Corpus::from_texts(posts)?, merged(posts, &nouns, |_, _| true)?);
+    let (merged, sources) = merged(posts, &nouns, |_, _| true);
+    let (plain, corpus) = (Corpus::from_texts(posts)?, Corpus::from_texts(merged)?);
     let (plain, finder) = (SenseFinder::new(&plain, 0)?, SenseFinder::new(&corpus, 0)?);
     heading(
         name,
@@ -103,11 +103,11 @@ fn induction(name: &str, posts: &[Post], nouns: &str) -> Result<()> {
 fn change(posts: &[Post], nouns: &str) -> Result<()> {
     let (nouns, mut rng) = (Vec::from_iter(nouns.split_whitespace()), Xoshiro256PlusPlus::seed_from_u64(1));
     let shifts = |noun: usize| noun % 4 < 2;
-    // The posts are in order of time, and real words change with it. Dealing them out leaves a pseudo-word no change
-    // but its own, so the others keep their places.
+    // Real nouns change with time. Random times for their posts leave a pseudo-word no change but what is planted.
     let mut posts = posts.to_vec();
-    let (_, sources) = merged(&posts, &nouns, |_, _| true)?;
-    let times: Vec<_> = posts.iter().map(|post| post.time).collect();
+    let (_, sources) = merged(&posts, &nouns, |_, _| true);
+    let mut times: Vec<_> = posts.iter().map(|post| post.time).collect();
+    times.sort_unstable();
     for (post, _) in posts.iter_mut().zip(sources).filter(|(_, nouns)| !nouns.is_empty()) {
         post.time = times[rng.random_range(0..times.len())];
     }
@@ -115,7 +115,7 @@ fn change(posts: &[Post], nouns: &str) -> Result<()> {
         let is_late = posts[post].time >= times[times.len() / 2];
         rng.random_bool(if is_late != (shifts(noun) && noun % 2 == 1) { 0.8 } else { 0.2 })
     };
-    let (corpus, _) = merged(&posts, &nouns, is_merged)?;
+    let corpus = Corpus::from_texts(merged(&posts, &nouns, is_merged).0)?;
     let scan = || anyhow::Ok(SenseFinder::new(&corpus, 0)?.changed_words(&Slices::halves(&corpus)?, 100));
     let (ranking, scanning) = timed(scan);
     let (ranking, (model, training)) = (ranking?, timed(|| Mstm::params(20).fit(&corpus)));

@@ -8,6 +8,7 @@ mod live;
 mod matrices;
 mod questions;
 mod saving;
+mod senses;
 mod tokenize;
 mod topics;
 mod train;

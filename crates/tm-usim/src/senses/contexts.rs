@@ -12,9 +12,6 @@ use crate::context::REACH;
 use crate::target_index::TargetIndex;
 use crate::word_vectors::{WordVectors, salience};
 
-/// The most uses that senses are found in.
-const SAMPLE: usize = 2000;
-
 /// One target of an index.
 pub(super) struct Word<'a> {
     pub finder: &'a SenseFinder<'a>,
@@ -71,12 +68,12 @@ impl<'a> Word<'a> {
 
     /// An even spread of those posts. It has no repeats, since the copies of one advert would pass for a sense, unless
     /// there is nothing else.
-    pub fn sample(&self) -> Vec<usize> {
+    pub fn sample(&self, most: usize) -> Vec<usize> {
         let (mut posts, repeats) = (self.posts(), self.finder.corpus.repeats());
         if posts.iter().any(|&post| !repeats.contains(post)) {
             posts.retain(|&post| !repeats.contains(post));
         }
-        let count = posts.len().min(SAMPLE);
+        let count = posts.len().min(most);
         (0..count).map(|nth| posts[nth * posts.len() / count]).collect()
     }
 
@@ -106,8 +103,8 @@ impl<'a> Word<'a> {
 
     fn neighbours(&self, post: usize) -> Vec<(isize, u32)> {
         let (mut words, mut position) = (Vec::with_capacity(64), None);
-        for (at, token) in (0_isize..).zip(self.finder.corpus.get(post).iter().flat_map(|post| post.tokens()))
-        {
+        let Some(post) = self.finder.corpus.get(post) else { return words };
+        for (at, token) in (0_isize..).zip(post.tokens()) {
             if self.matches(token) {
                 position = position.or(Some(at));
             } else if let Some(id) = *self.finder.ids.get(token) {

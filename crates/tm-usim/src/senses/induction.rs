@@ -1,6 +1,6 @@
 //! Parts a word's uses into senses: into too many clusters first, and then those that are alike are merged.
 //!
-//! Any word's uses fall into topics. What marks a sense is that the words right beside the target differ too.
+//! Any word's uses fall into topics, but those of one sense share a drift, and the words right beside the target.
 
 use std::cmp::Reverse;
 
@@ -10,20 +10,19 @@ use tm_algebra::{Centroids, add_scaled, bisect, dot, kernel};
 use super::classifier::Classifier;
 use super::contexts::Contexts;
 
-const MAX_SENSES: usize = 8;
+const MAX_SENSES: usize = 6;
 /// A sense has at least this many of the uses, and this share of them.
 const SMALLEST: (usize, f64) = (10, 0.04);
 const K_MEANS_ROUNDS: usize = 4;
-const CLASSIFIER_ROUNDS: usize = 4;
+/// Before each further merging.
+const CLASSIFIER_ROUNDS: [usize; 2] = [4, 2];
 
-/// When two clusters are one: if the cosines of their topics and of their collocates have this weighted mean.
-struct Rule {
-    collocate_weight: f64,
-    likeness: f64,
-}
-
-const SAME_TOPIC: Rule = Rule { collocate_weight: 0.0, likeness: 0.45 };
-const SAME_SENSE: Rule = Rule { collocate_weight: 0.75, likeness: 0.12 };
+/// Clusters this alike are plainly one, and are merged before the classifier spends time on them.
+const SAME_TOPIC: f64 = 0.45;
+/// Clusters this alike are one sense.
+const SAME_SENSE: f64 = 0.25;
+/// What the adjacent words count for in that likeness, beside the topics.
+const COLLOCATE_WEIGHT: f64 = 0.25;
 /// About the noise in the dot product of two uses' vectors.
 const NOISE: f64 = 0.1;
 
@@ -36,16 +35,16 @@ pub(super) fn senses(contexts: &Contexts<'_>) -> Vec<usize> {
         clusters = centroids.nearest(topics, |_, _| {});
     }
     let mut senses: Vec<usize> = clusters.into_iter().map(usize::from).collect();
-    merge(contexts, &mut senses, &SAME_TOPIC);
-    for _ in 0..2 {
-        for _ in 0..CLASSIFIER_ROUNDS {
+    merge(contexts, &mut senses, SAME_TOPIC);
+    for rounds in CLASSIFIER_ROUNDS {
+        for _ in 0..rounds {
             if senses.iter().all(|&sense| sense == 0) {
                 return senses;
             }
             senses = Classifier::fit(contexts, &senses).reassign(contexts, &senses);
             renumber(&mut senses);
         }
-        merge(contexts, &mut senses, &SAME_SENSE);
+        merge(contexts, &mut senses, SAME_SENSE);
     }
     senses
 }
@@ -66,8 +65,8 @@ pub(super) fn renumber(senses: &mut [usize]) {
     senses.iter_mut().for_each(|sense| *sense = ranks[*sense]);
 }
 
-/// Merges the likest clusters while the rule says so, and each that is too small into its likest.
-fn merge(contexts: &Contexts<'_>, senses: &mut [usize], rule: &Rule) {
+/// Merges the likest clusters while they are `alike`, and each that is too small into its likest.
+fn merge(contexts: &Contexts<'_>, senses: &mut [usize], alike: f64) {
     renumber(senses);
     let smallest = (SMALLEST.0 as f64).max(SMALLEST.1 * senses.len() as f64);
     let mut clusters = Cluster::all(contexts, senses);
@@ -75,8 +74,8 @@ fn merge(contexts: &Contexts<'_>, senses: &mut [usize], rule: &Rule) {
         let pairs = (0..clusters.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let is_small = |cluster: usize| clusters[cluster].size < smallest;
         let likest = pairs
-            .map(|(a, b)| (clusters[a].likeness(&clusters[b], rule.collocate_weight), a, b))
-            .filter(|&(likeness, a, b)| likeness >= rule.likeness || is_small(a) || is_small(b))
+            .map(|(a, b)| (clusters[a].likeness(&clusters[b]), a, b))
+            .filter(|&(likeness, a, b)| likeness >= alike || is_small(a) || is_small(b))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, gone, kept)) = likest else { return renumber(senses) };
         let absorbed = clusters.remove(gone);
@@ -135,7 +134,7 @@ impl Cluster {
         }
     }
 
-    fn likeness(&self, other: &Self, collocate_weight: f64) -> f64 {
+    fn likeness(&self, other: &Self) -> f64 {
         // The cosine of the true means. No use is set against itself, which would make small clusters look tight and
         // far apart; and the standard error draws it towards 1, so that noise parts nothing.
         let cosine = |a: &Sum, b: &Sum| {
@@ -146,7 +145,7 @@ impl Cluster {
             let (between, error) = (dot(&a.vector, &b.vector) / pairs, NOISE / pairs.sqrt());
             (between + error) / ((within(a, self.size) * within(b, other.size)).sqrt() + error)
         };
-        (1.0 - collocate_weight) * cosine(&self.topics, &other.topics)
-            + collocate_weight * cosine(&self.collocates, &other.collocates)
+        (1.0 - COLLOCATE_WEIGHT) * cosine(&self.topics, &other.topics)
+            + COLLOCATE_WEIGHT * cosine(&self.collocates, &other.collocates)
     }
 }

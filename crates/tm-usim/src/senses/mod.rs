@@ -24,6 +24,8 @@ use crate::token_table::TokenTable;
 use crate::word_vectors::WordVectors;
 use crate::{Error, Target};
 
+/// The most uses that senses are found in.
+const SAMPLE: usize = 3000;
 /// How many typical posts a sense has.
 const TYPICAL: usize = 5;
 /// The uses that one task gives their senses.
@@ -127,7 +129,7 @@ impl<'a> SenseFinder<'a> {
         if posts.is_empty() {
             return Err(Error::Unused(target.lemma().into()));
         }
-        let sample = word.contexts(&word.sample());
+        let sample = word.contexts(&word.sample(SAMPLE));
         let found = induction::senses(&sample);
 
         // Uses of the sample keep the sense that they have, for the classifier has learned their words from them.

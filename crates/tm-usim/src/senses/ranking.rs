@@ -8,7 +8,8 @@ use super::{SenseFinder, Slice, Slices, induction, uses};
 use crate::Target;
 use crate::target_index::TargetIndex;
 
-/// Fewer than for one word, since thousands are tested.
+// Both are fewer than for one word, since thousands are measured.
+const SAMPLE: usize = 500;
 const PERMUTATIONS: usize = 199;
 
 /// How much one word's use differs between periods or groups.
@@ -46,7 +47,7 @@ pub struct Shift {
 
 impl SenseFinder<'_> {
     /// Ranks the words that at least `min_uses` posts use, stop words aside, from the most changed. Each spelling is a
-    /// word of its own, and is measured on up to 2,000 of its uses.
+    /// word of its own, and is measured on up to 500 of its uses.
     pub fn changed_words(&self, slices: &Slices, min_uses: usize) -> Vec<WordChange> {
         let words = self.corpus.words().iter().zip(self.corpus.counts(tm_corpus::TokenKind::Word));
         let frequent = words.filter(|&(_, &count)| count >= min_uses as u64);
@@ -64,7 +65,7 @@ impl SenseFinder<'_> {
 impl Word<'_> {
     fn change(&self, slices: &Slices, min_uses: usize) -> Option<WordChange> {
         let count = Some(self.posts().len()).filter(|&count| count >= min_uses.max(1))?;
-        let posts = self.sample();
+        let posts = self.sample(SAMPLE);
         let senses = induction::senses(&self.contexts(&posts));
         let change = self.finder.change_of(&uses(&posts, &senses), slices, PERMUTATIONS);
         let shift = || {

@@ -5,6 +5,7 @@ mod gold;
 mod methods;
 mod real_data;
 mod saving;
+mod senses;
 mod targets;
 mod wtmf;
 
