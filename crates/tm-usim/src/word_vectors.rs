@@ -81,6 +81,14 @@ impl WordVectors {
         Some((weight, &vector[..self.dimensions()]))
     }
 
+    /// Takes this share of a direction of length 1 out of every vector.
+    pub(crate) fn fade(&mut self, direction: &[f32], share: f32) {
+        self.vectors.par_rows_mut().for_each(|row| {
+            add_scaled(row, -share * dot(row, direction) as f32, direction);
+            set_length(row, 1.0);
+        });
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
         [self.weights.len(), self.vectors.rows()] == [self.words.len(); 2]
             && self.weights.iter().all(|weight| (0.0..=1.0).contains(weight))

@@ -94,6 +94,21 @@ fn best_rates_unrelated_senses_near_1_and_one_sense_near_5() {
 }
 
 #[test]
+fn best_discounts_what_the_uses_of_all_targets_share() {
+    // Every target stands in the same mix of posts about drink, and none in the other posts.
+    let names = ["ash", "elm", "fir", "oak", "yew"];
+    let named =
+        |(at, post): (usize, String)| if at % 3 == 0 { post.replace("the bar", names[at % 5]) } else { post };
+    let corpus = Corpus::from_texts(posts(600, 1).into_iter().enumerate().map(named)).unwrap();
+    let cosine = |targets: &[&str]| {
+        let model =
+            Usim::params().fit(&corpus, &Vec::from_iter(targets.iter().copied().map(Target::new))).unwrap();
+        model.compare("ash", "wine beer ash", "ash vodka pub").unwrap().cosine
+    };
+    assert!(cosine(&names) < cosine(&names[..1]) - 0.01, "{} {}", cosine(&names), cosine(&names[..1]));
+}
+
+#[test]
 fn a_sweep_finds_the_setting_that_separates_the_senses() {
     let params = |dimensions| Usim::params().method(Method::Wtmf(Wtmf::params().dimensions(dimensions)));
     let sweep = pairs().sweep(&corpus(), &bar(), &[1, 3], params).unwrap();

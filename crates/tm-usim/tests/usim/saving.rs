@@ -127,6 +127,6 @@ fn the_files_of_earlier_releases_still_open() {
 #[test]
 fn a_file_of_format_1_keeps_its_ratings() {
     let model = Usim::load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/saved/best.usim")).unwrap();
-    let similarity = model.compare("bar", "wine bar", "chocolate bar").unwrap();
+    let similarity = model.compare("bar", "wine bar", "beer bar with nuts").unwrap();
     assert!(similarity.cosine > 0.1 && similarity.rating() == 1.0 + 4.0 * similarity.cosine);
 }

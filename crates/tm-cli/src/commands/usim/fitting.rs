@@ -80,7 +80,7 @@ fn at_each<T: Copy + Into<Value>>(
 #[derive(clap::Args)]
 #[command(next_help_heading = "Each lemma's background")]
 pub struct SelectionArgs {
-    /// Leave the pairs' own texts out, so that no pair's result depends on the others
+    /// Leave the pairs' own texts out, so that a pair's result depends on the other pairs' lemmas at most
     #[arg(long)]
     pub no_pair_texts: bool,
     /// Take only the posts that use the lemma as a noun

@@ -29,7 +29,7 @@ const ADJACENT_WEIGHT: f32 = 0.5;
 const FORM_WEIGHT: f32 = 0.1;
 
 /// Gives ratings the mean and the spread of people's.
-const SCALE: Scale = Scale { unrelated: 0.2, identical: 0.6 };
+const SCALE: Scale = Scale { unrelated: 0.15, identical: 0.55 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Best {
@@ -48,7 +48,8 @@ struct Profile {
 
 impl Best {
     pub(crate) fn fit(corpus: &Corpus, targets: &[Uses<'_>], seed: u64) -> Result<Self, Error> {
-        let words = WordVectors::fit(corpus, seed)?;
+        let mut words = WordVectors::fit(corpus, seed)?;
+        fade_genre(&mut words, targets);
         let profiles = targets.par_iter().map(|uses| Profile::fit(&words, uses)).collect();
         Ok(Self { words, profiles })
     }
@@ -117,6 +118,28 @@ impl Profile {
         let Self { topics, smoothed } = self;
         [topics.columns(), smoothed.columns()] == [words.dimensions(); 2] && topics.rows() == smoothed.rows()
     }
+}
+
+/// What the uses of different targets have in common tells where they were gathered, as from novels or in a
+/// pandemic, and would make any two uses look alike. It is faded as far as the targets agree on it.
+fn fade_genre(words: &mut WordVectors, targets: &[Uses<'_>]) {
+    let drift = |uses: &Uses<'_>| {
+        let mut sum = vec![0.0; words.dimensions()];
+        for neighbour in uses.contexts(MAX_USES).flat_map(|context| context.neighbours) {
+            if let Some((rarity, vector)) = words.get(neighbour.word) {
+                add_scaled(&mut sum, rarity, vector);
+            }
+        }
+        set_length(&mut sum, 1.0);
+        sum
+    };
+    let drifts: Vec<_> = targets.par_iter().map(drift).collect();
+    let mut genre = sum_of_rows(&Dense::from_rows(words.dimensions(), drifts.iter()));
+    // The mean cosine of any two drifts, in which a target's agreement with itself counts as none.
+    let count = drifts.len() as f64;
+    let agreement = (dot(&genre, &genre) - count) / (count * count).max(1.0);
+    set_length(&mut genre, 1.0);
+    words.fade(&genre, agreement.max(0.0) as f32);
 }
 
 /// The direction of a context's words.
