@@ -53,6 +53,7 @@ impl TargetIndex {
     }
 
     /// Whether a token uses the target with this number.
+    #[inline]
     pub fn matches(&self, target: usize, token: Token) -> bool {
         self.lists[*self.list_of.get(token) as usize].contains(&target)
     }

@@ -44,7 +44,10 @@ fn merged(
         for piece in post.text.split_inclusive(|c: char| !c.is_alphanumeric()) {
             let word = piece.trim_end_matches(|c: char| !c.is_alphanumeric());
             let singular = word.strip_suffix('s').unwrap_or(word);
-            match nouns.iter().position(|noun| noun.eq_ignore_ascii_case(singular)) {
+            match nouns
+                .iter()
+                .position(|noun| [word, singular].iter().any(|form| noun.eq_ignore_ascii_case(form)))
+            {
                 Some(noun) if is_merged(at, noun) => {
                     sources[at].push(noun);
                     text.extend([&pseudo_word(nouns, noun), &piece[word.len()..]]);
@@ -98,8 +101,8 @@ fn induction(name: &str, posts: &[Post], nouns: &str) -> Result<()> {
     Ok(())
 }
 
-/// Every second pseudo-word takes one noun four times as often as the other early on, and the reverse later. The others
-/// take both four times as often later.
+/// In every second pseudo-word one noun falls from four fifths of the uses to a fifth. The others keep an even mix, and
+/// grow four times as frequent.
 fn change(posts: &[Post], nouns: &str) -> Result<()> {
     let (nouns, mut rng) = (Vec::from_iter(nouns.split_whitespace()), Xoshiro256PlusPlus::seed_from_u64(1));
     let shifts = |noun: usize| noun % 4 < 2;
@@ -108,12 +111,15 @@ fn change(posts: &[Post], nouns: &str) -> Result<()> {
     let (_, sources) = merged(&posts, &nouns, |_, _| true);
     let mut times: Vec<_> = posts.iter().map(|post| post.time).collect();
     times.sort_unstable();
+    let uses =
+        Vec::from_iter((0..nouns.len()).map(|noun| sources.iter().filter(|it| it.contains(&noun)).count()));
     for (post, _) in posts.iter_mut().zip(sources).filter(|(_, nouns)| !nouns.is_empty()) {
         post.time = times[rng.random_range(0..times.len())];
     }
     let is_merged = |post: usize, noun: usize| {
         let is_late = posts[post].time >= times[times.len() / 2];
-        rng.random_bool(if is_late != (shifts(noun) && noun % 2 == 1) { 0.8 } else { 0.2 })
+        let balance = uses[noun].min(uses[noun ^ 1]) as f64 / uses[noun] as f64;
+        rng.random_bool(balance * if is_late != (shifts(noun) && noun % 2 == 1) { 0.8 } else { 0.2 })
     };
     let corpus = Corpus::from_texts(merged(&posts, &nouns, is_merged).0)?;
     let scan = || anyhow::Ok(SenseFinder::new(&corpus, 0)?.changed_words(&Slices::halves(&corpus)?, 100));

@@ -5,10 +5,9 @@ use tm_algebra::Centroids;
 use super::contexts::Contexts;
 use super::induction::sizes;
 
-/// What a cosine counts for among the logarithms of probabilities.
-const CONCENTRATION: f32 = 15.0;
-/// Under 1, since a post's words are not independent.
-const WORD_WEIGHT: f32 = 0.7;
+/// What a cosine counts for among the logarithms of probabilities. With more, the very noise in short posts' topics
+/// would part them into senses.
+const CONCENTRATION: f32 = 8.0;
 /// The count that every feature has before any use, shared among the senses by their sizes.
 const SMOOTHING: f32 = 0.6;
 
@@ -54,7 +53,7 @@ impl Classifier {
                 for &(feature, weight) in &features[at] {
                     words += weight * evidence[usize::from(self.counts[feature * count + sense] - own)];
                 }
-                *score = self.log_shares[sense] + CONCENTRATION * *score + WORD_WEIGHT * words;
+                *score = self.log_shares[sense] + CONCENTRATION * *score + words;
             }
         };
         self.centroids.nearest(&contexts.topics, score).into_iter().map(usize::from).collect()

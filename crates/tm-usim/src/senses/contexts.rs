@@ -85,13 +85,18 @@ impl<'a> Word<'a> {
         let (target_rarity, target) = id.map(|id| vectors.row(id)).unwrap_or_default();
         let (mut topics, mut sum) =
             (Dense::zeros(posts.len(), vectors.dimensions()), Dense::zeros(1, vectors.dimensions()));
+        let mut cosines = Vec::new();
         dispatch!(Level::new(), simd => {
             for (at, neighbours) in neighbours.iter().enumerate() {
+                // All the cosines first, so that the vectors come from memory together.
+                cosines.clear();
+                for &(_, word) in neighbours {
+                    cosines.push(kernel::dot(simd, vectors.row(word).1, target));
+                }
                 let sum = sum.row_mut(0);
                 sum.fill(0.0);
-                for &(offset, word) in neighbours {
+                for (&(offset, word), &cosine) in neighbours.iter().zip(&cosines) {
                     let (rarity, vector) = vectors.row(word);
-                    let cosine = kernel::dot(simd, vector, target);
                     kernel::add_scaled(simd, sum, salience(rarity, offset, target_rarity, cosine), vector);
                 }
                 let length = kernel::dot(simd, sum, sum).sqrt().max(f32::MIN_POSITIVE);

@@ -12,13 +12,11 @@ use super::contexts::Contexts;
 
 const MAX_SENSES: usize = 6;
 /// A sense has at least this many of the uses, and this share of them.
-const SMALLEST: (usize, f64) = (10, 0.04);
+const SMALLEST: (usize, f64) = (10, 0.05);
 const K_MEANS_ROUNDS: usize = 4;
 /// Before each further merging.
 const CLASSIFIER_ROUNDS: [usize; 2] = [4, 2];
 
-/// Clusters this alike are plainly one, and are merged before the classifier spends time on them.
-const SAME_TOPIC: f64 = 0.45;
 /// Clusters this alike are one sense.
 const SAME_SENSE: f64 = 0.25;
 /// What the adjacent words count for in that likeness, beside the topics.
@@ -35,7 +33,7 @@ pub(super) fn senses(contexts: &Contexts<'_>) -> Vec<usize> {
         clusters = centroids.nearest(topics, |_, _| {});
     }
     let mut senses: Vec<usize> = clusters.into_iter().map(usize::from).collect();
-    merge(contexts, &mut senses, SAME_TOPIC);
+    merge(contexts, &mut senses);
     for rounds in CLASSIFIER_ROUNDS {
         for _ in 0..rounds {
             if senses.iter().all(|&sense| sense == 0) {
@@ -44,7 +42,7 @@ pub(super) fn senses(contexts: &Contexts<'_>) -> Vec<usize> {
             senses = Classifier::fit(contexts, &senses).reassign(contexts, &senses);
             renumber(&mut senses);
         }
-        merge(contexts, &mut senses, SAME_SENSE);
+        merge(contexts, &mut senses);
     }
     senses
 }
@@ -65,8 +63,8 @@ pub(super) fn renumber(senses: &mut [usize]) {
     senses.iter_mut().for_each(|sense| *sense = ranks[*sense]);
 }
 
-/// Merges the likest clusters while they are `alike`, and each that is too small into its likest.
-fn merge(contexts: &Contexts<'_>, senses: &mut [usize], alike: f64) {
+/// Merges the likest clusters while they are one sense, and each that is too small into its likest.
+fn merge(contexts: &Contexts<'_>, senses: &mut [usize]) {
     renumber(senses);
     let smallest = (SMALLEST.0 as f64).max(SMALLEST.1 * senses.len() as f64);
     let mut clusters = Cluster::all(contexts, senses);
@@ -75,7 +73,7 @@ fn merge(contexts: &Contexts<'_>, senses: &mut [usize], alike: f64) {
         let is_small = |cluster: usize| clusters[cluster].size < smallest;
         let likest = pairs
             .map(|(a, b)| (clusters[a].likeness(&clusters[b]), a, b))
-            .filter(|&(likeness, a, b)| likeness >= alike || is_small(a) || is_small(b))
+            .filter(|&(likeness, a, b)| likeness >= SAME_SENSE || is_small(a) || is_small(b))
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let Some((_, gone, kept)) = likest else { return renumber(senses) };
         let absorbed = clusters.remove(gone);

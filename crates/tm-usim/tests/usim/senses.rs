@@ -35,7 +35,8 @@ fn a_plain_word_has_one_sense_and_an_absent_one_an_error() {
 fn change_is_the_divergence_of_the_shares() {
     let corpus = Corpus::from_texts(posts(600, 1)).unwrap();
     let (finder, bar) = (SenseFinder::new(&corpus, 0).unwrap(), senses(&corpus, "bar"));
-    let by_rest = |modulus| Slices::new(&corpus, |post| Some((post.index() % modulus).to_string())).unwrap();
+    let by_rest =
+        |modulus: usize| Slices::new(&corpus, |post| Some((post.index() % modulus).to_string())).unwrap();
     let [apart, mixed] = [3, 2].map(|modulus| finder.change(&bar, &by_rest(modulus)));
     assert!((apart.bits - 3_f64.log2()).abs() < 0.02 && apart.p_value == 0.001, "{apart:?}");
     assert_eq!(apart.slices[1].shares[bar.uses[1].sense], 1.0);
@@ -67,5 +68,5 @@ fn a_word_whose_mix_shifts_ranks_first_on_any_threads() {
     assert_eq!(ranking, on_threads(4, rank));
     assert!(ranking[0].word == "bar" && ranking[0].bits > 0.5 && ranking[1].bits < 0.05, "{ranking:?}");
     let shift = ranking[0].shift.as_ref().unwrap();
-    assert!(shift.slice == "late" && shift.share == 1.0 && SENSES[1].contains(&shift.words[0]));
+    assert!(shift.slice == "early" && shift.share_elsewhere == 0.0 && !SENSES[1].contains(&shift.words[0]));
 }
