@@ -1,41 +1,47 @@
 //! What an encoder's vectors teach.
 
 use ndarray::Array2;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use tm_corpus::Corpus;
-use tm_models::{Error, Lda, Mstm, Mtm, TextSample, Vectors};
+use tm_models::{Error, Lda, Mstm, Mtm, Params, TextSample, Vectors};
 
 use crate::{bytes, corpus, generated};
 
-/// Posts of four subjects in turn, which share no word.
-fn four_subjects() -> Corpus {
-    let post =
-        |at: usize| [at / 4 % 7, at / 28 % 7, at / 196].map(|word| format!("s{}w{word}", at % 4)).join(" ");
-    corpus((0..1_200).map(post))
+/// Each post has one of 200 nouns, which never meet, and words that say nothing of it.
+fn lone_nouns() -> Corpus {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut filler = || format!("filler{}", rng.random_range(0..40));
+    corpus((0..1_200).map(|at| format!("noun{} {} {}", at % 200, filler(), filler())))
 }
 
-/// Vectors that put the subjects in two pairs.
-fn pairing(pair_of: [usize; 4]) -> Vectors {
-    Vectors::new(Array2::from_shape_fn((1_200, 5), |(post, axis)| f32::from(axis == pair_of[post % 4])))
-        .unwrap()
+/// Vectors that give the nouns two subjects in turn, for so many at a time.
+fn subjects(run: usize) -> Vectors {
+    Vectors::new(Array2::from_shape_fn((1_200, 5), |(post, axis)| f32::from(axis == post / run % 2))).unwrap()
 }
 
 #[test]
-fn vectors_join_subjects_that_share_no_word() {
-    let corpus = four_subjects();
-    for pair_of in [[0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]] {
-        let model = Mtm::params(2).vectors(pairing(pair_of)).fit(&corpus).unwrap();
-        let topics = [0, 1, 2, 3].map(|subject| model.infer(&format!("s{subject}w0 s{subject}w1")).topic);
-        assert_eq!(topics.map(|topic| usize::from(topic != topics[0])), pair_of);
+fn vectors_join_words_that_never_meet() {
+    let corpus = lone_nouns();
+    for run in [1, 4] {
+        let agreement = |params: Params| {
+            let model = params.fit(&corpus).unwrap();
+            let same =
+                (0..200).filter(|noun| model.infer(&format!("noun{noun}")).topic == noun / run % 2).count();
+            same.max(200 - same)
+        };
+        let (plain, taught) = (agreement(Mtm::params(2)), agreement(Mtm::params(2).vectors(subjects(run))));
+        assert!(plain < 130 && taught > 180, "{plain} {taught}");
     }
 }
 
 #[test]
 fn the_same_vectors_give_the_same_bytes_and_others_do_not_resume_the_run() {
-    let (corpus, params) = (four_subjects(), Mstm::params(2).vectors(pairing([0, 0, 1, 1])));
+    let (corpus, params) = (lone_nouns(), Mstm::params(2).vectors(subjects(1)));
     let [one, three] = [1, 3].map(|threads| bytes(&params.clone().threads(threads).fit(&corpus).unwrap()));
     assert!(one == three);
     let checkpoint = params.start(&corpus).unwrap().checkpoint();
-    let resumed = params.vectors(pairing([0, 1, 0, 1])).resume(&corpus, checkpoint);
+    let resumed = params.vectors(subjects(4)).resume(&corpus, checkpoint);
     assert!(matches!(resumed, Err(Error::OtherRun)));
 }
 
