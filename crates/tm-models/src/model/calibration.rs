@@ -55,17 +55,22 @@ impl Calibration {
     }
 
     /// Gives the likeliest `topic` its calibrated probability, and keeps the order of the topics. What it gains comes
-    /// from the others in proportion, and what it loses goes to all alike.
+    /// from the others in proportion, and what it loses goes most to the next likeliest.
     pub fn apply(&self, distribution: &mut [f32], topic: usize) {
-        let (posterior, even) = (distribution[topic], 1.0 / distribution.len() as f32);
-        let chance = 1.0 / (1.0 + libm::expf(-self.intercept - self.slope * margin(distribution, topic)));
+        let posterior = distribution[topic];
+        let fitted = 1.0 / (1.0 + libm::expf(-self.intercept - self.slope * margin(distribution, topic)));
+        // Where few posts are near a tie the curve is a guess there, and a tie is no worse than a coin.
+        let chance = fitted.max(posterior.min(0.5));
+        distribution[topic] = 0.0;
         if chance > posterior {
             distribution.iter_mut().for_each(|other| *other *= (1.0 - chance) / (1.0 - posterior));
-            distribution[topic] = chance;
-        } else if posterior > even {
-            let kept = ((chance - even) / (posterior - even)).max(0.01);
-            distribution.iter_mut().for_each(|any| *any = kept * *any + (1.0 - kept) * even);
+        } else {
+            // An eighth root undoes most of the posterior's overconfidence.
+            let root = |other: f32| other.max(1e-30).sqrt().sqrt().sqrt();
+            let sum = distribution.iter().map(|&other| root(other)).sum::<f32>() - root(0.0);
+            distribution.iter_mut().for_each(|other| *other += (posterior - chance) * root(*other) / sum);
         }
+        distribution[topic] = chance;
     }
 }
 
@@ -88,7 +93,7 @@ mod tests {
 
     #[test]
     fn a_distribution_stays_one_and_keeps_its_order() {
-        for (intercept, expected) in [(2.0, 0.881), (0.0, 0.5), (-5.0, 0.337)] {
+        for (intercept, expected) in [(2.0, 0.881), (0.5, 0.622), (-5.0, 0.5)] {
             let mut distribution = [0.1, 0.7, 0.2];
             Calibration { intercept, slope: 0.0 }.apply(&mut distribution, 1);
             let [least, most, middle] = distribution;
