@@ -228,8 +228,8 @@ pub fn note_if_all_neutral(model: &Model) {
         languages.iter().filter(|&one| !model.reads(one)).map(|one| one.to_string()).collect();
     if !unread.is_empty() && model.unreadable_posts() > 0 {
         note(format_args!(
-            "{} training posts have no sentiment, and are left out of its shares: in {}, only emoticons and emoji can \
-             be read. {TO_READ_MORE}",
+            "{} training posts have no sentiment, and are left out of its shares: in {}, the model reads little but \
+             emoticons and emoji. {TO_READ_MORE}",
             model.unreadable_posts(),
             unread.join(", ")
         ));

@@ -25,7 +25,9 @@ pub enum Error {
     #[error("the posts have more than {MAX_GROUPS} different groups: choose a column with fewer values")]
     TooManyGroups,
     /// The question is about sentiment.
-    #[error("no post has a sentiment: the model has none, or cannot read their language")]
+    #[error(
+        "no post has a sentiment, or under a fifth do: the model has none, or cannot read their language"
+    )]
     NoSentiment,
     /// Under 20 posts have been checked, and under half.
     #[error("a correction needs {FEWEST_CHECKS} checked posts or more, not {0}: check about 200")]

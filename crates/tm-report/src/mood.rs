@@ -48,7 +48,7 @@ impl Report<'_> {
     ///
     /// # Errors
     ///
-    /// No post has a sentiment.
+    /// Under a fifth of the posts have a sentiment, and none is checked.
     ///
     /// ```
     /// # use tm_corpus::{Corpus, Post, sample};
@@ -70,7 +70,10 @@ impl Report<'_> {
             Some(calibration) => corrected(posts, calibration),
             None => {
                 let read: Vec<_> = posts.iter().copied().filter(|post| post.sentiment.is_some()).collect();
+                // As for a model's topics: the few that are read by their emoji do not stand for the rest.
+                let are_enough = 5 * read.len() >= posts.len();
                 mean(&read, |post| one_hot(post.sentiment), [0.0; 4], read.len() as f64)
+                    .filter(|_| are_enough)
             }
         }
     }
