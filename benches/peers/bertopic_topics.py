@@ -7,7 +7,12 @@ import time
 from typing import Any
 
 # One thread, as for us. These are read when the libraries load.
-for variable in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS"):
+for variable in (
+    "OMP_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+):
     os.environ[variable] = "1"
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
 
@@ -20,7 +25,9 @@ def main() -> None:
     from sklearn.feature_extraction.text import CountVectorizer
 
     job = json.load(sys.stdin.buffer)
-    encoder = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", device="cpu")
+    encoder = SentenceTransformer(
+        "sentence-transformers/all-MiniLM-L6-v2", device="cpu"
+    )
     start = time.perf_counter()
     embeddings = encoder.encode(job["texts"])
     encoding = time.perf_counter() - start
@@ -40,16 +47,32 @@ def main() -> None:
         topics, _ = model.fit_transform(job["terms"], reduced)
         seconds += time.perf_counter() - start
         listed = [words for topic, words in model.get_topics().items() if topic >= 0]
-        words = [[word for word, _ in words if word and word != "emptydoc"] for words in listed]
+        words = [
+            [word for word, _ in words if word and word != "emptydoc"]
+            for words in listed
+        ]
         # Its outliers are one more class.
-        return {"topics": [int(topic) + 1 for topic in topics], "words": words, "seconds": seconds}
+        return {
+            "topics": [int(topic) + 1 for topic in topics],
+            "words": words,
+            "seconds": seconds,
+        }
 
     runs = []
     for seed in range(job["seeds"]):
         start = time.perf_counter()
-        reduced = BERTopic().umap_model.set_params(random_state=seed).fit_transform(embeddings)
+        reduced = (
+            BERTopic()
+            .umap_model.set_params(random_state=seed)
+            .fit_transform(embeddings)
+        )
         seconds = encoding + time.perf_counter() - start
-        runs.append([run(reduced, seconds, KMeans(job["classes"], random_state=seed)), run(reduced, seconds, None)])
+        runs.append(
+            [
+                run(reduced, seconds, KMeans(job["classes"], random_state=seed)),
+                run(reduced, seconds, None),
+            ]
+        )
     json.dump(runs, sys.stdout)
 
 

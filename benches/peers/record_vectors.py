@@ -17,4 +17,8 @@ TEXTS = [
 
 vectors = SentenceTransformer(sys.argv[1], device="cpu").encode(TEXTS)
 rows = [[round(float(value), 5) for value in vector] for vector in vectors]
-print(json.dumps({"texts": TEXTS, "vectors": rows}, ensure_ascii=False, separators=(",", ":")))
+print(
+    json.dumps(
+        {"texts": TEXTS, "vectors": rows}, ensure_ascii=False, separators=(",", ":")
+    )
+)
