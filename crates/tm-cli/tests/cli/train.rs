@@ -181,7 +181,7 @@ fn a_mixed_corpus_needs_no_flag() {
     let folder = Folder::new().with_file("p.txt", posts.repeat(20));
     let notes = folder.succeeds(&format!("train p.txt {PLAIN}"), "").stderr;
     assert!(
-        notes.contains("40 training posts have no sentiment") && notes.contains("in Spanish, only"),
+        notes.contains("40 training posts have no sentiment") && notes.contains("in Spanish, the model"),
         "{notes}"
     );
     let topics = folder.succeeds("topics m --format csv", "").stdout;
