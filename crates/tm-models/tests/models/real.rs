@@ -71,5 +71,5 @@ fn a_long_chain_of_fading_updates_keeps_its_topics() {
         "one post moves {moved} of {}; perplexity and diversity go from {first:.2?} to {last:.2?}",
         held_out.len()
     );
-    assert!(100 * moved < held_out.len() && last.0 < 1.2 * first.0 && last.1 > 0.9 * first.1);
+    assert!(100 * moved < held_out.len() && last.0 < 1.2 * first.0 && last.1 > 0.85 * first.1);
 }

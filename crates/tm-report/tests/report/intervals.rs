@@ -158,8 +158,7 @@ fn a_group_has_the_trends_that_it_would_have_alone() {
 
 #[test]
 fn checks_that_favour_a_topic_are_refused() {
-    let posts: Vec<_> =
-        tm_corpus::sample::generate(2_000, 1).into_iter().map(tm_corpus::Post::from).collect();
+    let posts: Vec<_> = tm_corpus::sample::generate(2_000, 1).map(tm_corpus::Post::from).collect();
     let model = tm_models::Mstm::params(9).fit(&tm_corpus::Corpus::from_texts(&posts).unwrap()).unwrap();
     let read = |is_checked: &(dyn Fn(usize, &tm_corpus::Post) -> bool + Sync)| {
         let label = |at, post| if is_checked(at, post) { "negative" } else { "" };

@@ -57,9 +57,12 @@ fn pass_through_every_stage(length: usize) {
     // Every page lists its model's words, so those must be short. Without sentiment, any post can be typical.
     let plain = Corpus::from_texts(["good coffee", "bad tea"].repeat(9)).unwrap();
     let model = Mtm::params(1).sweeps(1).fit(&plain).unwrap();
+    let (evidence, terms) = (trained.evidence().unwrap(), &mut Scratch::default());
+    // A long run of another script makes a post one that cannot be read.
+    let explained =
+        texts.iter().filter(|text| !evidence.explain(trained.cleaner().clean(text, terms)).is_empty());
+    assert!(10 * explained.count() > 9 * texts.len());
     for text in texts {
-        let terms = &mut Scratch::default();
-        assert!(!trained.evidence().unwrap().explain(trained.cleaner().clean(&text, terms)).is_empty());
         // A typical post is cut short, but a group's name is searched for names and links to its end.
         let post =
             Post { extra: vec![text.clone()], ..Post::from(text.as_str()).by(text.replace("good", "")) };

@@ -115,7 +115,7 @@ fn the_page_claims_no_more_than_it_knows() {
     let others = POSTS.iter().filter(|post| MODEL.infer_post(post).topic != topic_of("espresso")).cloned();
     let posts = (0..300).map(burst).chain(others).enumerate();
     let posts = posts.map(|(at, post)| Post {
-        extra: vec![(at % 2).to_string(), "neg".repeat(usize::from(at < 9))],
+        extra: vec![(at % 2).to_string(), "neg".repeat(usize::from(at % 20 == 0))],
         ..post
     });
     let builder = Report::builder(&MODEL).groups(0);
