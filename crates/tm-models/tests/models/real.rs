@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 use tm_corpus::{Corpus, Post, ReadOptions, Reader};
 use tm_models::{Family, Lda, Model, Mstm, Mtm, Params, Schedule, TopicModel};
 
@@ -19,7 +20,8 @@ fn gap(params: &Params, posts: usize) -> (f64, f64) {
         .unwrap();
     let [exact, blocked] = [Schedule::Exact, Schedule::Blocked].map(|schedule| {
         let run = |seed| to_the_end(params.clone().schedule(schedule).seed(seed).start(&corpus).unwrap());
-        let runs: Vec<_> = (0..SEEDS).map(|seed| run(seed).log_likelihood()).collect();
+        // An exact run takes one thread.
+        let runs: Vec<_> = (0..SEEDS).into_par_iter().map(|seed| run(seed).log_likelihood()).collect();
         let mean = runs.iter().sum::<f64>() / SEEDS as f64;
         (mean, runs.iter().map(|run| (run - mean).powi(2)).sum::<f64>() / (SEEDS * (SEEDS - 1)) as f64)
     });
