@@ -43,7 +43,10 @@ fn so_do_the_other_models() {
     use Family::{Asum, Dmm, Hdp, Jst, Mstm, SentenceLda, TwitterLda};
     let models =
         [(Mstm, 10), (Dmm, 20), (SentenceLda, 20), (Asum, 10), (TwitterLda, 20), (Jst, 10), (Hdp, 20)];
-    let gaps = models.map(|(family, topics)| (family, gap(&family.paper(topics).sweeps(60), 10_000, 3)));
+    // Three seeds would leave HDP's gap at the edge of its bound.
+    let seeds = |family| if family == Hdp { 5 } else { 3 };
+    let gaps =
+        models.map(|(family, topics)| (family, gap(&family.paper(topics).sweeps(60), 10_000, seeds(family))));
     println!("gap and error: {gaps:.4?}");
     assert!(gaps.iter().all(|(_, (gap, error))| gap.abs() < 0.01 + 2.0 * error), "{gaps:.4?}");
 }
